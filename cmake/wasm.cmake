@@ -1,0 +1,34 @@
+# The same objects are linked in two ways: `release`, and `dev`, which skips Binaryen's optimizer
+# and keeps function names for profiles. Each writes core.mjs and core.wasm to a folder of its name.
+set(WASM_FEATURES -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext -fno-exceptions)
+target_compile_options(zstd PRIVATE ${WASM_FEATURES})
+
+file(GLOB BINDING_SOURCES CONFIGURE_DEPENDS bindings/*.cpp)
+add_library(core OBJECT ${PD_CORE_SOURCES} ${BINDING_SOURCES})
+target_include_directories(core PRIVATE core)
+target_compile_options(core PRIVATE -O3 ${WASM_FEATURES} ${PD_WARNINGS})
+target_compile_definitions(core PRIVATE NDEBUG)
+target_link_libraries(core PUBLIC zstd)
+
+# `node` is left out of ENVIRONMENT because it makes the factory asynchronous; js/core/load.ts
+# brings the bytes, so the web glue runs in Node too.
+set(LINK_FLAGS --bind --no-entry ${WASM_FEATURES}
+    -sMODULARIZE=1 -sEXPORT_ES6=1 -sENVIRONMENT=web,worker
+    -sWASM_ASYNC_COMPILATION=0 -sINCOMING_MODULE_JS_API=wasmBinary,locateFile
+    -sDYNAMIC_EXECUTION=0 -sWASM_BIGINT=1 -sFILESYSTEM=0
+    -sALLOW_MEMORY_GROWTH=1 -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0 -sINITIAL_MEMORY=4MB
+    -sTOTAL_STACK=1MB)
+if(EMSCRIPTEN_VERSION VERSION_GREATER_EQUAL 4)
+    list(APPEND LINK_FLAGS -sEMBIND_AOT=1 -sEXPORTED_RUNTIME_METHODS=HEAPU8 -Wno-version-check)
+endif()
+
+function(add_wasm_module name)
+    add_executable(${name})
+    target_link_libraries(${name} PRIVATE core)
+    target_link_options(${name} PRIVATE ${LINK_FLAGS} ${ARGN})
+    set_target_properties(${name} PROPERTIES
+        OUTPUT_NAME core SUFFIX .mjs RUNTIME_OUTPUT_DIRECTORY ${name} LINKER_LANGUAGE CXX)
+endfunction()
+
+add_wasm_module(release -O3)
+add_wasm_module(dev -O1 --profiling-funcs)

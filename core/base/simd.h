@@ -1,0 +1,55 @@
+/* Sixteen bytes at a time. Comparisons of vectors give 0xff in each byte where they hold. */
+#ifndef PD_BASE_SIMD_H
+#define PD_BASE_SIMD_H
+
+#include "base/bytes.h"
+
+typedef uint8_t pd_vector __attribute__((vector_size(16)));
+
+static inline pd_vector pd_vector_load(const uint8_t *at) {
+    pd_vector vector;
+    memcpy(&vector, at, sizeof vector);
+    return vector;
+}
+
+static inline void pd_vector_store(uint8_t *at, pd_vector vector) {
+    memcpy(at, &vector, sizeof vector);
+}
+
+/* Bit n is the top bit of byte n. */
+static inline uint32_t pd_vector_mask(pd_vector vector) {
+#ifdef __wasm_simd128__
+    typedef signed char signed_vector __attribute__((vector_size(16)));
+    return (uint32_t)__builtin_wasm_bitmask_i8x16((signed_vector)vector);
+#else
+    uint32_t mask = 0;
+    for (unsigned i = 0; i < 16; i++) mask |= (uint32_t)(vector[i] >> 7) << i;
+    return mask;
+#endif
+}
+
+/* memcpy for short runs, where WebAssembly's memory.copy is a slow call. Both sides need
+ * PD_PADDING: it reads and writes up to that many bytes too many. Returns `to + size`. */
+PD_HOT_INLINE uint8_t *pd_copy_padded(uint8_t *to, const uint8_t *from, size_t size) {
+    size_t done = 0;
+    do {
+        pd_vector_store(to + done, pd_vector_load(from + done));
+        pd_vector_store(to + done + 16, pd_vector_load(from + done + 16));
+        done += 32;
+    } while (done < size);
+    return to + size;
+}
+
+/* pd_bytes_until_nul for bytes that are followed by PD_PADDING. */
+PD_HOT_INLINE pd_bytes pd_padded_until_nul(pd_bytes bytes) {
+    for (size_t at = 0; at < bytes.size; at += 16) {
+        uint32_t nuls = pd_vector_mask((pd_vector)(pd_vector_load(bytes.data + at) == 0));
+        if (nuls) {
+            size_t length = at + (size_t)__builtin_ctz(nuls);
+            return (pd_bytes){bytes.data, PD_MIN(length, bytes.size)};
+        }
+    }
+    return bytes;
+}
+
+#endif

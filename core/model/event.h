@@ -1,0 +1,71 @@
+/* One sample or other record, whatever the file's format. */
+#ifndef PD_MODEL_EVENT_H
+#define PD_MODEL_EVENT_H
+
+#include "base/names.h"
+#include "model/shape.h"
+
+/* js/core/batch.ts has the same numbers. */
+enum {
+    PD_HAS_TIME = 1 << 0,
+    PD_HAS_CPU = 1 << 1,
+    PD_HAS_PID = 1 << 2,
+    PD_HAS_TID = 1 << 3,
+    PD_HAS_ID = 1 << 4,
+    PD_HAS_PERIOD = 1 << 5,
+    PD_HAS_IP = 1 << 6,
+    PD_HAS_CALLCHAIN = 1 << 7,
+    PD_HAS_RAW = 1 << 8,
+    PD_IS_SAMPLE = 1 << 9,
+    PD_IS_SWAPPED = 1 << 10, /* Its bytes are big-endian. */
+};
+
+/* Callchain entries from here up say whose addresses follow, and are no addresses themselves. */
+#define PD_FIRST_CONTEXT_MARKER ((uint64_t)-4095)
+
+/* An event that cannot be read again from the source. */
+#define PD_NO_POSITION UINT64_MAX
+enum { PD_POSITION_PART_SHIFT = 48 };
+
+/* Its byte ranges are followed by PD_PADDING, and die at the reader's next call. A member whose
+ * PD_HAS_ flag is clear is zero, but for `time`. */
+struct pd_event {
+    /* Nanoseconds. Without PD_HAS_TIME it still places the event among threads' names and maps. */
+    uint64_t time;
+    uint64_t id;
+    uint64_t period;
+    uint64_t ip;
+    int64_t tid;
+    uint64_t position; /* Of `record`: part << PD_POSITION_PART_SHIFT | offset. */
+    int32_t pid;
+    int32_t cpu;
+    uint16_t flags;
+    uint16_t misc; /* perf's record header bits; the low three are the CPU's mode. */
+    /* Where not 0, events with equal keys have equal stacks, so that work on them can be cached. */
+    uint32_t stack_key;
+    const pd_shape *shape;
+    const pd_name *comm; /* In the trace's names; NULL when unknown. */
+    pd_bytes record;     /* Enough for the format's `restore` to make this event again. */
+    pd_bytes raw;        /* Inside `record`. */
+    pd_bytes chain;      /* Inside `record`: 64-bit words, innermost first, with markers. */
+};
+
+static inline bool pd_event_swapped(const pd_event *event) {
+    return event->flags & PD_IS_SWAPPED;
+}
+
+static inline size_t pd_event_chain_length(const pd_event *event) {
+    return event->chain.size / sizeof(uint64_t);
+}
+
+static inline uint64_t pd_event_chain_entry(const pd_event *event, size_t index) {
+    return pd_load_u64(event->chain.data + index * sizeof(uint64_t), pd_event_swapped(event));
+}
+
+/* The event's offset in its file, for messages. */
+static inline uint64_t pd_event_offset(const pd_event *event) {
+    if (event->position == PD_NO_POSITION) return UINT64_MAX;
+    return event->position & (((uint64_t)1 << PD_POSITION_PART_SHIFT) - 1);
+}
+
+#endif

@@ -1,0 +1,79 @@
+/* What a set of events have in common. Outputs compile a plan when they first meet a shape, and
+ * keep it under the shape's index. */
+#ifndef PD_MODEL_SHAPE_H
+#define PD_MODEL_SHAPE_H
+
+#include "model/schema.h"
+
+typedef struct pd_shape pd_shape;
+typedef struct pd_event_type pd_event_type;
+typedef struct pd_trace pd_trace;
+
+/* What an EventHeader provider says of an event, apart from its fields. */
+typedef struct {
+    pd_bytes provider;
+    pd_bytes event;      /* With no attributes. */
+    pd_bytes attributes; /* As written after the event's name. */
+    pd_bytes options;
+    uint64_t keyword;
+    uint16_t id;
+    uint16_t tag;
+    uint8_t version;
+    uint8_t level;
+    uint8_t opcode;
+    uint8_t flags;
+    /* Where in `raw` the 16-byte ids are; 0 when the events have none. */
+    uint32_t activity_at;
+    uint32_t related_activity_at;
+} pd_event_header;
+
+/* One end of an interval that a format marks itself: an activity, a collection, a lock wait. */
+typedef struct {
+    bool begins;
+    const char *category; /* Static. */
+    pd_bytes name;        /* Lives as long as the trace. The beginning's name is the span's. */
+    uint64_t key[2];      /* Equal, within the category, at the two ends. */
+    uint64_t parent[2];   /* The key of the enclosing span; zeros when there is none. */
+} pd_span_edge;
+
+/* Names kernel addresses in rendered text. */
+typedef struct pd_kernel_namer pd_kernel_namer;
+struct pd_kernel_namer {
+    /* False when no symbol is known there. `name` lives as long as the trace. */
+    bool (*find)(pd_kernel_namer *namer, uint64_t address, pd_bytes *name, uint64_t *offset);
+};
+
+/* A format embeds this as the first member of its own plan. */
+struct pd_shape {
+    uint32_t index;                /* Dense: see pd_trace_add_shape(). */
+    const char *kind;              /* "sample", or the record's name in lower case. */
+    pd_bytes name;                 /* The events' name, with a NUL and PD_PADDING after it. */
+    const pd_event_type *type;     /* NULL for a record that belongs to no recorded event. */
+    const pd_schema *fields;       /* Never NULL: see pd_no_fields. */
+    const pd_schema *common;       /* tracefs's common fields, or NULL. */
+    const pd_event_header *header; /* Or NULL. */
+    /* Appends the format's own text for the event, which may hold any bytes. NULL, or a result of
+     * false with nothing appended, means `name=value` for each field. `namer` may be NULL. */
+    bool (*render)(const pd_shape *shape, const pd_event *event, pd_kernel_namer *namer,
+                   pd_buffer *out);
+    /* NULL when the events mark no span. */
+    bool (*span_edge)(const pd_shape *shape, const pd_event *event, pd_span_edge *edge);
+};
+
+extern const pd_schema pd_no_fields;
+
+/* What was asked to be recorded: a perf attr, or a kind of Mono event. */
+struct pd_event_type {
+    uint32_t index; /* Dense: see pd_trace_add_type(). */
+    pd_bytes name;
+    const pd_shape *shape; /* That of its samples; NULL where each sample describes itself. */
+    /* The sample fields that pd_event has no member for, or NULL. Each becomes a property of the
+     * JavaScript event. */
+    const pd_schema *details;
+    const char *period_unit; /* "nanoseconds", "bytes", or NULL for occurrences. */
+    /* A text field by which reports total the period ("class"), or NULL. */
+    const char *subject_field;
+    bool is_profile; /* Sampled, so that its address, period and stack are what it says. */
+};
+
+#endif

@@ -1,0 +1,84 @@
+/* An open recording, and what a file format implements to be one. */
+#ifndef PD_MODEL_TRACE_H
+#define PD_MODEL_TRACE_H
+
+#include "base/task.h"
+#include "model/event.h"
+#include "model/stack.h"
+
+typedef struct {
+    bool has_id;
+    bool has_offset;
+    int32_t id; /* A Linux clockid_t. */
+    /* One moment on both clocks, in nanoseconds. */
+    uint64_t wall_reading;
+    uint64_t clock_reading;
+} pd_clock;
+
+typedef struct {
+    bool file_order;
+    bool all_records; /* Not only samples. */
+} pd_read_options;
+
+/* One pass over the events. A format embeds this as the first member of its own state. */
+typedef struct pd_reader pd_reader;
+struct pd_reader {
+    /* PD_STEP_CONTINUE with `*count` events, which may be none; or a request made through `task`;
+     * or the end; or a failure. */
+    pd_step (*next)(pd_reader *reader, pd_event *events, size_t capacity, size_t *count);
+    void (*free)(pd_reader *reader);
+    pd_task *task;
+    pd_warnings *warnings; /* Those of this pass alone. */
+};
+
+typedef struct {
+    const char *name;
+    /* Whether a file that starts so is this format's. `start` is the first PD_START_SIZE bytes. */
+    bool (*recognizes)(pd_bytes start);
+    /* Stepped until PD_STEP_END, by when types, clock and `state` are set. */
+    pd_step (*open)(pd_trace *trace, pd_task *task);
+    /* The caller sets `task` and `warnings`. NULL when out of memory. */
+    pd_reader *(*new_reader)(pd_trace *trace, pd_read_options options);
+    /* Makes an event again from a padded copy of its `record`, and its `time`. */
+    bool (*restore)(pd_trace *trace, pd_bytes record, uint64_t time, pd_event *event);
+    /* Replaces `stack`'s frames; an event with an address but no chain has one frame. Gives
+     * PD_STEP_CONTINUE; PD_STEP_NEED_SYMBOLS, to be called again after the host has looked; or
+     * PD_STEP_FAILED when out of memory. */
+    pd_step (*resolve_stack)(pd_trace *trace, const pd_event *event, pd_stack *stack);
+    /* Add members to the documents of `trace.info` and of one of `trace.eventTypes`. */
+    void (*describe)(pd_trace *trace, pd_buffer *doc);
+    void (*describe_type)(pd_trace *trace, const pd_event_type *type, pd_buffer *doc);
+    /* Frees `state`, after a failed `open` too. */
+    void (*close)(pd_trace *trace);
+} pd_format;
+
+enum { PD_START_SIZE = 16, PD_MAX_SHAPES = 1 << 18 };
+
+struct pd_trace {
+    const pd_format *format;
+    void *state;
+    uint32_t part_count;
+    uint64_t size; /* Of part 0 when it was opened; 0 for a stream. */
+    bool
+        is_seekable; /* Otherwise a stream, which has one pass, from offset 0 again after `open`. */
+    pd_arena arena;
+    pd_names names; /* Of threads. */
+    PD_ARRAY(pd_event_type *) types;
+    PD_ARRAY(pd_shape *) shapes;
+    pd_clock clock;
+    pd_bytes arch;                 /* As `uname -m` gives it; empty when unknown. */
+    pd_warnings warnings;          /* Those of `open`, and the most that any pass has met. */
+    struct pd_machine *machine;    /* Maps and symbols; NULL for a format that has none. */
+    pd_kernel_namer *kernel_namer; /* NULL until the user brings kernel symbols. */
+    uint64_t kept_size;            /* Bytes written to PD_PART_KEPT. */
+};
+
+/* Each gives the item, which must live as long as the trace, its index. False when out of memory,
+ * or past PD_MAX_SHAPES. */
+bool pd_trace_add_type(pd_trace *trace, pd_event_type *type);
+bool pd_trace_add_shape(pd_trace *trace, pd_shape *shape);
+
+/* Counts a failure of `decode` among the pass's warnings. False when it was lack of memory. */
+bool pd_report_malformed(pd_warnings *warnings, const pd_event *event, const char *fault);
+
+#endif

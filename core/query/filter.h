@@ -1,0 +1,26 @@
+/* A query, and the filter compiled from it. */
+#ifndef PD_QUERY_FILTER_H
+#define PD_QUERY_FILTER_H
+
+#include "model/trace.h"
+
+typedef struct {
+    bool file_order;
+} pd_query;
+
+typedef struct pd_filter pd_filter;
+
+/* Copies what it needs of `query`. NULL when the query accepts everything, or with `error` set. */
+pd_filter *pd_filter_new(pd_trace *trace, const pd_query *query, pd_problem *error);
+void pd_filter_free(pd_filter *filter); /* Accepts NULL. */
+
+/* Both set `error` when out of memory. The second moves the accepted events to the front, and
+ * returns their count. */
+bool pd_filter_accepts(pd_filter *filter, const pd_event *event, pd_problem *error);
+size_t pd_filter_keep(pd_filter *filter, pd_event *events, size_t count, pd_problem *error);
+
+/* After a whole pass, when even self-describing events are known: fails on a field that none has.
+ */
+bool pd_filter_check_fields(pd_filter *filter, pd_problem *error);
+
+#endif

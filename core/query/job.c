@@ -1,0 +1,118 @@
+#include "query/job.h"
+
+/* Small enough to be still in the processor's cache when the host copies it. */
+enum { OUTPUT_SIZE = 128 << 10 };
+
+const pd_value *pd_job_decode(pd_job *job, const pd_schema *schema, const pd_event *event,
+                              const char **fault) {
+    job->values.tape.count = 0;
+    const char *found = schema->decode(schema, event, &job->values);
+    if (fault) *fault = found;
+    if (PD_LIKELY(!found)) return job->values.tape.items;
+    if (!pd_report_malformed(&job->warnings, event, found)) pd_fail_out_of_memory(&job->task.error);
+    return NULL;
+}
+
+static pd_step read_events(pd_job *job) {
+    size_t count = 0;
+    pd_step step = job->reader->next(job->reader, job->events, PD_JOB_RUN_LENGTH, &count);
+    if (step == PD_STEP_END) {
+        if (job->filter && !pd_filter_check_fields(job->filter, &job->task.error)) {
+            return PD_STEP_FAILED;
+        }
+        job->phase = PD_JOB_FINISHING;
+        return PD_STEP_CONTINUE;
+    }
+    if (step == PD_STEP_READ && !job->trace->is_seekable && job->task.request.part >= 0 &&
+        job->has_unflushed) {
+        job->phase = PD_JOB_PAUSING;
+        job->after_pause = step;
+        return PD_STEP_CONTINUE;
+    }
+    if (job->filter && !job->sink->wants_unfiltered) {
+        count = pd_filter_keep(job->filter, job->events, count, &job->task.error);
+    }
+    job->pending = (pd_event_run){job->events, job->events + count};
+    job->has_unflushed |= count > 0;
+    return step;
+}
+
+static pd_step write_events(pd_job *job) {
+    pd_step step = job->sink->write(job->sink, job, &job->pending);
+    if (step == PD_STEP_END) job->phase = PD_JOB_FINISHING;
+    if (step != PD_STEP_END && step != PD_STEP_CONTINUE) return step;
+    job->pending.next = job->pending.end;
+    return job->out.size >= OUTPUT_SIZE ? PD_STEP_OUTPUT : PD_STEP_CONTINUE;
+}
+
+static pd_step flush(pd_job *job) {
+    bool at_end = job->phase == PD_JOB_FINISHING;
+    if (at_end || job->has_unflushed) {
+        pd_step step =
+            job->sink->flush ? job->sink->flush(job->sink, job, at_end) : PD_STEP_CONTINUE;
+        if (step != PD_STEP_CONTINUE) return step;
+        job->has_unflushed = false;
+        if (at_end) job->phase = PD_JOB_FINISHED;
+        return PD_STEP_OUTPUT;
+    }
+    job->phase = PD_JOB_READING;
+    return job->after_pause;
+}
+
+static pd_step advance(pd_job *job) {
+    if (job->pending.next != job->pending.end) return write_events(job);
+    if (job->phase == PD_JOB_READING) return read_events(job);
+    return job->phase == PD_JOB_FINISHED ? PD_STEP_END : flush(job);
+}
+
+static pd_step step_job(pd_task *task) {
+    pd_job *job = (pd_job *)task;
+    if (job->has_handed_over) job->out.size = 0;
+    pd_step step = PD_STEP_CONTINUE;
+    while (step == PD_STEP_CONTINUE || (step == PD_STEP_OUTPUT && job->out.size == 0)) {
+        step = task->error.code ? PD_STEP_FAILED : advance(job);
+        if (job->out.failed || job->trace->arena.failed) step = pd_task_out_of_memory(task);
+    }
+    job->has_handed_over = step == PD_STEP_OUTPUT;
+    task->output = pd_buffer_bytes(&job->out);
+    pd_warnings_merge(&job->trace->warnings, &job->warnings);
+    return step;
+}
+
+static void free_job(pd_task *task) {
+    pd_job *job = (pd_job *)task;
+    job->reader->free(job->reader);
+    job->sink->free(job->sink);
+    pd_filter_free(job->filter);
+    pd_buffer_free(&job->out);
+    pd_values_free(&job->values);
+    free(job);
+}
+
+pd_task *pd_job_over(pd_trace *trace, pd_reader *reader, pd_sink *sink) {
+    pd_job *job = reader && sink ? calloc(1, sizeof *job) : NULL;
+    if (!job) {
+        if (reader) reader->free(reader);
+        if (sink) sink->free(sink);
+        return NULL;
+    }
+    job->task.step = step_job;
+    job->task.free = free_job;
+    job->trace = trace;
+    job->reader = reader;
+    job->sink = sink;
+    reader->task = &job->task;
+    reader->warnings = &job->warnings;
+    /* So that the tape of a schema with no fields is not NULL either. */
+    if (!pd_array_reserve(&job->values.tape, 64)) pd_fail_out_of_memory(&job->task.error);
+    return &job->task;
+}
+
+pd_task *pd_job_new(pd_trace *trace, const pd_query *query, pd_sink *sink) {
+    if (!sink) return NULL;
+    pd_read_options options = {query->file_order, sink->wants_records};
+    pd_job *job = (pd_job *)pd_job_over(trace, trace->format->new_reader(trace, options), sink);
+    if (!job) return NULL;
+    job->filter = pd_filter_new(trace, query, &job->task.error);
+    return &job->task;
+}

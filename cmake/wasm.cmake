@@ -28,6 +28,7 @@ function(add_wasm_module name)
     target_link_options(${name} PRIVATE ${LINK_FLAGS} ${ARGN})
     set_target_properties(${name} PROPERTIES
         OUTPUT_NAME core SUFFIX .mjs RUNTIME_OUTPUT_DIRECTORY ${name} LINKER_LANGUAGE CXX)
+    configure_file("${ZSTD_LIB}/../LICENSE" ${name}/zstd-LICENSE COPYONLY)
 endfunction()
 
 add_wasm_module(release -O3)

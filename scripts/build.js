@@ -1,10 +1,11 @@
-// Usage: npm run build -- [--dev] [--pinned] [wasm] [js] [types] [viewer]
+// Usage: npm run build -- [--dev] [--pinned] [wasm] [js] [types] [viewer] [licenses]
 // With no step named, all are run. CONTRIBUTING.md describes the options.
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { bundle } from './lib/bundle.js';
 import { buildWasm } from './lib/cmake.js';
+import { writeLicenses } from './lib/licenses.js';
 import { main, root, run, runTool, Stop } from './lib/system.js';
 
 const { values: options, positionals } = parseArgs({
@@ -31,6 +32,7 @@ const steps = {
     if (!existsSync(path.join(root, 'scripts/build-viewer.js'))) return;
     await run(process.execPath, ['scripts/build-viewer.js']);
   },
+  licenses: writeLicenses,
 };
 
 await main(async () => {

@@ -39,6 +39,12 @@ function biome(sources) {
   return runTool('biome', ['check', ...mode, '--no-errors-on-unmatched', ...sources]);
 }
 
+async function typeCheck() {
+  // The viewer is checked against the declarations that the package's users get.
+  await run(process.execPath, ['scripts/build.js', 'types']);
+  await runTool('tsc', []);
+}
+
 function clangFormat(sources) {
   return run('clang-format', [...(options.write ? ['-i'] : ['--dry-run', '--Werror']), ...sources]);
 }
@@ -68,7 +74,7 @@ const formatters = [
   [/\.(c|h|cpp|hpp)$/, clangFormat],
 ];
 const analyzers = [
-  [/\.tsx?$/, () => runTool('tsc', [])],
+  [/\.tsx?$/, typeCheck],
   [/\.c$/, tidyNative],
   [/\.cpp$/, tidyBindings],
 ];

@@ -1,7 +1,9 @@
 // Usage: npm test            builds the package, then runs the C unit tests and mocha
 //        npm run test:c -- [NAME...]   runs the C unit tests tests/c/NAME_test.c, or all
 import path from 'node:path';
+import { installChromium } from './lib/chromium.js';
 import { buildNative, nativeDir } from './lib/cmake.js';
+import { installAndBuild } from './lib/setup.js';
 import { main, run, runTool } from './lib/system.js';
 import { findCmake } from './lib/toolchain.js';
 
@@ -16,7 +18,9 @@ async function testC(names) {
 await main(async () => {
   const [part, ...names] = process.argv.slice(2);
   if (part === 'c') return testC(names);
-  await run(process.execPath, ['scripts/build.js']);
+  await installAndBuild();
   await testC([]);
-  await runTool('mocha', ['tests/**/*.test.js'], { stdio: 'inherit' });
+  await installChromium();
+  const suites = ['tests/**/*.test.js', '--ignore', 'tests/package/**'];
+  await runTool('mocha', suites, { stdio: 'inherit' });
 });

@@ -61,7 +61,10 @@ export async function bundle(coreDir) {
       format: 'esm',
       platform: 'neutral',
       target: 'es2022',
-      packages: 'external',
+      // The exporters' libraries become lazy chunks, so that they work with no bundler too.
+      external: ['node:*'],
+      conditions: ['browser'],
+      mainFields: ['module', 'main'],
       plugins: [generatedModules(coreDir)],
     })
     .catch(() => {

@@ -57,8 +57,8 @@ export async function buildWasm({ dev, pinned }) {
   return path.join(dir, target);
 }
 
-export function configureNative() {
-  return configure(nativeDir, { options: nativeCompilerArguments() });
+export async function configureNative() {
+  await configure(nativeDir, { options: await nativeCompilerArguments() });
 }
 
 /** Builds unit tests or fuzz targets into `nativeDir`. */

@@ -45,6 +45,8 @@ export async function findEmscripten({ pinned }) {
   return {
     emcmake: which('emcmake', programFolders(prefix)),
     env: {
+      // Last, so that the prefix supplies Python but its Node does not displace the user's.
+      PATH: [process.env.PATH, ...programFolders(prefix)].join(path.delimiter),
       EM_BINARYEN_ROOT: isWindows ? path.join(binaryen, 'Library') : binaryen,
       EM_CACHE: `${prefix}-cache`,
     },
@@ -52,10 +54,14 @@ export async function findEmscripten({ pinned }) {
 }
 
 /** CMake's arguments that choose the native compilers. Clang comes first: it has libFuzzer. */
-export function nativeCompilerArguments() {
+export async function nativeCompilerArguments() {
   if (process.env.CC) return [];
-  const [c, cxx] = [which('clang'), which('clang++')];
-  if (c && cxx) return [`-DCMAKE_C_COMPILER=${c}`, `-DCMAKE_CXX_COMPILER=${cxx}`];
-  if (which('cc') && which('c++')) return [];
-  throw missing('A C and C++ compiler');
+  const pair = (c, cxx) => c && cxx && [`-DCMAKE_C_COMPILER=${c}`, `-DCMAKE_CXX_COMPILER=${cxx}`];
+  const found = pair(which('clang'), which('clang++')) ?? pair(which('cc'), which('c++'));
+  if (found) return found;
+  const prefix = await condaPrefix('cxx-compiler');
+  const folders = prefix ? programFolders(prefix) : [];
+  const installed = pair(which('cc', folders), which('c++', folders));
+  if (!installed) throw missing('A C and C++ compiler');
+  return installed;
 }

@@ -1,0 +1,3 @@
+import { summarize } from './summarize.js';
+
+addEventListener('message', async ({ data }) => postMessage(await summarize(data).catch(String)));

@@ -1,0 +1,148 @@
+// Moments are bigint nanoseconds on the recording's clock, like `event.time`. Durations are
+// nanoseconds too, as numbers, which are exact up to 104 days.
+
+/** A thread. An id that the kernel reuses is a new thread each time. */
+export interface Thread {
+  pid?: number;
+  tid: number;
+  /** Its last name. */
+  comm?: string;
+}
+
+/** Percentiles are by nearest rank: exact up to 4,096 durations, and within 1% past that. */
+export interface Durations {
+  count: number;
+  total: number;
+  min: number;
+  p50: number;
+  p90: number;
+  p99: number;
+  max: number;
+  /** Where the longest one starts. */
+  maxStart: bigint;
+}
+
+/** What a thread was doing. `blocked` is uninterruptible sleep, most often for I/O. */
+export type ThreadState = 'running' | 'runnable' | 'sleeping' | 'blocked' | 'unknown';
+
+/** A stretch of time that two events mark. */
+export interface Interval {
+  kind: ThreadState | 'syscall' | 'span' | 'lost';
+  /** The system call's or span's name; otherwise the kind. */
+  name: string;
+  start: bigint;
+  duration: number;
+  /** Absent for lost events. */
+  thread?: Thread;
+  /** Where it ended. */
+  cpu?: number;
+  /** A system call's return value. */
+  result?: bigint;
+  /** A failed system call's errno name. */
+  error?: string;
+  /** What marked a span: `activity` for EventHeader, or one of Mono's kinds. */
+  category?: string;
+  /** How many events were lost. */
+  lost?: number;
+}
+
+/** The time from a thread's wake-up to its getting a CPU. */
+export interface WakeUp extends Interval {
+  thread: Thread;
+  /** What was running where the wake-up was issued; tid 0 is an interrupt on an idle CPU. */
+  waker?: Thread;
+  /** What held `cpu` for the largest part of the delay; tid 0 is the idle task. */
+  ranInstead?: Thread & { duration: number };
+}
+
+/** Counts of samples. Each list has the largest count first, but for `cpus`, which is in order. */
+export interface Overview {
+  count: number;
+  /** The first and last sample's times; absent when no sample has one. */
+  start?: bigint;
+  end?: bigint;
+  duration: number;
+  /** Events that the kernel dropped. */
+  lost: number;
+  events: { name: string; count: number }[];
+  processes: { pid: number; comm?: string; threads: number; count: number }[];
+  threads: (Thread & { count: number })[];
+  cpus: { cpu: number; count: number }[];
+}
+
+/** All the calls of one system call. */
+export interface SyscallSummary {
+  name: string;
+  number: number;
+  /** Calls of which the entry, the return or both were recorded. */
+  count: number;
+  /** Those of them with no recorded return. */
+  unfinished: number;
+  errors: number;
+  /** The most frequent first. */
+  errnos: { name: string; count: number }[];
+  /** Of the calls with both ends; absent when there is none. */
+  durations?: Durations;
+}
+
+export interface Syscalls {
+  /** The largest total time first. */
+  calls: SyscallSummary[];
+  slowest: Interval[];
+}
+
+/** A thread's time in each state. */
+export interface ThreadSchedule extends Thread, Record<ThreadState, number> {
+  /** How often it left a CPU. */
+  switches: number;
+  /** Its wake-up delays; absent when the recording establishes none. */
+  delays?: Durations;
+}
+
+export interface Scheduling {
+  /** False for a recording of chosen processes, which shows only part of what the CPUs did. */
+  systemWide: boolean;
+  /** The longest running time first. */
+  threads: ThreadSchedule[];
+  /** The time that threads are known to have run on each CPU. */
+  cpus: { cpu: number; running: number }[];
+  delays?: Durations;
+  worstDelays: WakeUp[];
+}
+
+/** All the spans of one name. */
+export interface SpanSummary {
+  category: string;
+  name: string;
+  /** Those that began and never ended. */
+  unfinished: number;
+  durations?: Durations;
+}
+
+export interface Spans {
+  /** The largest total time first. */
+  spans: SpanSummary[];
+  slowest: Interval[];
+  /** Ends whose beginning was not recorded. */
+  unmatched: number;
+}
+
+/** One event type's samples by what they are about, as Mono's allocations by class. */
+export interface Totals {
+  event: string;
+  /** The field that names the subject. */
+  field: string;
+  /** Of `total`; absent where it only counts occurrences. */
+  unit?: string;
+  /** The largest total first. */
+  subjects: { name: string; count: number; total: number }[];
+}
+
+/** Everything that one pass finds. A part is absent when the recording has no events for it. */
+export interface Analysis {
+  overview: Overview;
+  syscalls?: Syscalls;
+  scheduling?: Scheduling;
+  spans?: Spans;
+  totals: Totals[];
+}

@@ -1,0 +1,183 @@
+#include "model/value_text.h"
+
+#include "base/digits.h"
+#include "base/simd.h"
+#include "model/clock.h"
+
+uint8_t *pd_write_prefixed_hex(uint8_t *at, uint64_t value) {
+    return pd_write_hex_digits(PD_WRITE_LITERAL(at, "0x"), value, pd_hex_width(value), true);
+}
+
+static pd_vector lower_hex(pd_vector nibbles) {
+    return nibbles + '0' + ((pd_vector)(nibbles > 9) & ('a' - '0' - 10));
+}
+
+uint8_t *pd_write_uuid(uint8_t *at, const uint8_t *bytes16) {
+    pd_vector bytes = pd_vector_load(bytes16);
+    pd_vector high = lower_hex(bytes >> 4);
+    pd_vector low = lower_hex(bytes & 15);
+    /* The dashes land on the lanes that take byte 0 out of turn. */
+    pd_vector_store(at, __builtin_shufflevector(high, low, 0, 16, 1, 17, 2, 18, 3, 19, 0, 4, 20, 5,
+                                                21, 0, 6, 22));
+    pd_vector_store(at + 16, __builtin_shufflevector(high, low, 7, 23, 0, 8, 24, 9, 25, 0, 10, 26,
+                                                     11, 27, 12, 28, 13, 29));
+    pd_vector_store(at + 32, __builtin_shufflevector(high, low, 14, 30, 15, 31, 0, 0, 0, 0, 0, 0, 0,
+                                                     0, 0, 0, 0, 0));
+    at[8] = at[13] = at[18] = at[23] = '-';
+    return at + 36;
+}
+
+static uint8_t *write_ipv4(uint8_t *at, const uint8_t *bytes) {
+    for (size_t i = 0; i < 4; i++) {
+        at = pd_write_decimal(at, bytes[i]);
+        *at++ = '.';
+    }
+    return at - 1;
+}
+
+static uint8_t *write_ipv6(uint8_t *at, const uint8_t *bytes) {
+    enum { GROUPS = 8 };
+    /* The first of the longest runs of two or more zero groups is left out. */
+    size_t gap_at = GROUPS;
+    size_t gap_size = 1;
+    for (size_t i = 0, run = 0; i < GROUPS; i++) {
+        run = pd_load_u16(bytes + 2 * i, false) ? 0 : run + 1;
+        if (run <= gap_size) continue;
+        gap_size = run;
+        gap_at = i + 1 - run;
+    }
+    bool ends_in_ipv4 =
+        gap_at == 0 && (gap_size == 6 || (gap_size == 5 && bytes[10] == 0xff && bytes[11] == 0xff));
+    for (size_t i = 0; i < GROUPS; i++) {
+        if (i == gap_at) {
+            at = PD_WRITE_LITERAL(at, "::");
+            i += gap_size - 1;
+            continue;
+        }
+        if (i > 0 && i != gap_at + gap_size) *at++ = ':';
+        if (i == 6 && ends_in_ipv4) return write_ipv4(at, bytes + 12);
+        at = pd_write_hex(at, pd_load_u16(bytes + 2 * i, true));
+    }
+    return at;
+}
+
+uint8_t *pd_write_ip(uint8_t *at, pd_bytes address) {
+    return address.size == 4 ? write_ipv4(at, address.data) : write_ipv6(at, address.data);
+}
+
+uint8_t *pd_write_hex_bytes(uint8_t *at, pd_bytes bytes) {
+    static const char digits[] = "0123456789ABCDEF";
+    for (size_t i = 0; i < bytes.size; i++, at += PD_HEX_BYTES_GROWTH) {
+        at[0] = (uint8_t)digits[bytes.data[i] >> 4];
+        at[1] = (uint8_t)digits[bytes.data[i] & 15];
+        at[2] = ' ';
+    }
+    return at - (bytes.size > 0);
+}
+
+static uint8_t *write_labelled(uint8_t *at, pd_bytes label, int64_t number) {
+    at = pd_write_bytes(at, label);
+    at = pd_write_signed(PD_WRITE_LITERAL(at, "("), number);
+    return PD_WRITE_LITERAL(at, ")");
+}
+
+static uint8_t *write_integer(uint8_t *at, pd_kind kind, pd_style style, const pd_value *value) {
+    switch (style) {
+    case PD_STYLE_HEX:
+        return pd_write_prefixed_hex(at, kind == PD_KIND_I32 ? (uint32_t)value->u : value->u);
+    case PD_STYLE_ERRNO: {
+        pd_bytes name = pd_errno_name(value->i);
+        return write_labelled(at, name.size ? name : PD_LITERAL("ERRNO"), value->i);
+    }
+    case PD_STYLE_UNIX_TIME:
+        if (!pd_has_iso_date(value->i)) return write_labelled(at, PD_LITERAL("TIME"), value->i);
+        return PD_WRITE_LITERAL(pd_write_iso_seconds(at, value->i), "Z");
+    default:
+        return kind == PD_KIND_U64 ? pd_write_decimal(at, value->u) : pd_write_signed(at, value->i);
+    }
+}
+
+uint8_t *pd_write_scalar(uint8_t *at, pd_kind kind, pd_style style, const pd_value *value) {
+    switch (kind) {
+    case PD_KIND_NULL:
+        return PD_WRITE_LITERAL(at, "null");
+    case PD_KIND_BOOL:
+        if (value->u > 1) return write_labelled(at, PD_LITERAL("BOOL"), value->i);
+        return value->u ? PD_WRITE_LITERAL(at, "true") : PD_WRITE_LITERAL(at, "false");
+    case PD_KIND_F32:
+        return pd_write_f32(at, (float)value->f);
+    case PD_KIND_F64:
+        return pd_write_f64(at, value->f);
+    case PD_KIND_TEXT:
+        return pd_write_bytes(at, value->bytes);
+    case PD_KIND_BYTES:
+        return pd_write_hex_bytes(at, value->bytes);
+    case PD_KIND_UUID:
+        return pd_write_uuid(at, value->bytes.data);
+    case PD_KIND_IP:
+        return pd_write_ip(at, value->bytes);
+    default:
+        return write_integer(at, kind, style, value);
+    }
+}
+
+static void add_scalar(pd_kind kind, pd_style style, const pd_value *value, pd_buffer *out) {
+    size_t size = kind == PD_KIND_TEXT || kind == PD_KIND_BYTES ? value->bytes.size : 0;
+    uint8_t *at = pd_buffer_reserve(out, PD_SCALAR_ROOM + size * PD_HEX_BYTES_GROWTH);
+    if (at) pd_buffer_commit(out, pd_write_scalar(at, kind, style, value));
+}
+
+static const pd_value *add_fields(const pd_field *fields, size_t count, const char *separator,
+                                  const pd_value *value, pd_buffer *out) {
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0) pd_buffer_add_text(out, separator);
+        pd_buffer_add_bytes(out, fields[i].name);
+        pd_buffer_add_byte(out, '=');
+        value = pd_field_text(&fields[i], value, out);
+    }
+    return value;
+}
+
+const pd_value *pd_element_text(const pd_field *field, const pd_value *value, pd_buffer *out) {
+    if (field->kind == PD_KIND_STRUCT) {
+        pd_buffer_add_byte(out, '{');
+        value = add_fields(field->members, field->member_count, ", ", value, out);
+        pd_buffer_add_byte(out, '}');
+        return value;
+    }
+    if (field->kind == PD_KIND_VARIANT) {
+        add_scalar(value->variant.kind, value->variant.style, value + 1, out);
+        return value + 2;
+    }
+    add_scalar(field->kind, field->style, value, out);
+    return value + 1;
+}
+
+const pd_value *pd_field_text(const pd_field *field, const pd_value *value, pd_buffer *out) {
+    if (!field->is_array) return pd_element_text(field, value, out);
+    size_t count = (size_t)(value++)->u;
+    pd_buffer_add_byte(out, '[');
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0) pd_buffer_add_text(out, ", ");
+        value = pd_element_text(field, value, out);
+    }
+    pd_buffer_add_byte(out, ']');
+    return value;
+}
+
+const char *pd_event_text(const pd_event *event, pd_kernel_namer *namer, pd_values *values,
+                          pd_buffer *out) {
+    const pd_shape *shape = event->shape;
+    if (shape->render && shape->render(shape, event, namer, out)) return NULL;
+    values->tape.count = 0;
+    const char *fault = shape->fields->decode(shape->fields, event, values);
+    if (!fault) {
+        add_fields(shape->fields->fields, shape->fields->field_count, " ", values->tape.items, out);
+    } else if (fault == pd_values_out_of_memory) {
+        out->failed = true;
+    } else {
+        pd_buffer_printf(out, "[malformed: %s]%s", fault, event->raw.size ? " raw=" : "");
+        add_scalar(PD_KIND_BYTES, PD_STYLE_PLAIN, &(pd_value){.bytes = event->raw}, out);
+    }
+    return fault;
+}

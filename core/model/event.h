@@ -45,9 +45,11 @@ struct pd_event {
     uint32_t stack_key;
     const pd_shape *shape;
     const pd_name *comm; /* In the trace's names; NULL when unknown. */
-    pd_bytes record;     /* Enough for the format's `restore` to make this event again. */
-    pd_bytes raw;        /* Inside `record`. */
-    pd_bytes chain;      /* Inside `record`: 64-bit words, innermost first, with markers. */
+    /* The value of the type's `subject_field`, from one table that lives as long as the trace. */
+    const pd_name *subject;
+    pd_bytes record; /* Enough for the format's `restore` to make this event again. */
+    pd_bytes raw;    /* Inside `record`. */
+    pd_bytes chain;  /* Inside `record`: 64-bit words, innermost first, with markers. */
 };
 
 static inline bool pd_event_swapped(const pd_event *event) {

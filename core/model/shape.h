@@ -62,6 +62,13 @@ struct pd_shape {
 
 extern const pd_schema pd_no_fields;
 
+/* One reading in a sample that carries counters, its own and its group's. */
+typedef struct {
+    const pd_event_type *type;
+    uint64_t key;   /* The readings of one running total have equal keys. */
+    uint64_t value; /* That total. */
+} pd_counter;
+
 /* What was asked to be recorded: a perf attr, or a kind of Mono event. */
 struct pd_event_type {
     uint32_t index; /* Dense: see pd_trace_add_type(). */
@@ -73,7 +80,10 @@ struct pd_event_type {
     const char *period_unit; /* "nanoseconds", "bytes", or NULL for occurrences. */
     /* A text field by which reports total the period ("class"), or NULL. */
     const char *subject_field;
-    bool is_profile; /* Sampled, so that its address, period and stack are what it says. */
+    /* Gives up to `capacity` counters and returns their count. NULL where samples carry none. */
+    size_t (*read_counters)(const pd_event *event, pd_counter *counters, size_t capacity);
+    bool has_user_stack_dump; /* In place of user frames, which would take unwinding. */
+    bool is_profile;          /* Sampled, so that its address, period and stack are what it says. */
 };
 
 #endif

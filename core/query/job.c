@@ -42,7 +42,8 @@ static pd_step write_events(pd_job *job) {
     if (step == PD_STEP_END) job->phase = PD_JOB_FINISHING;
     if (step != PD_STEP_END && step != PD_STEP_CONTINUE) return step;
     job->pending.next = job->pending.end;
-    return job->out.size >= OUTPUT_SIZE ? PD_STEP_OUTPUT : PD_STEP_CONTINUE;
+    bool is_full = job->out.size >= OUTPUT_SIZE && !job->sink->frames_output;
+    return is_full ? PD_STEP_OUTPUT : PD_STEP_CONTINUE;
 }
 
 static pd_step flush(pd_job *job) {

@@ -25,6 +25,7 @@ struct pd_sink {
     pd_step (*flush)(pd_sink *sink, pd_job *job, bool at_end);
     void (*free)(pd_sink *sink);
     bool wants_records;    /* Not only samples. */
+    bool frames_output;    /* `job->out` is handed over only when it says PD_STEP_OUTPUT. */
     bool wants_unfiltered; /* It needs every event for context, and asks `job->filter` itself. */
 };
 

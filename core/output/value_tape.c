@@ -1,0 +1,119 @@
+#include "output/value_tape.h"
+
+#include "base/simd.h"
+#include "base/utf8.h"
+#include "model/value_text.h"
+
+void pd_tape_pools_free(pd_tape_pools *pools) {
+    pd_buffer_free(&pools->ascii);
+    pd_buffer_free(&pools->wide);
+    pd_buffer_free(&pools->bytes);
+}
+
+static uint64_t range_slot(size_t start, size_t end) {
+    return (uint32_t)start | (uint64_t)end << 32;
+}
+
+static uint64_t committed_slot(pd_buffer *pool, const uint8_t *end) {
+    size_t start = pool->size;
+    pd_buffer_commit(pool, end);
+    return range_slot(start, pool->size);
+}
+
+static uint64_t wide_text_slot(pd_tape_pools *pools, pd_bytes text) {
+    uint8_t *at = pd_buffer_reserve(&pools->wide, 3 * text.size);
+    if (!at) return 0;
+    uint32_t start = pools->wide_length;
+    while (text.size > 0) {
+        uint32_t code_point = pd_utf8_take(&text);
+        at = pd_utf8_write(at, code_point);
+        pools->wide_length += code_point > 0xffff ? 2 : 1;
+    }
+    pd_buffer_commit(&pools->wide, at);
+    return range_slot(~start, pools->wide_length);
+}
+
+static uint64_t text_slot(pd_tape_pools *pools, pd_bytes text) {
+    uint8_t *at = pd_buffer_reserve(&pools->ascii, text.size);
+    if (!at) return 0;
+    for (size_t done = 0; done < text.size; done += 16) {
+        pd_vector bytes = pd_vector_load(text.data + done);
+        pd_vector_store(at + done, bytes);
+        uint32_t high_bits = pd_vector_mask(bytes);
+        if (high_bits && done + (size_t)__builtin_ctz(high_bits) < text.size) {
+            return wide_text_slot(pools, text);
+        }
+    }
+    return committed_slot(&pools->ascii, at + text.size);
+}
+
+PD_HOT_INLINE uint64_t slot_of(pd_tape_pools *pools, pd_kind kind, pd_value value) {
+    if (kind < PD_KIND_TEXT) return value.u;
+    if (kind == PD_KIND_TEXT) return text_slot(pools, value.bytes);
+    pd_buffer *pool = kind == PD_KIND_BYTES ? &pools->bytes : &pools->ascii;
+    uint8_t *at = pd_buffer_reserve(pool, value.bytes.size + PD_SCALAR_ROOM);
+    if (!at) return 0;
+    if (kind == PD_KIND_UUID) return committed_slot(pool, pd_write_uuid(at, value.bytes.data));
+    if (kind == PD_KIND_IP) return committed_slot(pool, pd_write_ip(at, value.bytes));
+    return committed_slot(pool, pd_copy_padded(at, value.bytes.data, value.bytes.size));
+}
+
+uint64_t pd_tape_slot(pd_tape_pools *pools, pd_kind kind, pd_value value) {
+    return slot_of(pools, kind, value);
+}
+
+static const pd_value *write_fields(pd_tape_pools *pools, const pd_field *field, size_t field_count,
+                                    const pd_value *value, uint64_t **slots) {
+    uint64_t *slot = *slots;
+    for (const pd_field *end = field + field_count; field < end; field++) {
+        size_t count = 1;
+        if (field->is_array) count = (size_t)(*slot++ = (value++)->u);
+        while (count-- > 0) {
+            pd_kind kind = field->kind;
+            if (kind == PD_KIND_STRUCT) {
+                *slots = slot;
+                value = write_fields(pools, field->members, field->member_count, value, slots);
+                slot = *slots;
+                continue;
+            }
+            if (kind == PD_KIND_VARIANT) *slot++ = kind = (value++)->variant.kind;
+            *slot++ = slot_of(pools, kind, *value++);
+        }
+    }
+    *slots = slot;
+    return value;
+}
+
+const pd_value *pd_tape_write_field(pd_tape_pools *pools, const pd_field *field,
+                                    const pd_value *value, uint64_t **slots) {
+    return write_fields(pools, field, 1, value, slots);
+}
+
+void pd_tape_write_fields(pd_tape_pools *pools, const pd_schema *schema, const pd_value *values,
+                          uint64_t *slots) {
+    write_fields(pools, schema->fields, schema->field_count, values, &slots);
+}
+
+void pd_tape_finish(pd_tape_pools *pools, pd_buffer *out) {
+    pd_buffer *in_order[] = {&pools->ascii, &pools->wide, &pools->bytes};
+    uint32_t starts[4] = {0};
+    for (size_t i = 0; i < PD_COUNT(in_order); i++) {
+        starts[i] = (uint32_t)out->size;
+        pd_buffer_add_bytes(out, pd_buffer_bytes(in_order[i]));
+        out->failed |= in_order[i]->failed;
+        in_order[i]->size = 0;
+    }
+    pools->wide_length = 0;
+    pd_buffer_fill(out, 0, -out->size % sizeof(uint64_t));
+    pd_buffer_add(out, starts, sizeof starts);
+}
+
+void pd_tape_write_whole(const pd_schema *schema, const pd_values *values, pd_buffer *out) {
+    size_t size = values->tape.count * sizeof(uint64_t);
+    if (!pd_buffer_reserve(out, size)) return;
+    pd_tape_pools pools = {0};
+    pd_tape_write_fields(&pools, schema, values->tape.items, (uint64_t *)out->data);
+    out->size = size;
+    pd_tape_finish(&pools, out);
+    pd_tape_pools_free(&pools);
+}

@@ -1,0 +1,46 @@
+import type { ParseArgsConfig } from 'node:util';
+import type { OpenOptions } from '../open.js';
+import type { Query } from '../query.js';
+import type { Trace } from '../trace.js';
+
+export type FlagOptions = NonNullable<ParseArgsConfig['options']>;
+export type FlagValues = Record<string, string | boolean | (string | boolean)[] | undefined>;
+export type Output = AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
+
+/** One run of a command. */
+export interface Call {
+  /** The flags that were given, the shared ones too (`output`, `strict`, `symfs`, ...). */
+  readonly values: FlagValues;
+  /** The recordings named, or `perf.data`. There is one, unless the command takes many. */
+  readonly inputs: readonly string[];
+  /** What the query flags ask for. */
+  readonly query: Query;
+  /**
+   * Opens an input, by default the first, with the shared flags and a progress line. Its warnings
+   * are printed when the command ends.
+   */
+  open(input?: string, options?: OpenOptions): Promise<Trace>;
+  /**
+   * Writes to standard output, or to the file of `-o`. That file appears only when it is whole, and
+   * is never an input.
+   */
+  write(output: Output): Promise<void>;
+}
+
+export interface Command {
+  /** The lines of `--help` for the command's own flags. */
+  readonly help: string;
+  /** Its own flags, which replace shared ones of the same name or letter. */
+  readonly options: FlagOptions;
+  /** Whether it takes the query flags. */
+  readonly takesQuery: boolean;
+  /** Whether it takes `--symfs`, `--kallsyms` and `--symbols`. */
+  readonly takesSymbols?: boolean;
+  readonly takesManyInputs?: boolean;
+  /** Whether its output already lists the trace's warnings. */
+  readonly printsWarnings?: boolean;
+  run(call: Call): Promise<void>;
+}
+
+/** A wrong call, which ends with exit status 2. */
+export class UsageError extends Error {}

@@ -1,0 +1,146 @@
+import { TraceError } from '../error.js';
+import { newScratch } from '../sources/scratch.js';
+import { type ByteSource, concatenate, isSync, type Scratch } from '../sources/source.js';
+import { StreamSource } from '../sources/stream.js';
+import { parseDocument } from './document.js';
+import type { Core, Pointer } from './module.js';
+import { Outputs } from './outputs.js';
+import { type Host, type RunOptions, Task } from './run.js';
+
+/** Makes a task in the core. `Bindings` declares the calls that it uses. */
+export type Start<Bindings extends Core> = (core: Bindings, trace: Pointer) => Pointer;
+
+export interface TaskOptions extends RunOptions {
+  /** What the task reads, where that is not the recording: a binary, or nothing at all. */
+  readonly parts?: readonly ByteSource[];
+}
+
+function closeAll(sources: Set<ByteSource>): void {
+  for (const source of sources) source.close?.();
+  sources.clear();
+}
+
+const forgotten = new FinalizationRegistry<Set<ByteSource>>(closeAll);
+
+/** An open trace's instance of the core, and its sources. Events keep it from the collector. */
+export class Session implements Host {
+  /** The `pd_trace`. */
+  pointer: Pointer = 0;
+  parts: readonly ByteSource[] = [];
+  /** Called whenever the core wants binaries that nobody has looked for yet. */
+  seekSymbols: () => void = (): void => {};
+  readonly signal: AbortSignal | undefined;
+  readonly #onProgress: RunOptions['onProgress'];
+  readonly #owned = new Set<ByteSource>();
+  #core: Core | undefined;
+  #kept: Scratch | undefined;
+
+  constructor(core: Core, { signal, onProgress }: RunOptions) {
+    this.#core = core;
+    this.signal = signal;
+    this.#onProgress = onProgress;
+    forgotten.register(this, this.#owned);
+  }
+
+  get core(): Core {
+    if (!this.#core) throw new TraceError('closed', 'The trace is closed.');
+    return this.#core;
+  }
+
+  get isClosed(): boolean {
+    return !this.#core;
+  }
+
+  /** Closes `source` with the session. */
+  own<Source extends ByteSource>(source: Source): Source {
+    this.#owned.add(source);
+    return source;
+  }
+
+  release(source: ByteSource): void {
+    if (this.#owned.delete(source)) source.close?.();
+  }
+
+  newSpill(): Scratch {
+    return this.own(newScratch(this.parts.every(isSync)));
+  }
+
+  kept(): Scratch {
+    this.#kept ??= this.newSpill();
+    return this.#kept;
+  }
+
+  /** Starts a task; by default, a pass over the recording. */
+  task<Bindings extends Core>(
+    start: Start<Bindings>,
+    options: TaskOptions = {},
+    mustBeSync = false,
+  ): Task {
+    const core = this.core as Bindings;
+    const parts = options.parts ?? this.parts;
+    if (mustBeSync && !parts.every(isSync)) {
+      throw new TraceError(
+        'needs-await',
+        'A Blob, URL or stream must be awaited: use `for await` in place of `for...of`.',
+      );
+    }
+    const onProgress = options.onProgress ?? (options.parts ? undefined : this.#onProgress);
+    const task = new Task(this, start(core, this.pointer), parts, { ...options, onProgress });
+    if (!options.parts && parts[0] instanceof StreamSource) parts[0].rewind();
+    return task;
+  }
+
+  /** A task's outputs, each turned into an item by `take`, which must copy what it keeps. */
+  outputs<Bindings extends Core, T>(
+    start: Start<Bindings>,
+    take: (output: Uint8Array) => T,
+    options?: TaskOptions,
+  ): Outputs<T> {
+    return new Outputs((mustBeSync: boolean): Task => this.task(start, options, mustBeSync), take);
+  }
+
+  chunks<Bindings extends Core>(
+    start: Start<Bindings>,
+    options?: TaskOptions,
+  ): Outputs<Uint8Array> {
+    return this.outputs(start, (output: Uint8Array): Uint8Array => output.slice(), options);
+  }
+
+  /** Runs a task to its end, and gives all of its output. */
+  async bytes<Bindings extends Core>(
+    start: Start<Bindings>,
+    options?: TaskOptions,
+  ): Promise<Uint8Array> {
+    const chunks: Uint8Array[] = [];
+    for await (const chunk of this.chunks(start, options)) chunks.push(chunk);
+    return concatenate(chunks);
+  }
+
+  /** The same, where the output is a document. */
+  async document<Bindings extends Core, T>(
+    start: Start<Bindings>,
+    options?: TaskOptions,
+  ): Promise<T> {
+    return parseDocument<T>(await this.bytes(start, options));
+  }
+
+  /** Dropping the instance returns all of its memory, so nothing in it needs freeing. */
+  close(): void {
+    this.#core = undefined;
+    this.#kept = undefined;
+    this.parts = [];
+    closeAll(this.#owned);
+  }
+}
+
+const sessions = new WeakMap<object, Session>();
+
+export function bindSession(trace: object, session: Session): void {
+  sessions.set(trace, session);
+}
+
+export function sessionOf(trace: object): Session {
+  const session = sessions.get(trace);
+  if (!session) throw new TraceError('bad-argument', 'Expected a trace, as `await open()` gives.');
+  return session;
+}

@@ -1,0 +1,59 @@
+/** Every failure of this package. */
+export class TraceError extends Error {
+  override readonly name = 'TraceError';
+  /** A stable word for programs to match, such as `'not-a-recording'` or `'closed'`. */
+  readonly code: string;
+  /** Where in the input the fault is, in bytes; `undefined` when it has no place. */
+  readonly offset: number | undefined;
+
+  constructor(code: string, message: string, offset?: number, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+    this.offset = offset;
+  }
+}
+
+/** Something that was lost, skipped or cut, and that did not stop the reading. */
+export interface TraceWarning {
+  /** A stable word for programs to match, such as `'lost-events'`. */
+  readonly code: string;
+  readonly message: string;
+  /** How many events, records or bytes it concerns. */
+  readonly count: number;
+  /** Where in the file it was first met, in bytes. */
+  readonly offset?: number;
+}
+
+/** @internal */
+export function outOfMemory(): TraceError {
+  return new TraceError('out-of-memory', 'Out of memory. Close other traces, or narrow the query.');
+}
+
+/** @internal Wraps what the platform threw while `doing` something, such as "read perf.data". */
+export function ioError(doing: string, cause: unknown): TraceError {
+  if (cause instanceof TraceError) return cause;
+  const reason = cause instanceof Error ? cause.message : String(cause);
+  return new TraceError('io', `Cannot ${doing}: ${reason}`, undefined, { cause });
+}
+
+/** @internal */
+export function throwIfAborted(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw aborted(signal);
+}
+
+function aborted(signal: AbortSignal): TraceError {
+  return new TraceError('aborted', 'The reading was cancelled.', undefined, {
+    cause: signal.reason,
+  });
+}
+
+/** @internal Settles as `work` does, or rejects as soon as `signal` aborts. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (!signal) return work;
+  return new Promise<T>((resolve, reject): void => {
+    const abort = (): void => reject(aborted(signal));
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    work.then(resolve, reject).finally((): void => signal.removeEventListener('abort', abort));
+  });
+}

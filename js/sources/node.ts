@@ -1,0 +1,80 @@
+import type * as Fs from 'node:fs';
+import type * as Os from 'node:os';
+import type * as Path from 'node:path';
+import type * as Url from 'node:url';
+import { ioError } from '../error.js';
+import type { Scratch, SyncSource } from './source.js';
+
+interface Builtins {
+  fs: typeof Fs;
+  os: typeof Os;
+  path: typeof Path;
+  url: typeof Url;
+}
+
+export const hasFileSystem = (): boolean => globalThis.process?.getBuiltinModule !== undefined;
+
+/** A module of Node's, reached in a way that bundlers ignore. */
+export function builtin<Name extends keyof Builtins>(name: Name): Builtins[Name] {
+  return process.getBuiltinModule(`node:${name}`) as Builtins[Name];
+}
+
+/** Runs file-system calls, giving their failure as a `TraceError`. */
+export function attempt<T>(doing: string, action: () => T): T {
+  try {
+    return action();
+  } catch (cause) {
+    throw ioError(doing, cause);
+  }
+}
+
+function readFully(descriptor: number, into: Uint8Array, offset: number): number {
+  const { readSync } = builtin('fs');
+  let filled = 0;
+  while (filled < into.length && Number.isSafeInteger(offset + into.length)) {
+    const count = readSync(descriptor, into, filled, into.length - filled, offset + filled);
+    if (count === 0) break;
+    filled += count;
+  }
+  return filled;
+}
+
+/** A regular file. Reads go past `size` where the file has grown since. */
+export function fileSource(path: string): SyncSource {
+  const fs = builtin('fs');
+  const doing = `read ${path}`;
+  const descriptor = attempt(doing, (): number => fs.openSync(path, 'r'));
+  return {
+    size: fs.fstatSync(descriptor).size,
+    readInto: (into: Uint8Array, offset: number): number =>
+      attempt(doing, (): number => readFully(descriptor, into, offset)),
+    close: (): void => fs.closeSync(descriptor),
+  };
+}
+
+/** A file that only this user can read, and that has no name, so that no crash leaves it behind. */
+export function temporaryFile(): Scratch {
+  const fs = builtin('fs');
+  const folder = builtin('os').tmpdir();
+  const doing = `use a temporary file in ${folder}`;
+  const path = builtin('path').join(folder, `perf-data-${crypto.randomUUID()}`);
+  const descriptor = attempt(doing, (): number => fs.openSync(path, 'wx+', 0o600));
+  fs.unlinkSync(path);
+  let size = 0;
+  return {
+    get size(): number {
+      return size;
+    },
+    write(bytes: Uint8Array, offset: number): void {
+      attempt(doing, (): void => {
+        for (let done = 0; done < bytes.length; ) {
+          done += fs.writeSync(descriptor, bytes, done, bytes.length - done, offset + done);
+        }
+      });
+      size = Math.max(size, offset + bytes.length);
+    },
+    readInto: (into: Uint8Array, offset: number): number =>
+      attempt(doing, (): number => readFully(descriptor, into, offset)),
+    close: (): void => fs.closeSync(descriptor),
+  };
+}

@@ -1,0 +1,75 @@
+/** Bytes that can be had without waiting. */
+export interface SyncSource {
+  readonly size: number;
+  /** Fills `into`, or as much of it as there are bytes, and returns the count. */
+  readInto(into: Uint8Array, offset: number): number;
+  close?(): void;
+}
+
+/** Bytes that must be awaited, so that they cannot go straight to memory that may move. */
+export interface AsyncSource {
+  /** `undefined` for a stream. */
+  readonly size: number | undefined;
+  /** Gives less than `size` only at the end, or where it is a stream. */
+  read(offset: number, size: number): Promise<Uint8Array>;
+  close?(): void;
+}
+
+export type ByteSource = SyncSource | AsyncSource;
+
+/** Space that the core writes, each byte once, and reads back. */
+export type Scratch = ByteSource & { write(bytes: Uint8Array, offset: number): void };
+
+export function isSync(source: ByteSource): source is SyncSource {
+  return 'readInto' in source;
+}
+
+export function bytesOf(data: ArrayBufferLike | ArrayBufferView): Uint8Array {
+  return ArrayBuffer.isView(data)
+    ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
+    : new Uint8Array(data);
+}
+
+export function bufferSource(bytes: Uint8Array): SyncSource {
+  return {
+    size: bytes.length,
+    readInto(into: Uint8Array, offset: number): number {
+      const found = bytes.subarray(offset, offset + into.length);
+      into.set(found);
+      return found.length;
+    },
+  };
+}
+
+export async function readFrom(
+  source: ByteSource,
+  offset: number,
+  size: number,
+): Promise<Uint8Array> {
+  if (!isSync(source)) return source.read(offset, size);
+  const bytes = new Uint8Array(size);
+  return bytes.subarray(0, source.readInto(bytes, offset));
+}
+
+/** All of a source, from its start. */
+export async function* chunksOf(source: ByteSource): AsyncGenerator<Uint8Array> {
+  for (let offset = 0; ; ) {
+    const chunk = await readFrom(source, offset, 1 << 18);
+    if (chunk.length === 0) return;
+    offset += chunk.length;
+    yield chunk;
+  }
+}
+
+export function concatenate(chunks: readonly Uint8Array[]): Uint8Array {
+  if (chunks.length === 1) return chunks[0];
+  const whole = new Uint8Array(
+    chunks.reduce((size: number, chunk: Uint8Array): number => size + chunk.length, 0),
+  );
+  let offset = 0;
+  for (const chunk of chunks) {
+    whole.set(chunk, offset);
+    offset += chunk.length;
+  }
+  return whole;
+}

@@ -42,7 +42,7 @@ static inline bool pd_bytes_start_with(pd_bytes bytes, pd_bytes prefix) {
 }
 
 static inline pd_bytes pd_bytes_until_nul(pd_bytes bytes) {
-    const uint8_t *nul = bytes.size ? memchr(bytes.data, 0, bytes.size) : NULL;
+    const uint8_t *nul = bytes.size ? (const uint8_t *)memchr(bytes.data, 0, bytes.size) : NULL;
     return (pd_bytes){bytes.data, nul ? (size_t)(nul - bytes.data) : bytes.size};
 }
 

@@ -59,7 +59,7 @@ const TURN_MILLISECONDS = 40;
 
 function nextTurn(): Promise<void> {
   return new Promise<void>((resolve): void => {
-    if (globalThis.setImmediate) {
+    if (typeof setImmediate === 'function') {
       setImmediate(resolve);
       return;
     }

@@ -3,12 +3,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { cacheDir, root, run, which } from './system.js';
-import {
-  findCmake,
-  findEmscripten,
-  generatorArguments,
-  nativeCompilerArguments,
-} from './toolchain.js';
+import { findCmake, findEmscripten, findNativeCompilers, generatorArguments } from './toolchain.js';
 
 export const nativeDir = path.join(root, 'build/native');
 
@@ -57,12 +52,14 @@ export async function buildWasm({ dev, pinned }) {
   return path.join(dir, target);
 }
 
+/** Configures the native build, and gives its environment. */
 export async function configureNative() {
-  await configure(nativeDir, { options: await nativeCompilerArguments() });
+  const { options, env } = await findNativeCompilers();
+  await configure(nativeDir, { options, env });
+  return env;
 }
 
 /** Builds unit tests or fuzz targets into `nativeDir`. */
 export async function buildNative(targets) {
-  await configureNative();
-  await build(nativeDir, targets);
+  await build(nativeDir, targets, await configureNative());
 }

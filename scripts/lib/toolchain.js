@@ -17,6 +17,11 @@ function missing(what) {
 With micromamba, mamba or conda on PATH, the build installs what it needs into ${cacheDir}.`);
 }
 
+/** The prefix comes last, so that its Node and Python do not displace the user's. */
+function pathWith(prefix) {
+  return [process.env.PATH, ...programFolders(prefix)].join(path.delimiter);
+}
+
 async function need(name, spec) {
   const program = await findOrInstall(name, spec);
   if (!program) throw missing(name);
@@ -45,23 +50,23 @@ export async function findEmscripten({ pinned }) {
   return {
     emcmake: which('emcmake', programFolders(prefix)),
     env: {
-      // Last, so that the prefix supplies Python but its Node does not displace the user's.
-      PATH: [process.env.PATH, ...programFolders(prefix)].join(path.delimiter),
+      PATH: pathWith(prefix),
       EM_BINARYEN_ROOT: isWindows ? path.join(binaryen, 'Library') : binaryen,
       EM_CACHE: `${prefix}-cache`,
     },
   };
 }
 
-/** CMake's arguments that choose the native compilers. Clang comes first: it has libFuzzer. */
-export async function nativeCompilerArguments() {
-  if (process.env.CC) return [];
+/** CMake's options and environment for the native compilers. Clang comes first, for libFuzzer. */
+export async function findNativeCompilers() {
+  if (process.env.CC) return {};
   const pair = (c, cxx) => c && cxx && [`-DCMAKE_C_COMPILER=${c}`, `-DCMAKE_CXX_COMPILER=${cxx}`];
   const found = pair(which('clang'), which('clang++')) ?? pair(which('cc'), which('c++'));
-  if (found) return found;
+  if (found) return { options: found };
+
   const prefix = await condaPrefix('cxx-compiler');
-  const folders = prefix ? programFolders(prefix) : [];
-  const installed = pair(which('cc', folders), which('c++', folders));
-  if (!installed) throw missing('A C and C++ compiler');
-  return installed;
+  if (!prefix) throw missing('A C and C++ compiler');
+  // On Linux the prefix has no plain `ar`.
+  const ar = which('gcc-ar', programFolders(prefix));
+  return { options: ar && [`-DCMAKE_AR=${ar}`], env: { PATH: pathWith(prefix) } };
 }

@@ -1,12 +1,9 @@
-/* A query, and the filter compiled from it. */
+/* The filter compiled from a query. */
 #ifndef PD_QUERY_FILTER_H
 #define PD_QUERY_FILTER_H
 
 #include "model/trace.h"
-
-typedef struct {
-    bool file_order;
-} pd_query;
+#include "query/query.h"
 
 typedef struct pd_filter pd_filter;
 
@@ -19,8 +16,10 @@ void pd_filter_free(pd_filter *filter); /* Accepts NULL. */
 bool pd_filter_accepts(pd_filter *filter, const pd_event *event, pd_problem *error);
 size_t pd_filter_keep(pd_filter *filter, pd_event *events, size_t count, pd_problem *error);
 
-/* After a whole pass, when even self-describing events are known: fails on a field that none has.
- */
+/* After a whole pass, when even self-describing events are known: fails on a field that none has,
+ * or that none can compare with its value. */
 bool pd_filter_check_fields(pd_filter *filter, pd_problem *error);
+/* The same before a pass over samples alone, if their shapes are all known. Accepts NULL. */
+bool pd_filter_check_early(pd_filter *filter, pd_problem *error);
 
 #endif

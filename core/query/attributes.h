@@ -1,0 +1,37 @@
+/* What a path can name besides fields: the event's own cpu, tid, comm, name and the like. */
+#ifndef PD_QUERY_ATTRIBUTES_H
+#define PD_QUERY_ATTRIBUTES_H
+
+#include "model/event.h"
+
+typedef enum {
+    PD_ATTRIBUTE_TIME,
+    PD_ATTRIBUTE_CPU,
+    PD_ATTRIBUTE_PID,
+    PD_ATTRIBUTE_TID,
+    PD_ATTRIBUTE_COMM,
+    PD_ATTRIBUTE_NAME,
+    PD_ATTRIBUTE_KIND,
+    PD_ATTRIBUTE_PERIOD,
+    PD_ATTRIBUTE_IP,
+    PD_ATTRIBUTE_PROVIDER, /* From here on, EventHeader's. */
+    PD_ATTRIBUTE_LEVEL,
+    PD_ATTRIBUTE_KEYWORD,
+    PD_ATTRIBUTE_OPCODE,
+    PD_ATTRIBUTE_ID,
+    PD_ATTRIBUTE_VERSION,
+    PD_ATTRIBUTE_TAG,
+    PD_ATTRIBUTE_ACTIVITY,
+    PD_ATTRIBUTE_RELATED_ACTIVITY,
+    PD_ATTRIBUTE_COUNT,
+} pd_attribute;
+
+/* Each as a field, at the position of its pd_attribute. It has no `decode`. */
+extern const pd_schema pd_attributes;
+
+/* The attribute that events of this shape have under this name or the kernel's for it, or -1. */
+int pd_attribute_find(const pd_shape *shape, pd_bytes name);
+/* False when this event lacks it. */
+bool pd_attribute_read(pd_attribute attribute, const pd_event *event, pd_value *value);
+
+#endif

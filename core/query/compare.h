@@ -1,0 +1,35 @@
+/* One comparison of a filter, against the values that its path picked. */
+#ifndef PD_QUERY_COMPARE_H
+#define PD_QUERY_COMPARE_H
+
+#include "query/probe.h"
+
+/* Whether values of this kind can be compared with the literal at all. */
+bool pd_comparison_fits(const pd_comparison *comparison, pd_kind kind);
+/* Whether any of `inspection->found` matches; or none does, where the comparison is negated. */
+bool pd_comparison_holds(const pd_comparison *comparison, pd_inspection *inspection);
+
+static inline bool pd_kind_is_integer(pd_kind kind) {
+    return kind >= PD_KIND_BOOL && kind <= PD_KIND_U64;
+}
+
+static inline bool pd_kind_is_float(pd_kind kind) {
+    return kind == PD_KIND_F32 || kind == PD_KIND_F64;
+}
+
+static inline bool pd_kind_has_bytes(pd_kind kind) {
+    return kind >= PD_KIND_TEXT && kind <= PD_KIND_IP;
+}
+
+/* Of an integer. */
+static inline bool pd_scalar_is_negative(const pd_scalar *scalar) {
+    return scalar->kind != PD_KIND_U64 && scalar->value.i < 0;
+}
+
+/* Of an integer or a float. */
+static inline double pd_scalar_number(const pd_scalar *scalar) {
+    if (pd_kind_is_float(scalar->kind)) return scalar->value.f;
+    return scalar->kind == PD_KIND_U64 ? (double)scalar->value.u : (double)scalar->value.i;
+}
+
+#endif

@@ -1,0 +1,206 @@
+#include "query/filter.h"
+
+#include "base/cursor.h"
+#include "query/compare.h"
+#include "query/glob.h"
+#include "query/suggest.h"
+
+typedef enum { UNDECIDED, REJECTED, ACCEPTED } verdict;
+
+typedef struct {
+    verdict by_name;
+    const pd_probe *probes; /* One for each comparison. */
+} shape_plan;
+
+struct pd_filter {
+    pd_query query;
+    pd_where where;
+    pd_map numbers[PD_QUERY_LIST_COUNT];
+    PD_ARRAY(shape_plan) plans;
+    PD_ARRAY(uint8_t) comm_verdicts;
+    pd_inspection inspection;
+};
+
+static bool collect_numbers(pd_filter *filter) {
+    for (pd_query_key key = PD_QUERY_PID; key < PD_QUERY_LIST_COUNT; key++) {
+        pd_cursor items = pd_cursor_over(pd_buffer_bytes(&filter->query.lists[key].items), false);
+        while (items.left) {
+            if (!pd_map_set(&filter->numbers[key], pd_take_u64(&items), 1)) return false;
+        }
+    }
+    return true;
+}
+
+pd_filter *pd_filter_new(pd_trace *trace, const pd_query *query, pd_problem *error) {
+    if (pd_query_accepts_all(query)) return NULL;
+    pd_filter *filter = calloc(1, sizeof *filter);
+    if (filter) {
+        filter->inspection.trace = trace;
+        pd_query_copy(&filter->query, query);
+        if (!pd_query_failed(&filter->query) && collect_numbers(filter) &&
+            pd_where_parse(&filter->where, pd_buffer_bytes(&query->where), error)) {
+            return filter;
+        }
+    }
+    pd_fail_out_of_memory(error); /* Unless the parser has said otherwise. */
+    pd_filter_free(filter);
+    return NULL;
+}
+
+void pd_filter_free(pd_filter *filter) {
+    if (!filter) return;
+    pd_query_free(&filter->query);
+    pd_where_free(&filter->where);
+    for (size_t key = 0; key < PD_QUERY_LIST_COUNT; key++) pd_map_free(&filter->numbers[key]);
+    pd_array_free(&filter->plans);
+    pd_array_free(&filter->comm_verdicts);
+    pd_inspection_free(&filter->inspection);
+    free(filter);
+}
+
+/* A name always matches itself, though it may hold a glob's own characters. */
+static bool has_glob_for(const pd_query_list *list, pd_bytes text) {
+    for (pd_cursor items = pd_cursor_over(pd_buffer_bytes(&list->items), false); items.left;) {
+        pd_bytes glob = pd_take_string(&items);
+        if (pd_bytes_equal(glob, text) || pd_glob_matches(glob, text)) return true;
+    }
+    return !list->is_given;
+}
+
+static bool has_name(const pd_query_list *names, const pd_shape *shape) {
+    /* An EventHeader event also goes by its tracepoint's name. */
+    return has_glob_for(names, shape->name) ||
+           (shape->header && shape->type && has_glob_for(names, shape->type->name));
+}
+
+/* NULL when out of memory. */
+static const shape_plan *make_plan(pd_filter *filter, const pd_shape *shape) {
+    pd_where *where = &filter->where;
+    pd_probe *probes = pd_arena_new(&where->arena, pd_probe, where->comparisons.count);
+    if (!probes || !pd_array_cover(&filter->plans, shape->index)) return NULL;
+    for (size_t i = 0; i < where->comparisons.count; i++) {
+        const pd_comparison *comparison = &where->comparisons.items[i];
+        pd_probe probe = pd_probe_bind(&comparison->path, shape, &where->arena);
+        if (pd_comparison_fits(comparison, probe.kind)) probes[i] = probe;
+    }
+    bool is_named = has_name(&filter->query.lists[PD_QUERY_NAME], shape);
+    filter->plans.items[shape->index] = (shape_plan){is_named ? ACCEPTED : REJECTED, probes};
+    return where->arena.failed ? NULL : &filter->plans.items[shape->index];
+}
+
+PD_HOT_INLINE const shape_plan *plan_for(pd_filter *filter, const pd_shape *shape) {
+    if (PD_LIKELY(shape->index < filter->plans.count &&
+                  filter->plans.items[shape->index].by_name)) {
+        return &filter->plans.items[shape->index];
+    }
+    const shape_plan *plan = make_plan(filter, shape);
+    filter->inspection.out_of_memory |= !plan;
+    return plan;
+}
+
+static bool has_comm(pd_filter *filter, const pd_name *comm) {
+    if (!comm) return false;
+    if (!pd_array_cover(&filter->comm_verdicts, comm->index)) {
+        filter->inspection.out_of_memory = true;
+        return false;
+    }
+    uint8_t *known = &filter->comm_verdicts.items[comm->index];
+    if (*known == UNDECIDED) {
+        *known =
+            has_glob_for(&filter->query.lists[PD_QUERY_COMM], comm->text) ? ACCEPTED : REJECTED;
+    }
+    return *known == ACCEPTED;
+}
+
+PD_HOT_INLINE bool has_number(const pd_filter *filter, pd_query_key key, bool has, int64_t value) {
+    return !filter->query.lists[key].is_given ||
+           (has && pd_map_get(&filter->numbers[key], (uint64_t)value));
+}
+
+static bool satisfies_where(pd_filter *filter, const pd_probe *probes, const pd_event *event) {
+    pd_inspection *inspection = &filter->inspection;
+    pd_inspect(inspection, event);
+    size_t at = 0;
+    while (at < PD_WHERE_REJECT) {
+        const pd_comparison *comparison = &filter->where.comparisons.items[at];
+        at = comparison->next[probes[at].schema && pd_probe_read(&probes[at], inspection) &&
+                              pd_comparison_holds(comparison, inspection)];
+    }
+    return at == PD_WHERE_ACCEPT;
+}
+
+PD_HOT_INLINE bool accepts(pd_filter *filter, const pd_event *event) {
+    const pd_query *query = &filter->query;
+    const shape_plan *plan = plan_for(filter, event->shape);
+    if (!plan || plan->by_name == REJECTED) return false;
+    if (query->has_range &&
+        (!(event->flags & PD_HAS_TIME) || event->time < query->from || event->time > query->to)) {
+        return false;
+    }
+    return has_number(filter, PD_QUERY_PID, event->flags & PD_HAS_PID, event->pid) &&
+           has_number(filter, PD_QUERY_TID, event->flags & PD_HAS_TID, event->tid) &&
+           has_number(filter, PD_QUERY_CPU, event->flags & PD_HAS_CPU, event->cpu) &&
+           (!query->lists[PD_QUERY_COMM].is_given || has_comm(filter, event->comm)) &&
+           (!filter->where.comparisons.count || satisfies_where(filter, plan->probes, event));
+}
+
+size_t pd_filter_keep(pd_filter *filter, pd_event *events, size_t count, pd_problem *error) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!accepts(filter, &events[i])) continue;
+        if (kept != i) events[kept] = events[i];
+        kept++;
+    }
+    if (filter->inspection.out_of_memory) pd_fail_out_of_memory(error);
+    return kept;
+}
+
+bool pd_filter_accepts(pd_filter *filter, const pd_event *event, pd_problem *error) {
+    /* A run of one is never moved, so nothing is written. */
+    return pd_filter_keep(filter, (pd_event *)event, 1, error);
+}
+
+static const char *advice_for(pd_kind kind) {
+    if (kind == PD_KIND_STRUCT) return "a struct; name one of its members after a dot";
+    if (pd_kind_has_bytes(kind)) return "text; put the value in quotes";
+    if (pd_kind_is_float(kind)) return "a float; compare it with a number, and not by & or ~";
+    return "a number; write the value without quotes";
+}
+
+static bool check_comparison(pd_filter *filter, const pd_comparison *comparison,
+                             pd_problem *error) {
+    const pd_trace *trace = filter->inspection.trace;
+    const pd_path *path = &comparison->path;
+    const char *advice = NULL;
+    for (size_t i = 0; i < trace->shapes.count; i++) {
+        pd_probe probe = pd_probe_bind(path, trace->shapes.items[i], &filter->where.arena);
+        if (!probe.schema) continue;
+        if (probe.pick == PD_PICK_FUNCTION && !trace->kernel_namer) {
+            advice = "unknown without kernel symbols; give the recording machine's kallsyms";
+        } else if (pd_comparison_fits(comparison, probe.kind)) {
+            return true;
+        } else {
+            advice = advice_for(probe.kind);
+        }
+    }
+    if (filter->where.arena.failed) return pd_fail_out_of_memory(error);
+    if (!advice) return !trace->shapes.count || pd_fail_unknown_field(trace, path, error);
+    return pd_fail(error, "bad-query", path->position, "Column %u: %.*s is %s.", path->position + 1,
+                   PD_BYTES_ARGS(path->source), advice);
+}
+
+bool pd_filter_check_fields(pd_filter *filter, pd_problem *error) {
+    for (size_t i = 0; i < filter->where.comparisons.count; i++) {
+        if (!check_comparison(filter, &filter->where.comparisons.items[i], error)) return false;
+    }
+    return true;
+}
+
+bool pd_filter_check_early(pd_filter *filter, pd_problem *error) {
+    if (!filter) return true;
+    const pd_trace *trace = filter->inspection.trace;
+    for (size_t i = 0; i < trace->types.count; i++) {
+        if (!trace->types.items[i]->shape) return true;
+    }
+    return pd_filter_check_fields(filter, error);
+}

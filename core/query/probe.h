@@ -1,0 +1,67 @@
+/* A path bound to one shape, and the values that it picks from an event. */
+#ifndef PD_QUERY_PROBE_H
+#define PD_QUERY_PROBE_H
+
+#include "model/trace.h"
+#include "query/attributes.h"
+#include "query/where.h"
+
+/* Where a name is looked for, in this order. */
+typedef enum {
+    PD_IN_FIELDS,
+    PD_IN_COMMON,
+    PD_IN_ATTRIBUTES,
+    PD_IN_DETAILS,
+    PD_SOURCE_COUNT,
+} pd_source;
+
+typedef struct {
+    const pd_field *siblings;
+    uint32_t position; /* Among them. */
+    uint32_t plain;    /* So many of the first are one value each, and need no walk to skip. */
+    uint32_t element;
+} pd_probe_step;
+
+typedef struct {
+    const pd_schema *schema; /* NULL when the shape has no such field. */
+    const pd_probe_step *steps;
+    uint8_t step_count;
+    uint8_t source; /* pd_source */
+    uint8_t kind;   /* The pd_kind of what it picks. */
+    uint8_t style;
+    enum { PD_PICK_VALUES, PD_PICK_LENGTH, PD_PICK_FUNCTION } pick;
+} pd_probe;
+
+typedef struct {
+    pd_value value;
+    uint8_t kind; /* Never a struct or a variant. */
+} pd_scalar;
+
+/* One event, decoded no further than its probes need. */
+typedef struct {
+    pd_trace *trace;
+    const pd_event *event;
+    uint8_t decoded; /* A bit for each source. */
+    uint8_t malformed;
+    bool out_of_memory; /* Sticky. */
+    pd_values values[PD_SOURCE_COUNT];
+    PD_ARRAY(pd_scalar) found; /* By the last pd_probe_read(): one, or an array's elements. */
+    pd_buffer text;            /* Of a value that is compared as it is written. */
+} pd_inspection;
+
+static inline void pd_inspect(pd_inspection *inspection, const pd_event *event) {
+    inspection->event = event;
+    inspection->decoded = 0;
+    inspection->malformed = 0;
+}
+
+void pd_inspection_free(pd_inspection *inspection);
+
+/* NULL when the shape has none. */
+const pd_schema *pd_source_schema(const pd_shape *shape, pd_source source);
+/* When out of memory, the arena says so. */
+pd_probe pd_probe_bind(const pd_path *path, const pd_shape *shape, pd_arena *arena);
+/* False when the event has no such field, or is malformed. An empty array is there. */
+bool pd_probe_read(const pd_probe *probe, pd_inspection *inspection);
+
+#endif

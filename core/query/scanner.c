@@ -1,0 +1,220 @@
+#include "query/scanner.h"
+
+#include "base/utf8.h"
+
+#include <ctype.h>
+#include <errno.h>
+
+enum { EXCERPT_SIZE = 24 };
+
+pd_scanner pd_scanner_over(pd_bytes text, pd_arena *arena, pd_problem *error) {
+    pd_bytes copy = pd_arena_copy(arena, text);
+    if (arena->failed) pd_fail_out_of_memory(error);
+    const char *start = copy.size ? (const char *)copy.data : "";
+    return (pd_scanner){start, start + copy.size, start, arena, error};
+}
+
+static pd_bytes between(const char *start, const char *end) {
+    return (pd_bytes){(const uint8_t *)start, (size_t)(end - start)};
+}
+
+static uint32_t position(const pd_scanner *scanner) {
+    uint32_t units = 0;
+    for (pd_bytes before = between(scanner->start, scanner->at); before.size;) {
+        units += pd_utf8_take(&before) > 0xffff ? 2 : 1;
+    }
+    return units;
+}
+
+bool pd_scan_fail(pd_scanner *scanner, const char *expected) {
+    uint32_t at = position(scanner);
+    pd_bytes rest = between(scanner->at, scanner->end);
+    if (!rest.size) {
+        return pd_fail(scanner->error, "bad-query", at,
+                       "Column %u: expected %s, but the filter ends there.", at + 1, expected);
+    }
+    for (int i = 0; i < EXCERPT_SIZE && rest.size; i++) pd_utf8_take(&rest);
+    return pd_fail(scanner->error, "bad-query", at, "Column %u: expected %s, but found: %.*s%s",
+                   at + 1, expected, PD_BYTES_ARGS(between(scanner->at, (const char *)rest.data)),
+                   rest.size ? "..." : "");
+}
+
+bool pd_scan_end(pd_scanner *scanner) {
+    while (isspace((uint8_t)*scanner->at)) scanner->at++;
+    return scanner->at == scanner->end;
+}
+
+bool pd_scan_symbol(pd_scanner *scanner, const char *symbol) {
+    size_t size = strlen(symbol);
+    if (pd_scan_end(scanner) || strncmp(scanner->at, symbol, size) != 0) return false;
+    scanner->at += size;
+    return true;
+}
+
+static bool is_name_byte(char byte) {
+    return isalnum((uint8_t)byte) || byte == '_' || byte == '#' || (uint8_t)byte >= 0x80;
+}
+
+static pd_bytes take_word(pd_scanner *scanner) {
+    const char *start = scanner->at;
+    while (is_name_byte(*scanner->at)) scanner->at++;
+    return between(start, scanner->at);
+}
+
+/* `at` is after the backslash. One that starts no escape stays, for a glob to read. */
+static uint8_t *unescape(const char **at, char quote, uint8_t *out) {
+    static const char letters[] = "bfnrt\\";
+    static const char meanings[] = "\b\f\n\r\t\\";
+    const char *letter = **at ? strchr(letters, **at) : NULL;
+    if (**at == 'u' && strspn(*at + 1, "0123456789abcdefABCDEF") >= 4) {
+        char digits[5] = {0};
+        memcpy(digits, *at + 1, 4);
+        *at += 5;
+        return pd_utf8_write(out, (uint32_t)strtoull(digits, NULL, 16));
+    }
+    *out = '\\';
+    if (letter || **at == quote) {
+        *out = (uint8_t)(letter ? meanings[letter - letters] : quote);
+        ++*at;
+    }
+    return out + 1;
+}
+
+static bool scan_quoted(pd_scanner *scanner, pd_bytes *text) {
+    char quote = *scanner->at;
+    bool has_escapes = quote != '\'';
+    const char *close = scanner->at + 1;
+    while (close < scanner->end && *close != quote) {
+        close += has_escapes && *close == '\\' && close + 1 < scanner->end ? 2 : 1;
+    }
+    if (close == scanner->end) return pd_scan_fail(scanner, "this quote to be closed");
+    uint8_t *start = pd_arena_new(scanner->arena, uint8_t, (size_t)(close - scanner->at));
+    if (!start) return pd_fail_out_of_memory(scanner->error);
+    uint8_t *out = start;
+    for (const char *at = scanner->at + 1; at < close;) {
+        char byte = *at++;
+        if (has_escapes && byte == '\\') {
+            out = unescape(&at, quote, out);
+        } else {
+            *out++ = (uint8_t)byte;
+        }
+    }
+    *text = (pd_bytes){start, (size_t)(out - start)};
+    scanner->at = close + 1;
+    return true;
+}
+
+static bool scan_below(pd_scanner *scanner, uint32_t limit, const char *expected, uint32_t *value) {
+    pd_scan_end(scanner);
+    char *end = NULL;
+    uint64_t number = isdigit((uint8_t)*scanner->at) ? strtoull(scanner->at, &end, 10) : limit;
+    if (number >= limit) return pd_scan_fail(scanner, expected);
+    scanner->at = end;
+    *value = (uint32_t)number;
+    return true;
+}
+
+static bool scan_step(pd_scanner *scanner, pd_path_step *step) {
+    if (*scanner->at == '`') {
+        if (!scan_quoted(scanner, &step->name)) return false;
+    } else {
+        step->name = take_word(scanner);
+        if (!step->name.size) return pd_scan_fail(scanner, "a field's name");
+    }
+    step->element = PD_EVERY_ELEMENT;
+    if (*scanner->at != '[') return true;
+    scanner->at++;
+    return scan_below(scanner, PD_EVERY_ELEMENT, "an element's number", &step->element) &&
+           (pd_scan_symbol(scanner, "]") || pd_scan_fail(scanner, "]"));
+}
+
+bool pd_scan_path(pd_scanner *scanner, pd_path *path) {
+    pd_path_step steps[PD_MAX_NESTING + 2]; /* With the innermost field, and a suffix. */
+    pd_scan_end(scanner);
+    const char *start = scanner->at;
+    *path = (pd_path){.position = position(scanner)};
+    path->is_attribute = pd_scan_symbol(scanner, "$");
+    for (;; scanner->at++) {
+        if (path->step_count == PD_COUNT(steps)) return pd_scan_fail(scanner, "a shorter path");
+        if (!scan_step(scanner, &steps[path->step_count++])) return false;
+        if (*scanner->at != '.') break;
+    }
+    path->source = between(start, scanner->at);
+    pd_path_step *kept = pd_arena_new(scanner->arena, pd_path_step, path->step_count);
+    if (!kept) return pd_fail_out_of_memory(scanner->error);
+    path->steps = memcpy(kept, steps, path->step_count * sizeof *kept);
+    return true;
+}
+
+static bool scan_cpus(pd_scanner *scanner, pd_literal *literal) {
+    static const char expected[] = "a CPU's number, below 8192";
+    uint8_t *mask = pd_arena_new(scanner->arena, uint8_t, PD_WHERE_MAX_CPUS / 8);
+    if (!mask) return pd_fail_out_of_memory(scanner->error);
+    *literal = (pd_literal){.type = PD_IS_CPUS, .bytes = {mask, 0}};
+    do {
+        uint32_t first = 0;
+        if (!scan_below(scanner, PD_WHERE_MAX_CPUS, expected, &first)) return false;
+        uint32_t last = first;
+        const char *dash = scanner->at;
+        if (pd_scan_symbol(scanner, "-") &&
+            !scan_below(scanner, PD_WHERE_MAX_CPUS, expected, &last)) {
+            return false;
+        }
+        if (last < first) {
+            scanner->at = dash;
+            return pd_scan_fail(scanner, "a range that rises");
+        }
+        for (uint32_t cpu = first; cpu <= last; cpu++) mask[cpu / 8] |= (uint8_t)(1 << cpu % 8);
+        literal->bytes.size = PD_MAX(literal->bytes.size, last / 8 + 1);
+    } while (pd_scan_symbol(scanner, ","));
+    return pd_scan_symbol(scanner, "}") || pd_scan_fail(scanner, "a comma or }");
+}
+
+static bool scan_number(pd_scanner *scanner, pd_literal *literal) {
+    bool has_minus = *scanner->at == '-';
+    char *end = NULL;
+    literal->type = PD_IS_FLOAT;
+    literal->number = strtod(scanner->at, &end);
+    if (end == scanner->at || is_name_byte(*end) || *end == '.') {
+        return pd_scan_fail(scanner, "a number, or text in quotes");
+    }
+    pd_bytes written = between(scanner->at + has_minus, end);
+    char *integer_end = NULL;
+    errno = 0;
+    uint64_t magnitude = strtoull((const char *)written.data, &integer_end, 0);
+    if (integer_end != end && strspn((const char *)written.data, "0123456789") == written.size) {
+        return pd_scan_fail(scanner, "octal digits after a leading 0");
+    }
+    if (integer_end == end && !errno && (!has_minus || magnitude <= (uint64_t)1 << 63)) {
+        literal->type = PD_IS_INTEGER;
+        literal->is_negative = has_minus && magnitude;
+        literal->bits = has_minus ? 0 - magnitude : magnitude;
+        literal->number = has_minus ? -(double)magnitude : (double)magnitude;
+    }
+    scanner->at = end;
+    return true;
+}
+
+bool pd_scan_literal(pd_scanner *scanner, pd_literal *literal) {
+    *literal = (pd_literal){.type = PD_IS_INTEGER};
+    if (pd_scan_symbol(scanner, "CPUS{")) return scan_cpus(scanner, literal);
+    if (*scanner->at == '"' || *scanner->at == '\'') {
+        literal->type = PD_IS_TEXT;
+        if (!scan_quoted(scanner, &literal->bytes)) return false;
+        for (pd_bytes rest = literal->bytes; rest.size;) {
+            literal->has_replacement |= pd_utf8_take(&rest) == PD_REPLACEMENT_CHARACTER;
+        }
+        return true;
+    }
+    pd_bytes word = take_word(scanner);
+    if (pd_bytes_equal(word, PD_LITERAL("null"))) {
+        literal->type = PD_IS_NULL;
+    } else if (pd_bytes_equal(word, PD_LITERAL("true"))) {
+        literal->bits = 1;
+        literal->number = 1;
+    } else if (!pd_bytes_equal(word, PD_LITERAL("false"))) {
+        scanner->at = (const char *)word.data;
+        return scan_number(scanner, literal);
+    }
+    return true;
+}

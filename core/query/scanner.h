@@ -1,0 +1,26 @@
+/* The words of the `where` language: paths and literals. */
+#ifndef PD_QUERY_SCANNER_H
+#define PD_QUERY_SCANNER_H
+
+#include "query/where.h"
+
+typedef struct {
+    const char *start; /* The text has a NUL after it. */
+    const char *end;
+    const char *at;
+    pd_arena *arena;
+    pd_problem *error;
+} pd_scanner;
+
+/* Over a copy of `text` in the arena. */
+pd_scanner pd_scanner_over(pd_bytes text, pd_arena *arena, pd_problem *error);
+/* Says what was `expected` at the present place. Returns false. */
+bool pd_scan_fail(pd_scanner *scanner, const char *expected);
+
+/* Each skips white space first. The first two set no error. */
+bool pd_scan_symbol(pd_scanner *scanner, const char *symbol);
+bool pd_scan_end(pd_scanner *scanner);
+bool pd_scan_path(pd_scanner *scanner, pd_path *path);
+bool pd_scan_literal(pd_scanner *scanner, pd_literal *literal);
+
+#endif

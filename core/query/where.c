@@ -1,0 +1,133 @@
+#include "query/where.h"
+
+#include "query/scanner.h"
+
+typedef struct {
+    pd_scanner scanner;
+    pd_where *where;
+    unsigned depth;
+} parser;
+
+/* "!=" stands where "==" would, and longer symbols come before their beginnings. */
+static const char operators[][3] = {
+    [PD_OP_EQUAL] = "==", [PD_OP_LESS_OR_EQUAL] = "<=", [PD_OP_GREATER_OR_EQUAL] = ">=",
+    [PD_OP_LESS] = "<",   [PD_OP_GREATER] = ">",        [PD_OP_AND] = "&",
+    [PD_OP_GLOB] = "~",
+};
+
+static bool parse_operator(pd_scanner *scanner, pd_comparison *comparison) {
+    comparison->is_negated = pd_scan_symbol(scanner, "!=");
+    if (comparison->is_negated) return true;
+    for (size_t op = 0; op < PD_COUNT(operators) && strncmp(scanner->at, "&&", 2) != 0; op++) {
+        comparison->op = (pd_operator)op;
+        if (pd_scan_symbol(scanner, operators[op])) return true;
+    }
+    return pd_scan_fail(scanner, "one of == != < <= > >= & ~");
+}
+
+/* What should have stood in the literal's place, or NULL when it suits the operator. */
+static const char *misfit(const pd_comparison *comparison) {
+    unsigned type = comparison->literal.type;
+    switch (comparison->op) {
+    case PD_OP_EQUAL:
+        return NULL;
+    case PD_OP_AND:
+        return type == PD_IS_INTEGER || type == PD_IS_CPUS ? NULL : "an integer or CPUS{...}";
+    case PD_OP_GLOB:
+        return type == PD_IS_TEXT ? NULL : "a pattern in quotes";
+    default:
+        return type == PD_IS_INTEGER || type == PD_IS_FLOAT ? NULL : "a number";
+    }
+}
+
+static bool parse_comparison(parser *state) {
+    pd_scanner *scanner = &state->scanner;
+    pd_comparison comparison = {.next = {PD_WHERE_REJECT, PD_WHERE_ACCEPT}};
+    if (state->where->comparisons.count == PD_WHERE_MAX_COMPARISONS) {
+        return pd_scan_fail(scanner, "at most 1024 comparisons");
+    }
+    if (!pd_scan_path(scanner, &comparison.path) || !parse_operator(scanner, &comparison)) {
+        return false;
+    }
+    pd_scan_end(scanner);
+    pd_scanner at_literal = *scanner;
+    if (!pd_scan_literal(scanner, &comparison.literal)) return false;
+    if (misfit(&comparison)) return pd_scan_fail(&at_literal, misfit(&comparison));
+    pd_bytes *text = &comparison.literal.bytes;
+    if (comparison.op == PD_OP_GLOB && pd_bytes_start_with(*text, PD_LITERAL("!"))) {
+        comparison.is_negated = true; /* As in the kernel. */
+        *text = (pd_bytes){text->data + 1, text->size - 1};
+    }
+    return pd_array_push(&state->where->comparisons, comparison) ||
+           pd_fail_out_of_memory(scanner->error);
+}
+
+/* Sends the exits of the comparisons from `first` on elsewhere. */
+static void redirect(pd_where *where, size_t first, size_t on_reject, size_t on_accept) {
+    for (size_t i = first; i < where->comparisons.count; i++) {
+        uint16_t *next = where->comparisons.items[i].next;
+        for (size_t result = 0; result < 2; result++) {
+            if (next[result] < PD_WHERE_REJECT) continue;
+            next[result] = (uint16_t)(next[result] == PD_WHERE_REJECT ? on_reject : on_accept);
+        }
+    }
+}
+
+static bool parse_any(parser *state);
+
+static bool parse_operand(parser *state) {
+    pd_scanner *scanner = &state->scanner;
+    size_t first = state->where->comparisons.count;
+    bool inverts = false;
+    while (pd_scan_symbol(scanner, "!")) inverts = !inverts;
+    if (*scanner->at == '(' && state->depth == PD_WHERE_MAX_NESTING) {
+        return pd_scan_fail(scanner, "at most 64 levels of parentheses");
+    }
+    if (pd_scan_symbol(scanner, "(")) {
+        state->depth++;
+        if (!parse_any(state)) return false;
+        if (!pd_scan_symbol(scanner, ")")) return pd_scan_fail(scanner, "&&, || or )");
+        state->depth--;
+    } else if (!parse_comparison(state)) {
+        return false;
+    }
+    if (inverts) redirect(state->where, first, PD_WHERE_ACCEPT, PD_WHERE_REJECT);
+    return true;
+}
+
+static bool parse_all(parser *state) {
+    for (size_t first = state->where->comparisons.count; parse_operand(state);) {
+        if (!pd_scan_symbol(&state->scanner, "&&")) return true;
+        redirect(state->where, first, PD_WHERE_REJECT, state->where->comparisons.count);
+    }
+    return false;
+}
+
+static bool parse_any(parser *state) {
+    for (size_t first = state->where->comparisons.count; parse_all(state);) {
+        if (!pd_scan_symbol(&state->scanner, "||")) return true;
+        redirect(state->where, first, state->where->comparisons.count, PD_WHERE_ACCEPT);
+    }
+    return false;
+}
+
+bool pd_where_parse(pd_where *where, pd_bytes text, pd_problem *error) {
+    if (text.size > PD_WHERE_MAX_SIZE) {
+        return pd_fail(error, "bad-query", 0, "A filter may be at most 1 MiB long.");
+    }
+    parser state = {pd_scanner_over(text, &where->arena, error), where, 0};
+    if (pd_scan_end(&state.scanner)) return !where->arena.failed;
+    return parse_any(&state) &&
+           (pd_scan_end(&state.scanner) || pd_scan_fail(&state.scanner, "&& or ||"));
+}
+
+bool pd_path_parse(pd_path *path, pd_bytes text, pd_arena *arena, pd_problem *error) {
+    pd_scanner scanner = pd_scanner_over(text, arena, error);
+    return pd_scan_path(&scanner, path) &&
+           (pd_scan_end(&scanner) || pd_scan_fail(&scanner, "only a field's name"));
+}
+
+void pd_where_free(pd_where *where) {
+    pd_arena_free(&where->arena);
+    pd_array_free(&where->comparisons);
+}

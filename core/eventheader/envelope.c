@@ -1,0 +1,61 @@
+#include "eventheader/envelope.h"
+
+/* Takes `label` and 1 to `most` lower-case hex digits. */
+static bool take_labelled_hex(pd_cursor *name, char label, size_t most, uint64_t *value) {
+    static const char digits[] = "0123456789abcdef";
+    if (pd_take_u8(name) != label) return false;
+    size_t count = 0;
+    *value = 0;
+    for (const char *digit; name->left && (digit = memchr(digits, *name->at, 16)); count++) {
+        *value = *value << 4 | (uint64_t)(digit - digits);
+        pd_skip(name, 1);
+    }
+    return count >= 1 && count <= most;
+}
+
+static bool is_between(uint8_t character, char first, char last) {
+    return character >= first && character <= last;
+}
+
+/* Each is a capital letter, then digits and small letters. */
+static bool are_options(pd_bytes text) {
+    for (size_t i = 0; i < text.size; i++) {
+        bool is_value = is_between(text.data[i], 'a', 'z') || is_between(text.data[i], '0', '9');
+        if (!is_between(text.data[i], 'A', 'Z') && (i == 0 || !is_value)) return false;
+    }
+    return true;
+}
+
+bool pd_envelope_parse_name(pd_bytes name, pd_event_header *header) {
+    size_t suffix_at = name.size;
+    while (suffix_at > 0 && name.data[suffix_at - 1] != '_') suffix_at--;
+    if (suffix_at == 0) return false;
+    pd_cursor suffix = {.at = name.data + suffix_at, .left = name.size - suffix_at};
+    /* The kernel adds ".<id>" to a name registered with USER_EVENT_REG_MULTI_FORMAT. */
+    const uint8_t *dot = memchr(suffix.at, '.', suffix.left);
+    if (dot) suffix.left = (size_t)(dot - suffix.at);
+
+    uint64_t level;
+    if (!take_labelled_hex(&suffix, 'L', 2, &level) ||
+        !take_labelled_hex(&suffix, 'K', 16, &header->keyword)) {
+        return false;
+    }
+    header->provider = (pd_bytes){name.data, suffix_at - 1};
+    header->options = pd_take_rest(&suffix);
+    return are_options(header->options);
+}
+
+void pd_envelope_fill_header(const pd_envelope *envelope, pd_event_header *header) {
+    pd_bytes stored = {(const uint8_t *)&envelope->header, sizeof envelope->header};
+    pd_cursor cursor = pd_cursor_over(stored, pd_envelope_is_big_endian(envelope));
+    header->flags = pd_take_u8(&cursor);
+    header->version = pd_take_u8(&cursor);
+    header->id = pd_take_u16(&cursor);
+    header->tag = pd_take_u16(&cursor);
+    header->opcode = pd_take_u8(&cursor);
+    header->level = pd_take_u8(&cursor);
+    header->activity_at = envelope->activity_at;
+    header->related_activity_at = envelope->activity_size > PD_EVENTHEADER_ID_SIZE
+                                      ? envelope->activity_at + PD_EVENTHEADER_ID_SIZE
+                                      : 0;
+}

@@ -1,0 +1,49 @@
+/* An event's metadata, parsed once into a flat list of steps and a schema that runs them. */
+#ifndef PD_EVENTHEADER_PLAN_H
+#define PD_EVENTHEADER_PLAN_H
+
+#include "eventheader/envelope.h"
+#include "eventheader/types.h"
+
+typedef enum {
+    PD_PLAN_WORD,   /* A value that is a little-endian integer, or a double. */
+    PD_PLAN_VALUE,  /* Any other value. */
+    PD_PLAN_STRUCT, /* Its members' steps follow. */
+    PD_PLAN_ARRAY,  /* The steps of one element follow. */
+} pd_plan_action;
+
+typedef struct {
+    uint8_t action; /* pd_plan_action */
+    pd_eventheader_type type;
+    uint16_t tag;
+    uint16_t fixed_count;  /* Of an array; 0 when the count is in the payload. */
+    uint32_t inner_steps;  /* Those that follow and belong to this struct or array. */
+    uint32_t element_cost; /* Of an array: see PD_EVENTHEADER_ITEMS_PER_BYTE. */
+    pd_bytes name;         /* As written. */
+} pd_plan_step;
+
+/* An event's arrays may hold this many items for each of its bytes. A field inside them counts as
+ * one more item for each PD_EVENTHEADER_NAME_PER_ITEM bytes of its name, which outputs repeat. */
+enum { PD_EVENTHEADER_ITEMS_PER_BYTE = 16, PD_EVENTHEADER_NAME_PER_ITEM = 16 };
+
+typedef struct {
+    pd_schema schema;
+    pd_envelope envelope;
+    pd_bytes metadata; /* A copy. */
+    pd_bytes name;     /* The event's, with its attributes. */
+    const pd_plan_step *steps;
+    uint32_t step_count;
+    bool converts_text;
+    /* What is wrong with the metadata after these steps, or NULL. With one, `schema` is empty. */
+    const char *fault;
+} pd_eventheader_plan;
+
+/* The plan for all events with the envelope and metadata of this one. False when out of memory. */
+bool pd_eventheader_plan_init(pd_eventheader_plan *plan, const pd_envelope *envelope, pd_bytes raw,
+                              pd_arena *arena);
+
+static inline const pd_plan_step *pd_plan_step_after(const pd_plan_step *step) {
+    return step + 1 + step->inner_steps;
+}
+
+#endif

@@ -1,0 +1,189 @@
+#include "eventheader/tracepoint.h"
+
+#include "base/simd.h"
+#include "eventheader/decode.h"
+#include "eventheader/unplanned.h"
+
+enum { OPCODE_START = 1, OPCODE_STOP = 2, RECENT_BITS = 7 };
+
+typedef struct {
+    pd_shape shape;
+    pd_eventheader_plan plan;
+    pd_event_header header;
+} planned_shape;
+
+struct pd_eventheader_tracepoint {
+    pd_trace *trace;
+    pd_shape prototype;     /* What all its shapes have in common. */
+    pd_event_header naming; /* What its name says. */
+    uint32_t header_offset;
+    size_t plan_bytes;
+    /* By a hash of a few words, to spare most events the hash of all their metadata. */
+    const planned_shape *recent[1 << RECENT_BITS];
+    pd_map by_hash;
+    PD_ARRAY(const planned_shape *) planned;
+    const pd_shape *unplanned;
+    bool has_overflowed;
+};
+
+pd_eventheader_tracepoint *pd_eventheader_tracepoint_new(pd_trace *trace, const pd_event_type *type,
+                                                         pd_bytes tracepoint_name,
+                                                         uint32_t header_offset,
+                                                         const pd_schema *common) {
+    pd_event_header naming = {0};
+    pd_bytes name = pd_arena_copy(&trace->arena, tracepoint_name);
+    if (!pd_envelope_parse_name(name, &naming)) return NULL;
+    pd_eventheader_tracepoint *tracepoint = calloc(1, sizeof *tracepoint);
+    if (!tracepoint) return NULL;
+    tracepoint->trace = trace;
+    tracepoint->prototype =
+        (pd_shape){.kind = "sample", .name = name, .type = type, .common = common};
+    tracepoint->naming = naming;
+    tracepoint->header_offset = header_offset;
+    return tracepoint;
+}
+
+void pd_eventheader_tracepoint_free(pd_eventheader_tracepoint *tracepoint) {
+    if (!tracepoint) return;
+    pd_map_free(&tracepoint->by_hash);
+    pd_array_free(&tracepoint->planned);
+    free(tracepoint);
+}
+
+static bool activity_edge(const pd_shape *shape, const pd_event *event, pd_span_edge *edge) {
+    const pd_event_header *header = shape->header;
+    *edge = (pd_span_edge){
+        .begins = header->opcode == OPCODE_START, .category = "activity", .name = shape->name};
+    memcpy(edge->key, event->raw.data + header->activity_at, sizeof edge->key);
+    if (header->related_activity_at) {
+        memcpy(edge->parent, event->raw.data + header->related_activity_at, sizeof edge->parent);
+    }
+    return true;
+}
+
+static void name_shape(planned_shape *planned, pd_arena *arena) {
+    pd_event_header *header = &planned->header;
+    pd_bytes name = planned->plan.name;
+    if (!planned->plan.envelope.metadata_at) name = pd_arena_printf(arena, "%u", header->id);
+    const uint8_t *attributes = memchr(name.data, ';', name.size);
+    size_t size = attributes ? (size_t)(attributes - name.data) : name.size;
+    header->event = (pd_bytes){name.data, size};
+    header->attributes = (pd_bytes){name.data + size, name.size - size};
+    planned->shape.name = pd_arena_printf(arena, "%.*s:%.*s", PD_BYTES_ARGS(header->provider),
+                                          PD_BYTES_ARGS(header->event));
+}
+
+static const planned_shape *add_planned(pd_eventheader_tracepoint *tracepoint,
+                                        const pd_envelope *envelope, pd_bytes raw) {
+    pd_arena *arena = &tracepoint->trace->arena;
+    planned_shape *planned = pd_arena_new(arena, planned_shape, 1);
+    if (!planned || !pd_eventheader_plan_init(&planned->plan, envelope, raw, arena)) return NULL;
+    planned->header = tracepoint->naming;
+    pd_envelope_fill_header(envelope, &planned->header);
+    planned->shape = tracepoint->prototype;
+    planned->shape.fields = &planned->plan.schema;
+    planned->shape.header = &planned->header;
+    uint8_t opcode = planned->header.opcode;
+    if (envelope->activity_at && (opcode == OPCODE_START || opcode == OPCODE_STOP)) {
+        planned->shape.span_edge = activity_edge;
+    }
+    name_shape(planned, arena);
+    /* Names are kept twice: as written, and set apart. */
+    tracepoint->plan_bytes += sizeof *planned + 2 * (size_t)envelope->metadata_size +
+                              planned->plan.step_count * (sizeof(pd_plan_step) + sizeof(pd_field));
+    bool added = !arena->failed && pd_trace_add_shape(tracepoint->trace, &planned->shape) &&
+                 pd_array_push(&tracepoint->planned, planned);
+    return added ? planned : NULL;
+}
+
+PD_HOT_INLINE bool fits(const pd_eventheader_plan *plan, const pd_envelope *envelope,
+                        pd_bytes raw) {
+    const pd_envelope *planned = &plan->envelope;
+    if ((planned->header != envelope->header) | (planned->metadata_at != envelope->metadata_at) |
+        (planned->metadata_size != envelope->metadata_size) |
+        (planned->activity_at != envelope->activity_at) |
+        (planned->activity_size != envelope->activity_size) |
+        (planned->payload_at != envelope->payload_at)) {
+        return false;
+    }
+    const uint8_t *metadata = raw.data + envelope->metadata_at;
+    for (size_t at = 0;; at += 32) {
+        const uint8_t *want = plan->metadata.data + at;
+        const uint8_t *got = metadata + at;
+        uint64_t differences =
+            pd_vector_mask((pd_vector)(pd_vector_load(want) != pd_vector_load(got))) |
+            pd_vector_mask((pd_vector)(pd_vector_load(want + 16) != pd_vector_load(got + 16)))
+                << 16;
+        size_t same = at + (size_t)__builtin_ctzll(differences | (uint64_t)1 << 32);
+        if (same >= envelope->metadata_size) return true;
+        if (differences) return false;
+    }
+}
+
+PD_HOT_INLINE uint64_t hash_envelope(const pd_envelope *envelope, uint64_t metadata_hash) {
+    uint64_t layout = envelope->payload_at ^ (uint64_t)envelope->metadata_at << 20 ^
+                      (uint64_t)envelope->activity_at << 40;
+    return ((envelope->header * 0x9e3779b97f4a7c15U + layout) ^ metadata_hash) *
+           0xff51afd7ed558ccdU;
+}
+
+static const pd_shape *unplanned_shape(pd_eventheader_tracepoint *tracepoint) {
+    if (!tracepoint->unplanned) {
+        tracepoint->unplanned = pd_eventheader_add_unplanned(
+            tracepoint->trace, &tracepoint->prototype, tracepoint->header_offset);
+    }
+    return tracepoint->unplanned;
+}
+
+static const pd_shape *overflow_shape(pd_eventheader_tracepoint *tracepoint) {
+    pd_warn(&tracepoint->trace->warnings, "too-many-event-definitions", !tracepoint->has_overflowed,
+            PD_NO_OFFSET,
+            "%.*s has more distinct event definitions than can be kept. Events with further ones "
+            "have the tracepoint's name, and their own name and fields as text.",
+            PD_BYTES_ARGS(tracepoint->prototype.name));
+    tracepoint->has_overflowed = true;
+    return unplanned_shape(tracepoint);
+}
+
+static __attribute__((noinline)) const pd_shape *find_or_add(pd_eventheader_tracepoint *tracepoint,
+                                                             pd_envelope envelope, pd_bytes raw,
+                                                             const planned_shape **recent) {
+    pd_bytes metadata = {raw.data + envelope.metadata_at, envelope.metadata_size};
+    uint64_t key = hash_envelope(&envelope, pd_bytes_hash(metadata));
+    for (uint32_t found; (found = pd_map_get(&tracepoint->by_hash, key)); key++) {
+        const planned_shape *planned = tracepoint->planned.items[found - 1];
+        if (!fits(&planned->plan, &envelope, raw)) continue;
+        *recent = planned;
+        return &planned->shape;
+    }
+    if (tracepoint->trace->shapes.count >= PD_EVENTHEADER_MAX_SHAPES ||
+        tracepoint->plan_bytes >= PD_EVENTHEADER_MAX_PLAN_BYTES) {
+        return overflow_shape(tracepoint);
+    }
+    const planned_shape *planned = add_planned(tracepoint, &envelope, raw);
+    bool kept =
+        planned && pd_map_set(&tracepoint->by_hash, key, (uint32_t)tracepoint->planned.count);
+    return kept ? &planned->shape : NULL;
+}
+
+const pd_shape *pd_eventheader_shape_of(pd_eventheader_tracepoint *tracepoint, pd_bytes raw) {
+    pd_envelope envelope;
+    if (PD_UNLIKELY(pd_envelope_read(raw, tracepoint->header_offset, &envelope))) {
+        return unplanned_shape(tracepoint);
+    }
+    uint64_t ends = 0;
+    if (PD_LIKELY(envelope.metadata_size >= sizeof ends)) {
+        const uint8_t *metadata = raw.data + envelope.metadata_at;
+        ends = pd_load_u64(metadata, false) +
+               31 * pd_load_u64(metadata + envelope.metadata_size - sizeof ends, false);
+    }
+    const planned_shape **recent =
+        &tracepoint->recent[hash_envelope(&envelope, ends) >> (64 - RECENT_BITS)];
+    if (PD_LIKELY(*recent && fits(&(*recent)->plan, &envelope, raw))) return &(*recent)->shape;
+    return find_or_add(tracepoint, envelope, raw, recent);
+}
+
+const pd_eventheader_plan *pd_eventheader_plan_of(const pd_shape *shape) {
+    bool is_planned = shape->fields->decode == pd_eventheader_decode;
+    return is_planned ? (const pd_eventheader_plan *)shape->fields : NULL;
+}

@@ -28,6 +28,7 @@ static bool name_apart(naming *state, pd_field *field, pd_arena *arena) {
             candidate->size = first->text.size;
             pd_buffer_printf(candidate, "#%u", 2 + state->repeats.items[first->index]++);
         } while (!candidate->failed && pd_names_find(&state->taken, pd_buffer_bytes(candidate)));
+        field->suffix_size = (uint8_t)(candidate->size - first->text.size);
     }
     field->name = pd_arena_copy(arena, pd_buffer_bytes(candidate));
     return !candidate->failed && !arena->failed && pd_names_intern(&state->taken, field->name);

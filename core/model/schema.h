@@ -58,9 +58,10 @@ struct pd_field {
     pd_bytes name; /* Valid UTF-8, and unique among its siblings: see pd_fields_name_apart(). */
     const pd_field *members;
     uint32_t member_count;
-    uint16_t tag;  /* The provider's own label; 0 when there is none. */
-    uint8_t kind;  /* pd_kind */
-    uint8_t style; /* pd_style */
+    uint16_t tag;        /* The provider's own label; 0 when there is none. */
+    uint8_t kind;        /* pd_kind */
+    uint8_t style;       /* pd_style */
+    uint8_t suffix_size; /* Of the "#2" that pd_fields_name_apart() added. */
     bool is_array;
 };
 

@@ -57,6 +57,7 @@ enum { PD_START_SIZE = 16, PD_MAX_SHAPES = 1 << 18 };
 struct pd_trace {
     const pd_format *format;
     void *state;
+    uint8_t start[PD_START_SIZE]; /* What `recognizes` saw. */
     uint32_t part_count;
     uint64_t size; /* Of part 0 when it was opened; 0 for a stream. */
     bool

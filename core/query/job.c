@@ -115,5 +115,6 @@ pd_task *pd_job_new(pd_trace *trace, const pd_query *query, pd_sink *sink) {
     pd_job *job = (pd_job *)pd_job_over(trace, trace->format->new_reader(trace, options), sink);
     if (!job) return NULL;
     job->filter = pd_filter_new(trace, query, &job->task.error);
+    if (!sink->wants_records) pd_filter_check_early(job->filter, &job->task.error);
     return &job->task;
 }

@@ -1,0 +1,80 @@
+#include "machine/threads.h"
+
+#include "base/heap.h"
+
+static bool is_earlier(const pd_thread_change *a, const pd_thread_change *b) {
+    return a->time != b->time ? a->time < b->time : a->arrival < b->arrival;
+}
+
+PD_DEFINE_HEAP(changes, pd_thread_change, is_earlier)
+
+void pd_threads_free(pd_threads *threads) {
+    for (size_t i = 0; i < threads->all.count; i++) pd_array_free(&threads->all.items[i].eras);
+    pd_array_free(&threads->all);
+    pd_array_free(&threads->pending);
+    pd_map_free(&threads->by_tid);
+}
+
+static bool queue(pd_threads *threads, pd_thread_change change) {
+    change.arrival = threads->arrivals++;
+    if (!pd_array_push(&threads->pending, change)) return false;
+    changes_rise(threads->pending.items, threads->pending.count);
+    return true;
+}
+
+bool pd_threads_rename(pd_threads *threads, int32_t tid, uint64_t time, const pd_name *name) {
+    return name && queue(threads, (pd_thread_change){.time = time, .name = name, .tid = tid});
+}
+
+bool pd_threads_fork(pd_threads *threads, int32_t tid, uint64_t time, int32_t parent_tid) {
+    return queue(threads, (pd_thread_change){.time = time, .tid = tid, .parent_tid = parent_tid});
+}
+
+static size_t eras_begun_by(const pd_thread *thread, uint64_t time) {
+    size_t low = 0;
+    for (size_t high = thread->eras.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (thread->eras.items[middle].since <= time) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+void pd_thread_seek(pd_thread *thread, uint64_t time) {
+    size_t begun = eras_begun_by(thread, time);
+    thread->current = begun ? thread->eras.items[begun - 1] : (pd_thread_era){0};
+    uint64_t until = begun < thread->eras.count ? thread->eras.items[begun].since : UINT64_MAX;
+    thread->span = until - thread->current.since;
+}
+
+static pd_thread *find_or_add(pd_threads *threads, int32_t tid) {
+    uint32_t found = pd_map_get(&threads->by_tid, (uint32_t)tid);
+    if (found) return &threads->all.items[found - 1];
+    bool added = pd_array_push(&threads->all, (pd_thread){0}) &&
+                 pd_map_set(&threads->by_tid, (uint32_t)tid, (uint32_t)threads->all.count);
+    return added ? &threads->all.items[threads->all.count - 1] : NULL;
+}
+
+static bool apply(pd_threads *threads, const pd_thread_change *change) {
+    pd_thread_era era = {change->time, change->name};
+    if (!era.name) era.name = pd_threads_name(threads, change->parent_tid, change->time);
+    pd_thread *thread = find_or_add(threads, change->tid);
+    if (!thread || !pd_array_reserve(&thread->eras, 1)) return false;
+    size_t at = eras_begun_by(thread, era.since);
+    pd_thread_era *eras = thread->eras.items;
+    memmove(eras + at + 1, eras + at, (thread->eras.count++ - at) * sizeof era);
+    eras[at] = era;
+    thread->span = 0;
+    return true;
+}
+
+bool pd_threads_settle(pd_threads *threads, uint64_t time) {
+    while (threads->pending.count > 0 && threads->pending.items[0].time <= time) {
+        if (!apply(threads, &threads->pending.items[0])) return false;
+        changes_pop(threads->pending.items, &threads->pending.count);
+    }
+    return true;
+}

@@ -1,0 +1,54 @@
+/* The names of threads over time. All zeros is empty. */
+#ifndef PD_MACHINE_THREADS_H
+#define PD_MACHINE_THREADS_H
+
+#include "base/names.h"
+
+typedef struct {
+    uint64_t since;
+    const pd_name *name;
+} pd_thread_era;
+
+typedef struct {
+    /* The era that was last asked for, which lasts for `span` from `current.since`. */
+    pd_thread_era current;
+    uint64_t span;
+    PD_ARRAY(pd_thread_era) eras;
+} pd_thread;
+
+typedef struct {
+    uint64_t time;
+    uint64_t arrival;
+    const pd_name *name; /* NULL for a fork. */
+    int32_t tid;
+    int32_t parent_tid;
+} pd_thread_change;
+
+typedef struct {
+    pd_map by_tid;
+    PD_ARRAY(pd_thread) all;
+    PD_ARRAY(pd_thread_change) pending; /* A heap, by time and arrival. */
+    uint64_t arrivals;
+} pd_threads;
+
+void pd_threads_free(pd_threads *threads);
+
+/* Changes come in file order, but a fork copies the parent's name of that moment, so they wait for
+ * pd_threads_settle(). All three give false when out of memory. */
+bool pd_threads_rename(pd_threads *threads, int32_t tid, uint64_t time, const pd_name *name);
+bool pd_threads_fork(pd_threads *threads, int32_t tid, uint64_t time, int32_t parent_tid);
+/* Applies the changes up to `time`. */
+bool pd_threads_settle(pd_threads *threads, uint64_t time);
+
+void pd_thread_seek(pd_thread *thread, uint64_t time);
+
+/* NULL when unknown. A name outlasts its thread, until the tid is used again. */
+static inline const pd_name *pd_threads_name(pd_threads *threads, int32_t tid, uint64_t time) {
+    uint32_t found = pd_map_get(&threads->by_tid, (uint32_t)tid);
+    if (!found) return NULL;
+    pd_thread *thread = &threads->all.items[found - 1];
+    if (PD_UNLIKELY(time - thread->current.since >= thread->span)) pd_thread_seek(thread, time);
+    return thread->current.name;
+}
+
+#endif

@@ -1,0 +1,40 @@
+/* All that is known of an open perf.data file, shared by every pass over it. */
+#ifndef PD_PERF_RECORDING_H
+#define PD_PERF_RECORDING_H
+
+#include "machine/threads.h"
+#include "perf/attr.h"
+
+struct pd_perf {
+    pd_trace *trace;
+    bool swap;
+    bool is_pipe;
+    bool is_open;         /* The header has been read, and the types are bound. */
+    uint64_t data_offset; /* In part 0; further parts are records from end to end. */
+    uint64_t data_end;    /* UINT64_MAX where the records go on to the end of the file. */
+    pd_map attrs_by_id;   /* To the type's index plus one. */
+    /* Each header feature's bytes, in the trace's arena; `data` is NULL when it is absent. */
+    pd_bytes features[PD_FEATURE_COUNT];
+    pd_tracefs_catalog *formats;
+    pd_threads threads;
+    uint64_t noted_records; /* How many non-samples the foremost pass has taken note of. */
+
+    struct pd_opening *opening;
+    struct pd_perf_metadata *metadata; /* See perf/metadata.h. */
+};
+
+static inline pd_perf *pd_perf_of(const pd_trace *trace) {
+    return (pd_perf *)trace->state;
+}
+
+static inline pd_attr *pd_perf_attr(const pd_perf *perf, size_t index) {
+    return (pd_attr *)perf->trace->types.items[index];
+}
+
+/* NULL when no event has this id. */
+static inline pd_attr *pd_perf_attr_by_id(const pd_perf *perf, uint64_t id) {
+    uint32_t found = pd_map_get(&perf->attrs_by_id, id);
+    return found ? pd_perf_attr(perf, found - 1) : NULL;
+}
+
+#endif

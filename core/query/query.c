@@ -1,5 +1,15 @@
 #include "query/query.h"
 
+#include <stdlib.h>
+
+pd_query *pd_query_new(bool file_order, pd_bytes where) {
+    pd_query *query = calloc(1, sizeof *query);
+    if (!query) return NULL;
+    query->file_order = file_order;
+    pd_buffer_add_bytes(&query->where, where);
+    return query;
+}
+
 void pd_query_free(pd_query *query) {
     for (size_t key = 0; key < PD_QUERY_LIST_COUNT; key++) pd_buffer_free(&query->lists[key].items);
     pd_buffer_free(&query->where);

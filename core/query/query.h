@@ -28,6 +28,8 @@ typedef struct {
     pd_buffer where;
 } pd_query;
 
+/* NULL when out of memory. Free it with pd_query_free(), then free(). */
+pd_query *pd_query_new(bool file_order, pd_bytes where);
 void pd_query_free(pd_query *query);
 /* Running out of memory in any of these makes pd_query_failed() true. */
 void pd_query_copy(pd_query *to, const pd_query *from);

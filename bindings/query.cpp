@@ -1,0 +1,33 @@
+#include "pointer.h"
+
+extern "C" {
+#include "query/query.h"
+}
+
+namespace {
+
+Pointer query_new(bool file_order) {
+    return to_js(pd_query_new(file_order, input_bytes()));
+}
+
+void query_set_list(Pointer query, int key) {
+    pd_query_set_list(from_js<pd_query>(query), static_cast<pd_query_key>(key), input_bytes());
+}
+
+void query_set_range(Pointer query, uint64_t from, uint64_t to) {
+    pd_query_set_range(from_js<pd_query>(query), from, to);
+}
+
+void query_free(Pointer query) {
+    pd_query_free(from_js<pd_query>(query));
+    free(from_js<pd_query>(query));
+}
+
+} // namespace
+
+EMSCRIPTEN_BINDINGS(query) {
+    emscripten::function("queryNew", &query_new);
+    emscripten::function("querySetList", &query_set_list);
+    emscripten::function("querySetRange", &query_set_range);
+    emscripten::function("queryFree", &query_free);
+}

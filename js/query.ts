@@ -1,0 +1,142 @@
+import { allocated, type Core, type Pointer, setInput } from './core/module.js';
+import { TraceError } from './error.js';
+
+/** One value, or any of several. An empty list matches no event. */
+export type OneOrMore<T> = T | readonly T[];
+
+/** Which events to read, and in what order. An event must match every member that is given. */
+export interface Query {
+  /** `'time'`, the default, or `'file'`, which is a little quicker. */
+  readonly order?: 'time' | 'file' | undefined;
+  /** Event names, or globs such as `'sched:*'`. */
+  readonly name?: OneOrMore<string> | undefined;
+  readonly pid?: OneOrMore<number> | undefined;
+  readonly tid?: OneOrMore<number> | undefined;
+  readonly cpu?: OneOrMore<number> | undefined;
+  /** Names or globs for the thread's name at the event's time. */
+  readonly comm?: OneOrMore<string> | undefined;
+  /** The earliest `event.time`, in nanoseconds. */
+  readonly from?: bigint | number | undefined;
+  /** The latest `event.time`, which is included. */
+  readonly to?: bigint | number | undefined;
+  /** A filter in the kernel's tracepoint syntax: `prev_pid == 0 && next_comm ~ "kworker*"`. */
+  readonly where?: string | undefined;
+}
+
+/** A value of `event.fields` that a filter can test for. */
+export type FilterValue = string | number | bigint | boolean | null | Uint8Array;
+
+/** The first two read the input. */
+interface QueryBindings extends Core {
+  queryNew(fileOrder: boolean): Pointer;
+  querySetList(query: Pointer, key: number): void;
+  querySetRange(query: Pointer, from: bigint, to: bigint): void;
+  queryFree(query: Pointer): void;
+}
+
+/** In the order of `pd_query_key`. */
+const LISTS = ['name', 'comm', 'pid', 'tid', 'cpu'] as const;
+const MEMBERS: readonly string[] = ['order', ...LISTS, 'from', 'to', 'where'];
+const LAST_TIME = 2n ** 64n - 1n;
+
+/** @internal */
+export function refuse(what: string, wanted: string, value: unknown): never {
+  const found = typeof value === 'string' ? JSON.stringify(value) : String(value);
+  throw new TraceError('bad-query', `${what} must be ${wanted}, not ${found}.`);
+}
+
+function checkMembers(query: Query): void {
+  if (typeof query !== 'object' || query === null || Array.isArray(query)) {
+    refuse('A query', "an object such as { name: 'sched:*' }", query);
+  }
+  for (const key of Object.keys(query)) {
+    if (!MEMBERS.includes(key)) refuse("A query's member", `one of ${MEMBERS.join(', ')}`, key);
+  }
+  const { order = 'time', where = '' } = query;
+  if (order !== 'time' && order !== 'file') refuse('order', '"time" or "file"', order);
+  if (typeof where !== 'string') refuse('where', 'a string', where);
+}
+
+function encodeList(key: (typeof LISTS)[number], given: unknown): Uint8Array {
+  const items: unknown[] = Array.isArray(given) ? given : [given];
+  if (key === 'name' || key === 'comm') {
+    const globs = items.map((item) =>
+      typeof item === 'string' && !item.includes('\0')
+        ? `${item}\0`
+        : refuse(key, 'a string with no NUL, or an array of them', item),
+    );
+    return new TextEncoder().encode(globs.join(''));
+  }
+  const numbers = BigInt64Array.from(items, (item) =>
+    Number.isSafeInteger(typeof item === 'bigint' ? Number(item) : item)
+      ? BigInt(item as number)
+      : refuse(key, 'an integer, or an array of them', item),
+  );
+  return new Uint8Array(numbers.buffer);
+}
+
+/** @internal A time that the core can hold: one beyond its range is moved to the nearer end. */
+export function checkedTime(what: string, time: bigint | number): bigint {
+  if (typeof time !== 'bigint' && !Number.isInteger(time)) {
+    refuse(what, 'a whole number of nanoseconds', time);
+  }
+  return time < 0 ? 0n : time > LAST_TIME ? LAST_TIME : BigInt(time);
+}
+
+/** @internal Checks the query, and lends it to `use` as a `pd_query`, which a job copies. */
+export function withQuery<T>(
+  core: Core,
+  query: Query | undefined = {},
+  use: (queryPointer: Pointer) => T,
+): T {
+  checkMembers(query);
+  const bindings = core as QueryBindings;
+  setInput(core, new TextEncoder().encode(query.where));
+  const pointer = allocated(bindings.queryNew(query.order === 'file'));
+  try {
+    for (const [index, key] of LISTS.entries()) {
+      if (query[key] === undefined) continue;
+      setInput(core, encodeList(key, query[key]));
+      bindings.querySetList(pointer, index);
+    }
+    if (query.from !== undefined || query.to !== undefined) {
+      const { from = 0n, to = LAST_TIME } = query;
+      bindings.querySetRange(pointer, checkedTime('from', from), checkedTime('to', to));
+    }
+    return use(pointer);
+  } finally {
+    bindings.queryFree(pointer);
+  }
+}
+
+/**
+ * A field's path as `where`, `sort()` and `histogram()` take it, with odd names quoted:
+ * `fieldPath('items', 0, 'unit price')` is ``items[0].`unit price` ``.
+ */
+export function fieldPath(...steps: readonly (string | number)[]): string {
+  return steps
+    .map((step, index) => {
+      if (typeof step === 'number') return `[${step}]`;
+      const name = /^[\w#]+$/.test(step)
+        ? step
+        : `\`${JSON.stringify(step).slice(1, -1).replace(/\\.|`/g, requote)}\``;
+      return index === 0 ? name : `.${name}`;
+    })
+    .join('');
+}
+
+function requote(match: string): string {
+  return match === '`' ? '\\`' : match === '\\"' ? '"' : match;
+}
+
+/** A value as `where` takes it, so that text from a file stays text in a filter. */
+export function filterLiteral(value: FilterValue): string {
+  if (value instanceof Uint8Array) {
+    return `"${Array.from(value, (byte) => byte.toString(16).padStart(2, '0')).join(' ')}"`;
+  }
+  if (typeof value === 'string') return JSON.stringify(value);
+  // Past 2^53 the shortest digits of a float are not its exact value as an integer.
+  return typeof value === 'number' && Math.abs(value) > 2 ** 53
+    ? value.toExponential()
+    : `${value}`;
+}

@@ -1,0 +1,34 @@
+#include "machine/keyed.h"
+
+#include <stdlib.h>
+
+static uint64_t key_of(const uint8_t *item) {
+    return pd_load_u64(item, false);
+}
+
+/* Merges the sorted runs [to, right) and [right, end). */
+static void merge(uint8_t *to, const uint8_t *right, const uint8_t *end, size_t item_size,
+                  uint8_t *scratch) {
+    const uint8_t *left = memcpy(scratch, to, (size_t)(right - to));
+    for (; to < right; to += item_size) {
+        const uint8_t **from = right < end && key_of(right) < key_of(left) ? &right : &left;
+        for (size_t at = 0; at < item_size; at += 8) memcpy(to + at, *from + at, 8);
+        *from += item_size;
+    }
+}
+
+bool pd_keyed_sort(void *items, size_t count, size_t item_size) {
+    size_t size = count * item_size;
+    uint8_t *scratch = NULL;
+    for (size_t run = item_size; run < size; run *= 2) {
+        for (size_t at = 0; at < size - run; at += 2 * run) {
+            uint8_t *right = (uint8_t *)items + at + run;
+            if (key_of(right - item_size) <= key_of(right)) continue;
+            if (!scratch) scratch = malloc(size);
+            if (!scratch) return false;
+            merge(right - run, right, right + PD_MIN(run, size - at - run), item_size, scratch);
+        }
+    }
+    free(scratch);
+    return true;
+}

@@ -1,0 +1,78 @@
+/* From a run-time address to the address that a module's files use, and so to a symbol. */
+#include "machine/module.h"
+
+#define NOWHERE UINT64_MAX
+
+/* Segments differ in their address less offset, so the one that holds the offset decides. */
+static uint64_t linked_address(const pd_symbol_file *image, uint64_t offset) {
+    for (size_t i = 0; i < image->segments.count; i++) {
+        const pd_segment *segment = &image->segments.items[i];
+        if (offset - segment->offset < segment->stored_size) {
+            return offset - segment->offset + segment->address;
+        }
+    }
+    return NOWHERE;
+}
+
+/* A debug file has lost its offsets, but a loader maps a code segment whole, so the mapping's size
+ * tells which segment it is. */
+static uint64_t address_by_size(const pd_symbol_file *debug, const pd_change *mapping,
+                                uint64_t address) {
+    for (uint64_t page = 4096; page <= 65536; page *= 4) {
+        for (size_t i = 0; i < debug->segments.count; i++) {
+            const pd_segment *segment = &debug->segments.items[i];
+            uint64_t start = segment->address & ~(page - 1);
+            uint64_t end = (segment->address + segment->size + page - 1) & ~(page - 1);
+            if (segment->is_code && end - start == mapping->end - mapping->start) {
+                return address - mapping->start + start;
+            }
+        }
+    }
+    return NOWHERE;
+}
+
+/* How far the kernel in `file` is from where the recorded boot put it. */
+static uint64_t kernel_shift(const pd_symbol_file *file, const pd_module *kernel) {
+    bool by_stext = pd_bytes_equal(kernel->reference_name, PD_LITERAL("_stext"));
+    uint64_t reference = by_stext ? file->stext : file->text;
+    return reference && kernel->reference_address ? reference - kernel->reference_address : 0;
+}
+
+static uint64_t address_in(const pd_symbol_file *file, const pd_module *module,
+                           const pd_module *kernel, const pd_change *mapping,
+                           const pd_frame *frame) {
+    if (!mapping) return frame->address + kernel_shift(file, kernel);
+    uint64_t into_mapping = frame->address - mapping->start;
+    if (file->kind == PD_FILE_KALLSYMS_MODULE) {
+        /* Each boot loads modules at places of its own. */
+        bool is_same_boot = kernel_shift(file->kallsyms, kernel) == 0 &&
+                            file->text - mapping->start < mapping->end - mapping->start;
+        return is_same_boot ? frame->address : file->text + into_mapping;
+    }
+    if (file->kind == PD_FILE_ELF && file->base == PD_FROM_FILE_START) {
+        return module->image ? linked_address(module->image, frame->binary_offset)
+                             : address_by_size(file, mapping, frame->address);
+    }
+    if (file->base == PD_FROM_MAPPING_START) return into_mapping + file->bias;
+    return (file->base == PD_FROM_FILE_START ? frame->binary_offset : frame->address) + file->bias;
+}
+
+bool pd_module_name_frame(const pd_module *module, const pd_module *kernel,
+                          const pd_change *mapping, pd_frame *frame, pd_arena *arena) {
+    if (module->kind == PD_MODULE_KERNEL_SYMBOL) {
+        frame->symbol = &module->own_symbol;
+        frame->symbol_offset = frame->binary_offset;
+        return true;
+    }
+    const pd_symbol_file *files[] = {module->debug, module->image, module->listing};
+    for (size_t i = 0; i < PD_COUNT(files); i++) {
+        if (!files[i]) continue;
+        uint64_t address = address_in(files[i], module, kernel, mapping, frame);
+        pd_table_entry *entry = pd_table_find(&files[i]->table, address);
+        if (!entry) continue;
+        frame->symbol = pd_table_symbol(&files[i]->table, entry, arena);
+        frame->symbol_offset = address - entry->start;
+        return frame->symbol;
+    }
+    return true;
+}

@@ -1,0 +1,229 @@
+/* Callchains to frames. */
+#include "machine/state.h"
+
+enum {
+    CACHE_BITS = 14,
+    /* Forks with no exec between them, through which a mapping is inherited. */
+    MAX_ANCESTORS = 1000,
+};
+
+/* The low bits of a record's `misc`. */
+enum { MODE_MASK = 7, MODE_UNKNOWN = 0, MODE_KERNEL = 1, MODE_USER = 2, MODE_GUEST_KERNEL = 4 };
+
+#define CONTEXT_KERNEL ((uint64_t)-128)
+#define CONTEXT_USER ((uint64_t)-512)
+#define CONTEXT_USER_DEFERRED ((uint64_t)-640)
+#define CONTEXT_GUEST_KERNEL ((uint64_t)-2176)
+
+/* An address space at one moment. */
+typedef struct {
+    pd_space *space; /* NULL for a guest or a hypervisor, and for a process with no records. */
+    size_t change_count;
+    uint32_t key; /* Equal for equal views, and never 0. */
+    bool is_kernel;
+    /* A thread in execve() still has the old program's address in its registers. */
+    bool sees_past_exec;
+} view;
+
+enum { KEY_KERNEL = 1, KEY_PAST_EXEC = 2, KEY_FOREIGN = 4, KEY_SERIAL_SHIFT = 3 };
+
+struct pd_cached_frame {
+    pd_frame frame;
+    uint32_t view_key;
+    bool lacks_symbols;
+};
+
+static pd_space *process_space(pd_machine *machine, int32_t pid) {
+    uint32_t number = pd_map_get(&machine->space_by_pid, (uint32_t)pid);
+    return number ? &machine->spaces.items[number - 1] : NULL;
+}
+
+static bool open_view(view *seen, pd_space *space, uint64_t time, bool is_kernel) {
+    *seen = (view){.space = space, .key = (space ? 0 : KEY_FOREIGN) | is_kernel * KEY_KERNEL};
+    seen->is_kernel = is_kernel;
+    if (space && !pd_space_count_until(space, time, &seen->change_count)) return false;
+    uint32_t serial = seen->change_count ? space->changes.items[seen->change_count - 1].serial : 0;
+    seen->key |= (serial + 1) << KEY_SERIAL_SHIFT;
+    return true;
+}
+
+/* Leaves `*found` NULL where nothing is mapped. False when out of memory. */
+static bool find_mapping(pd_machine *machine, view seen, uint64_t address,
+                         const pd_change **found) {
+    bool sees_past_exec = seen.sees_past_exec;
+    for (int ancestors = 0; seen.space && ancestors <= MAX_ANCESTORS;) {
+        const pd_change *change = pd_space_find(seen.space, seen.change_count, address);
+        if (!change) break;
+        if (change->kind == PD_CHANGE_MAP) {
+            if (change->module) *found = change;
+            break;
+        }
+        if (change->kind == PD_CHANGE_FORK) {
+            pd_space *parent = process_space(machine, change->parent_pid);
+            if (!open_view(&seen, parent, change->time, false)) return false;
+            ancestors++;
+        } else {
+            if (!sees_past_exec) break;
+            seen.change_count = (size_t)(change - seen.space->changes.items);
+        }
+        sees_past_exec = sees_past_exec && change->kind == PD_CHANGE_FORK;
+    }
+    return true;
+}
+
+static pd_step prepare(pd_machine *machine, pd_module *module, bool may_ask) {
+    if (module->bound_in != machine->generation) pd_machine_bind(machine, module);
+    if (!may_ask || module->sought_in == machine->generation) return PD_STEP_CONTINUE;
+    module->sought_in = machine->generation;
+    bool is_complete = module->listing || (module->image && module->image->has_symtab);
+    if (is_complete || module->kind == PD_MODULE_KERNEL_SYMBOL) return PD_STEP_CONTINUE;
+    machine->wanted = module;
+    module->bound_in = 0;
+    return PD_STEP_NEED_SYMBOLS;
+}
+
+static pd_step look_up(pd_machine *machine, const view *seen, bool may_ask, pd_frame *frame) {
+    const pd_change *mapping = NULL;
+    if (!find_mapping(machine, *seen, frame->address, &mapping)) return PD_STEP_FAILED;
+    pd_module *module = mapping ? mapping->module : NULL;
+    pd_step step = PD_STEP_CONTINUE;
+    if (seen->space == &machine->kernel_space) {
+        step = prepare(machine, machine->kernel, may_ask);
+        if (!mapping) module = machine->kernel;
+    }
+    if (module && step == PD_STEP_CONTINUE) step = prepare(machine, module, may_ask);
+    if (!module || step != PD_STEP_CONTINUE) return step;
+
+    if (mapping && module->kind != PD_MODULE_JIT) {
+        frame->binary_offset = frame->address - mapping->start + mapping->file_offset;
+    }
+    if (!pd_module_name_frame(module, machine->kernel, mapping, frame, &machine->arena)) {
+        return PD_STEP_FAILED;
+    }
+    bool is_in_kernel =
+        frame->address >= machine->kernel_start && frame->address < machine->kernel_end;
+    if (mapping || is_in_kernel || frame->symbol) frame->binary = &module->binary;
+    return PD_STEP_CONTINUE;
+}
+
+static bool prepare_cache(pd_machine *machine) {
+    if (PD_LIKELY(machine->cache && !machine->is_cache_stale)) return true;
+    free(machine->cache);
+    machine->cache = calloc((size_t)1 << CACHE_BITS, sizeof *machine->cache);
+    machine->is_cache_stale = false;
+    machine->latest_lookup = 0;
+    return machine->cache;
+}
+
+PD_HOT_INLINE pd_cached_frame *cache_slot(const pd_machine *machine, uint32_t view_key,
+                                          uint64_t address) {
+    uint32_t hash = ((uint32_t)address + view_key * 0x85ebca6bU) * 0x9e3779b1U;
+    return &machine->cache[hash >> (32 - CACHE_BITS)];
+}
+
+static pd_step fill_slot(pd_machine *machine, const view *seen, uint64_t address, bool may_ask,
+                         pd_cached_frame *slot) {
+    pd_frame frame = {.address = address,
+                      .binary_offset = address,
+                      .is_kernel = seen->is_kernel,
+                      .has_address = true};
+    pd_step step = look_up(machine, seen, may_ask, &frame);
+    if (step != PD_STEP_CONTINUE) return step;
+    const pd_module *module = (const pd_module *)frame.binary;
+    *slot = (pd_cached_frame){frame, seen->key, module && !pd_module_has_symbols(module)};
+    return PD_STEP_CONTINUE;
+}
+
+bool pd_machine_resolve_kernel_address(pd_machine *machine, uint64_t address, pd_frame *frame) {
+    view seen;
+    if (!prepare_cache(machine) || !open_view(&seen, &machine->kernel_space, UINT64_MAX, true)) {
+        return false;
+    }
+    /* Apart from stacks' frames, whose binaries have been asked for. */
+    seen.key |= KEY_PAST_EXEC;
+    pd_cached_frame *slot = cache_slot(machine, seen.key, address);
+    if ((slot->view_key != seen.key || slot->frame.address != address) &&
+        fill_slot(machine, &seen, address, false, slot) != PD_STEP_CONTINUE) {
+        return false;
+    }
+    *frame = slot->frame;
+    return true;
+}
+
+static bool open_mode(pd_machine *machine, const pd_event *event, unsigned mode, view *seen) {
+    pd_space *space = NULL;
+    if (mode == MODE_KERNEL) space = &machine->kernel_space;
+    if (mode == MODE_USER || mode == MODE_UNKNOWN) space = process_space(machine, event->pid);
+    return open_view(seen, space, event->time, mode == MODE_KERNEL || mode == MODE_GUEST_KERNEL);
+}
+
+static unsigned mode_after(uint64_t marker) {
+    if (marker == CONTEXT_KERNEL) return MODE_KERNEL;
+    if (marker == CONTEXT_USER) return MODE_USER;
+    return marker == CONTEXT_GUEST_KERNEL ? MODE_GUEST_KERNEL : MODE_MASK;
+}
+
+/* Each binary that lacks symbols counts a stack once, however many frames it has there. */
+static void count_missing(pd_machine *machine, const pd_stack *stack) {
+    for (size_t i = 0; i < stack->count; i++) {
+        pd_module *module = (pd_module *)stack->items[i].binary;
+        if (stack->items[i].symbol || !module || module->last_stack == machine->stack_serial ||
+            pd_module_has_symbols(module)) {
+            continue;
+        }
+        module->last_stack = machine->stack_serial;
+        module->stack_count++;
+        module->leaf_count += i == 0;
+    }
+}
+
+/* `chain` holds 64-bit words: addresses, and markers that say whose they are. */
+static pd_step add_frames(pd_machine *machine, const pd_event *event, pd_bytes chain, bool swap,
+                          pd_stack *stack, bool *lacks_symbols) {
+    unsigned mode = event->misc & MODE_MASK;
+    view seen = {0};
+    pd_frame *next = stack->items;
+    for (size_t at = 0; at + 8 <= chain.size; at += 8) {
+        uint64_t address = pd_load_u64(chain.data + at, swap);
+        if (address >= PD_FIRST_CONTEXT_MARKER) {
+            if (address == CONTEXT_USER_DEFERRED) at += 8; /* A cookie follows. */
+            mode = mode_after(address);
+            seen.key = 0;
+            continue;
+        }
+        if (!seen.key) {
+            if (!open_mode(machine, event, mode, &seen)) return PD_STEP_FAILED;
+            seen.sees_past_exec = mode == MODE_USER && (event->misc & MODE_MASK) == MODE_KERNEL;
+            if (seen.sees_past_exec) seen.key |= KEY_PAST_EXEC;
+        }
+        pd_cached_frame *slot = cache_slot(machine, seen.key, address);
+        if (PD_UNLIKELY(slot->view_key != seen.key || slot->frame.address != address)) {
+            pd_step step = fill_slot(machine, &seen, address, true, slot);
+            if (step != PD_STEP_CONTINUE) return step;
+        }
+        *next++ = slot->frame;
+        *lacks_symbols |= slot->lacks_symbols;
+    }
+    stack->count = (size_t)(next - stack->items);
+    return PD_STEP_CONTINUE;
+}
+
+pd_step pd_machine_resolve_stack(pd_machine *machine, const pd_event *event, pd_stack *stack) {
+    stack->count = 0;
+    if (!prepare_cache(machine) || !pd_array_reserve(stack, pd_event_chain_length(event) + 1)) {
+        return PD_STEP_FAILED;
+    }
+    machine->latest_lookup = PD_MAX(machine->latest_lookup, event->time);
+    bool lacks_symbols = false;
+    pd_step step =
+        add_frames(machine, event, event->chain, pd_event_swapped(event), stack, &lacks_symbols);
+    if (step == PD_STEP_CONTINUE && stack->count == 0 && event->flags & PD_HAS_IP) {
+        pd_bytes ip = {(const uint8_t *)&event->ip, sizeof event->ip};
+        step = add_frames(machine, event, ip, false, stack, &lacks_symbols);
+    }
+    if (step != PD_STEP_CONTINUE || stack->count == 0) return step;
+    machine->stack_count++;
+    machine->stack_serial++;
+    if (lacks_symbols) count_missing(machine, stack);
+    return PD_STEP_CONTINUE;
+}

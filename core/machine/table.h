@@ -1,0 +1,48 @@
+/* Symbols by address. All zeros is an empty table. */
+#ifndef PD_MACHINE_TABLE_H
+#define PD_MACHINE_TABLE_H
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "model/stack.h"
+
+/* Of two names for one address, the one with the greater binding is shown. */
+typedef enum { PD_BINDING_WEAK, PD_BINDING_LOCAL, PD_BINDING_GLOBAL } pd_binding;
+
+typedef struct {
+    uint64_t start;
+    uint32_t size;
+    uint32_t name_at;        /* In the table's `names`. */
+    const pd_symbol *symbol; /* Made at the first hit. */
+    uint8_t binding;
+    bool is_unsized; /* It ends at the next symbol, and `size` is only a limit. */
+    bool is_stub;    /* A PLT entry that leads to the named function. */
+} pd_table_entry;
+
+typedef struct {
+    PD_ARRAY(pd_table_entry) entries;
+    pd_buffer names; /* Each ends with a NUL. */
+    /* A JIT's list: names are shown as they are, and a later entry replaces an earlier one. */
+    bool is_log;
+} pd_table;
+
+void pd_table_free(pd_table *table);
+/* Copies the name and sets `name_at`. False when out of memory. */
+bool pd_table_add(pd_table *table, pd_table_entry entry, pd_bytes name);
+/* Sorts, sizes and drops aliases, after which the table can be searched. False when out of
+ * memory. */
+bool pd_table_finish(pd_table *table);
+
+pd_table_entry *pd_table_find(const pd_table *table, uint64_t address);
+/* NULL when out of memory. The table's names must not grow after this. */
+const pd_symbol *pd_table_symbol(const pd_table *table, pd_table_entry *entry, pd_arena *arena);
+
+/* A longer name is cut. */
+enum { PD_MAX_SYMBOL_NAME = 1 << 16 };
+pd_bytes pd_table_name(const pd_table *table, const pd_table_entry *entry);
+
+static inline uint32_t pd_symbol_size(uint64_t size) {
+    return (uint32_t)PD_MIN(size, UINT32_MAX);
+}
+
+#endif

@@ -1,0 +1,277 @@
+#include "perf/mappings.h"
+
+#include "machine/state.h"
+#include "perf/mappings_simpleperf.h"
+
+#include <stdio.h>
+
+enum {
+    RECORD_MMAP = 1,
+    RECORD_COMM = 3,
+    RECORD_FORK = 7,
+    RECORD_MMAP2 = 10,
+    RECORD_KSYMBOL = 17,
+    RECORD_BUILD_ID = 67,
+};
+
+enum {
+    FEATURE_BUILD_ID = 2,
+    FEATURE_HOSTNAME = 3,
+    FEATURE_OSRELEASE = 4,
+    FEATURE_SIMPLEPERF_FILE = 128,
+    FEATURE_SIMPLEPERF_FILE2 = 132,
+};
+
+enum {
+    MISC_MODE = 7,
+    MODE_KERNEL = 1,
+    MODE_GUEST_KERNEL = 4,
+    MISC_MMAP_DATA = 1 << 13,
+    MISC_COMM_EXEC = 1 << 13,
+    MISC_FORK_SYNTHESIZED = 1 << 13,
+    MISC_MMAP_BUILD_ID = 1 << 14,
+    MISC_BUILD_ID_SIZE = 1 << 15,
+};
+
+enum { PROT_EXECUTE = 4, KSYMBOL_UNREGISTER = 1 };
+
+typedef struct {
+    pd_change change;
+    int32_t pid;
+    pd_bytes path;
+    pd_build_id build_id;
+    uint64_t inode;
+    bool is_executable;
+} mmap_record;
+
+static bool is_guest(uint16_t misc) {
+    return (misc & MISC_MODE) >= MODE_GUEST_KERNEL;
+}
+
+static pd_bytes take_name(pd_cursor *body) {
+    return pd_bytes_until_nul(pd_take_rest(body));
+}
+
+static uint64_t range_end(uint64_t start, uint64_t size) {
+    return size > UINT64_MAX - start ? UINT64_MAX : start + size;
+}
+
+static pd_build_id first_bytes(pd_bytes id, size_t size) {
+    return pd_build_id_of((pd_bytes){id.data, PD_MIN(id.size, size)});
+}
+
+static mmap_record take_mmap(pd_cursor *body, uint32_t type, uint16_t misc) {
+    mmap_record record = {.is_executable = !(misc & MISC_MMAP_DATA)};
+    record.pid = (int32_t)pd_take_u32(body);
+    pd_skip(body, 4);
+    record.change.start = pd_take_u64(body);
+    record.change.end = range_end(record.change.start, pd_take_u64(body));
+    record.change.file_offset = pd_take_u64(body);
+    if (type == RECORD_MMAP2) {
+        if (misc & MISC_MMAP_BUILD_ID) {
+            size_t size = pd_take_u8(body);
+            pd_skip(body, 3);
+            record.build_id = first_bytes(pd_take_bytes(body, PD_BUILD_ID_SIZE), size);
+        } else {
+            pd_skip(body, 8);
+            record.inode = pd_take_u64(body);
+            pd_skip(body, 8);
+        }
+        /* Old versions of perf leave it 0 in the records that they synthesize. */
+        uint32_t protection = pd_take_u32(body);
+        if (protection) record.is_executable = protection & PROT_EXECUTE;
+        pd_skip(body, 4);
+    }
+    record.path = take_name(body);
+    return record;
+}
+
+/* The kernel's name ends with that of a symbol, whose address is where a file offset would be. */
+static bool note_kernel(pd_machine *machine, const mmap_record *record) {
+    pd_module *kernel = machine->kernel;
+    size_t skipped = PD_MIN(record->path.size, sizeof PD_KERNEL_PATH - 1);
+    pd_bytes reference = {record->path.data + skipped, record->path.size - skipped};
+    kernel->reference_name = pd_arena_copy(&machine->arena, reference);
+    kernel->reference_address = record->change.file_offset;
+    if (record->build_id.size) kernel->build_id = record->build_id;
+    if (record->change.end > record->change.start) {
+        machine->kernel_start = record->change.start;
+        machine->kernel_end = record->change.end;
+    }
+    machine->is_cache_stale = true;
+    return !machine->arena.failed;
+}
+
+static bool note_kernel_mmap(pd_machine *machine, mmap_record *record) {
+    if (pd_bytes_start_with(record->path, PD_LITERAL("[kernel.kallsyms"))) {
+        return note_kernel(machine, record);
+    }
+    bool is_module = pd_bytes_start_with(record->path, PD_LITERAL("/")) ||
+                     pd_bytes_start_with(record->path, PD_LITERAL("["));
+    if (!is_module) return true;
+    pd_module *module = pd_machine_module(machine, record->path, record->build_id, 0);
+    if (!module) return false;
+    module->kind = PD_MODULE_KERNEL_MODULE;
+    record->change.module = module;
+    record->change.file_offset = 0;
+    return pd_machine_change_kernel(machine, record->change);
+}
+
+/* The last is where .NET keeps the code that it compiles. */
+static bool is_anonymous(pd_bytes path) {
+    static const char *const prefixes[] = {"//anon", "/dev/zero", "/anon_hugepage",     "/SYSV",
+                                           "[stack", "[heap]",    "/memfd:doublemapper"};
+    for (size_t i = 0; i < PD_COUNT(prefixes); i++) {
+        if (pd_bytes_start_with(path, pd_bytes_of(prefixes[i]))) return true;
+    }
+    return false;
+}
+
+static bool note_user_mmap(pd_machine *machine, mmap_record *record) {
+    char map_path[32];
+    bool is_jit = record->is_executable && is_anonymous(record->path);
+    if (is_jit) {
+        (void)snprintf(map_path, sizeof map_path, "/tmp/perf-%d.map", (int)record->pid);
+        record->path = pd_bytes_of(map_path);
+        record->inode = 0;
+    } else if (pd_bytes_equal(record->path, PD_LITERAL("[vdso]"))) {
+        record->change.file_offset = 0;
+        /* A 32-bit process on a 64-bit kernel has another, which perf lists by this name. */
+        pd_bytes narrow = PD_LITERAL("[vdso32]");
+        if (record->change.end <= UINT32_MAX && pd_names_find(&machine->module_keys, narrow)) {
+            record->path = narrow;
+        }
+    }
+    pd_module *module = pd_machine_module(machine, record->path, record->build_id, record->inode);
+    if (!module) return false;
+    if (is_jit) module->kind = PD_MODULE_JIT;
+    record->change.module = module;
+    return pd_machine_change_process(machine, record->pid, record->change);
+}
+
+static bool note_mmap(pd_machine *machine, uint32_t type, uint16_t misc, pd_cursor body,
+                      uint64_t time) {
+    mmap_record record = take_mmap(&body, type, misc);
+    record.change.time = time;
+    if (body.overrun || is_guest(misc)) return true;
+    return (misc & MISC_MODE) == MODE_KERNEL ? note_kernel_mmap(machine, &record)
+                                             : note_user_mmap(machine, &record);
+}
+
+static bool note_fork(pd_machine *machine, uint16_t misc, pd_cursor body, uint64_t time) {
+    int32_t pid = (int32_t)pd_take_u32(&body);
+    int32_t parent = (int32_t)pd_take_u32(&body);
+    /* A thread shares its process's maps, and a running process gets records for all its own. */
+    if (body.overrun || pid == parent || misc & MISC_FORK_SYNTHESIZED) return true;
+    pd_change fork = {.time = time, .kind = PD_CHANGE_FORK, .parent_pid = parent};
+    return pd_machine_change_process(machine, pid, fork);
+}
+
+static bool note_comm(pd_machine *machine, uint16_t misc, pd_cursor body, uint64_t time) {
+    int32_t pid = (int32_t)pd_take_u32(&body);
+    if (body.overrun || !(misc & MISC_COMM_EXEC)) return true;
+    return pd_machine_change_process(machine, pid, (pd_change){time, .kind = PD_CHANGE_EXEC});
+}
+
+static bool note_ksymbol(pd_machine *machine, pd_cursor body, uint64_t time) {
+    pd_change change = {.time = time, .start = pd_take_u64(&body)};
+    change.end = range_end(change.start, pd_take_u32(&body));
+    pd_skip(&body, 2);
+    bool is_gone = pd_take_u16(&body) & KSYMBOL_UNREGISTER;
+    pd_bytes name = take_name(&body);
+    if (body.overrun) return true;
+    if (!is_gone) {
+        /* The inode keeps it apart from any file of the same name. */
+        change.module = pd_machine_module(machine, name, (pd_build_id){0}, UINT64_MAX);
+        if (!change.module) return false;
+        change.module->kind = PD_MODULE_KERNEL_SYMBOL;
+    }
+    return pd_machine_change_kernel(machine, change);
+}
+
+/* Without the size flag, the ids of lld (8 bytes) and of MD5 (16) show only by their padding. */
+static size_t unflagged_size(pd_bytes id) {
+    size_t size = PD_MIN(id.size, PD_BUILD_ID_SIZE);
+    while (size && id.data[size - 1] == 0) size--;
+    return size <= 8 ? 8 : size <= 16 ? 16 : PD_BUILD_ID_SIZE;
+}
+
+static bool is_kernel_image(pd_bytes path) {
+    return pd_bytes_start_with(path, PD_LITERAL("[kernel.")) ||
+           pd_bytes_start_with(pd_base_name(path), PD_LITERAL("vmlinu"));
+}
+
+static bool note_build_id(pd_machine *machine, uint16_t misc, pd_cursor body) {
+    pd_skip(&body, 4);
+    pd_bytes id = pd_take_bytes(&body, PD_BUILD_ID_SIZE);
+    size_t flagged_size = pd_take_u8(&body);
+    pd_skip(&body, 3);
+    pd_bytes path = take_name(&body);
+    pd_build_id build_id =
+        first_bytes(id, misc & MISC_BUILD_ID_SIZE ? flagged_size : unflagged_size(id));
+    if (body.overrun || is_guest(misc) || !build_id.size) return true;
+    if ((misc & MISC_MODE) == MODE_KERNEL && is_kernel_image(path)) {
+        path = PD_LITERAL(PD_KERNEL_PATH);
+    }
+    return pd_machine_note_build_id(machine, path, build_id);
+}
+
+bool pd_perf_note_mapping_record(pd_trace *trace, uint32_t type, uint16_t misc, pd_cursor body,
+                                 uint64_t time) {
+    switch (type) {
+    case RECORD_MMAP:
+    case RECORD_MMAP2:
+        return note_mmap(trace->machine, type, misc, body, time);
+    case RECORD_FORK:
+        return note_fork(trace->machine, misc, body, time);
+    case RECORD_COMM:
+        return note_comm(trace->machine, misc, body, time);
+    case RECORD_KSYMBOL:
+        return note_ksymbol(trace->machine, body, time);
+    case RECORD_BUILD_ID:
+        return note_build_id(trace->machine, misc, body);
+    default:
+        return true;
+    }
+}
+
+static bool note_build_ids(pd_machine *machine, pd_cursor section) {
+    enum { HEADER_SIZE = 8, STRAY_ZEROS = 36 };
+    while (section.left >= HEADER_SIZE) {
+        pd_skip(&section, 4);
+        uint16_t misc = pd_take_u16(&section);
+        uint16_t size = pd_take_u16(&section);
+        if (size < HEADER_SIZE) {
+            /* The first releases of perf 6.12 wrote zeros after each entry. */
+            pd_skip(&section, STRAY_ZEROS - HEADER_SIZE);
+            continue;
+        }
+        pd_cursor body = pd_cursor_over(pd_take_bytes(&section, size - HEADER_SIZE), section.swap);
+        if (!note_build_id(machine, misc, body)) return false;
+    }
+    return true;
+}
+
+static bool note_text(pd_machine *machine, pd_bytes *text, pd_cursor section) {
+    pd_skip(&section, 4);
+    *text = pd_arena_copy(&machine->arena, take_name(&section));
+    return !machine->arena.failed;
+}
+
+bool pd_perf_note_symbol_feature(pd_trace *trace, uint32_t feature_bit, pd_cursor section) {
+    pd_machine *machine = trace->machine;
+    switch (feature_bit) {
+    case FEATURE_BUILD_ID:
+        return note_build_ids(machine, section);
+    case FEATURE_HOSTNAME:
+        return note_text(machine, &machine->hostname, section);
+    case FEATURE_OSRELEASE:
+        return note_text(machine, &machine->os_release, section);
+    case FEATURE_SIMPLEPERF_FILE:
+    case FEATURE_SIMPLEPERF_FILE2:
+        return pd_perf_note_simpleperf_files(machine, section,
+                                             feature_bit == FEATURE_SIMPLEPERF_FILE2);
+    default:
+        return true;
+    }
+}

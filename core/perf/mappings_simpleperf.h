@@ -1,0 +1,11 @@
+/* The symbol tables that simpleperf stores in its recordings. */
+#ifndef PD_PERF_MAPPINGS_SIMPLEPERF_H
+#define PD_PERF_MAPPINGS_SIMPLEPERF_H
+
+#include "base/cursor.h"
+#include "machine/machine.h"
+
+/* The "file" feature, or "file2", whose entries are protocol buffers. False when out of memory. */
+bool pd_perf_note_simpleperf_files(pd_machine *machine, pd_cursor section, bool is_protobuf);
+
+#endif

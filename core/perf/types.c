@@ -1,0 +1,97 @@
+/* From attrs, names and formats to event types. */
+#include "eventheader/tracepoint.h"
+#include "perf/metadata_state.h"
+#include "perf/names.h"
+
+enum { SOFTWARE_CPU_CLOCK = 0, SOFTWARE_TASK_CLOCK = 1, FLAG_USE_CLOCKID = 25, CLOCKID_AT = 92 };
+
+static bool lacks_format(const pd_attr *attr) {
+    return attr->event_type == PD_TYPE_TRACEPOINT && attr->sample_type & PD_SAMPLE_RAW &&
+           !attr->format;
+}
+
+static bool bind_eventheader(pd_attr *attr, const pd_schema *common) {
+    const pd_tracefs_format *format = attr->format;
+    if (!attr->eventheader && format->field_count &&
+        pd_bytes_equal(format->fields[0].name, PD_LITERAL("eventheader_flags"))) {
+        attr->eventheader = pd_eventheader_tracepoint_new(
+            attr->perf->trace, &attr->type, format->name, format->fields[0].offset, common);
+    }
+    return attr->eventheader != NULL;
+}
+
+/* Outputs keep plans by shape, so a late name or format takes a new one. */
+bool pd_attr_bind(pd_attr *attr) {
+    pd_trace *trace = attr->perf->trace;
+    bool has_fields = attr->format && attr->sample_type & PD_SAMPLE_RAW;
+    pd_shape *shape = has_fields ? pd_tracefs_new_shape(attr->format, &trace->arena)
+                                 : pd_arena_new(&trace->arena, pd_shape, 1);
+    attr->type.name = pd_attr_name(attr);
+    attr->type.shape = NULL;
+    if (!shape || trace->arena.failed) return false;
+    if (has_fields && bind_eventheader(attr, shape->common)) return true;
+    if (!has_fields) shape->fields = &pd_no_fields;
+    shape->kind = "sample";
+    shape->name = attr->type.name;
+    shape->type = &attr->type;
+    attr->type.shape = shape;
+    return pd_trace_add_shape(trace, shape);
+}
+
+static bool bind_new(pd_attr *attr) {
+    pd_clock *clock = &attr->perf->trace->clock;
+    if (!clock->has_id && pd_attr_flag(attr, FLAG_USE_CLOCKID)) {
+        clock->has_id = true;
+        clock->id = (int32_t)pd_attr_word(attr, CLOCKID_AT, 4);
+    }
+    bool is_tracepoint = attr->event_type == PD_TYPE_TRACEPOINT;
+    bool is_clock = attr->event_type == PD_TYPE_SOFTWARE &&
+                    (attr->config == SOFTWARE_CPU_CLOCK || attr->config == SOFTWARE_TASK_CLOCK);
+    attr->type.is_profile = !is_tracepoint;
+    attr->type.period_unit = is_clock ? "nanoseconds" : NULL;
+    attr->type.has_user_stack_dump = attr->sample_type & PD_SAMPLE_STACK_USER;
+    if (is_tracepoint) attr->format = pd_tracefs_find(attr->perf->formats, attr->config);
+    attr->perf->metadata->formatless_count += lacks_format(attr);
+    return pd_attr_bind(attr);
+}
+
+static bool bind_late_format(pd_attr *attr) {
+    if (!lacks_format(attr)) return true;
+    attr->format = pd_tracefs_find(attr->perf->formats, attr->config);
+    if (!attr->format) return true;
+    attr->perf->metadata->formatless_count--;
+    return pd_attr_bind(attr);
+}
+
+/* The warning tells what is missing now, and goes once nothing is. */
+static void warn_of_missing_formats(pd_perf *perf) {
+    pd_warnings *warnings = &perf->trace->warnings;
+    size_t kept = 0;
+    for (size_t i = 0; i < warnings->count; i++) {
+        if (strcmp(warnings->items[i].code, "missing-formats") == 0) continue;
+        warnings->items[kept++] = warnings->items[i];
+    }
+    warnings->count = kept;
+    size_t count = perf->metadata->formatless_count;
+    if (count == 0) return;
+    pd_warn(warnings, "missing-formats", count, PD_NO_OFFSET,
+            "The recording lacks the formats of %zu tracepoint%s, whose events have raw bytes but "
+            "no fields. Supply them with --formats (in the library, `formats`): a whole recording "
+            "of the same events, or a copy of /sys/kernel/tracing, from the same boot.",
+            count, count == 1 ? "" : "s");
+}
+
+bool pd_perf_bind_types(pd_perf *perf) {
+    pd_perf_metadata *metadata = pd_perf_metadata_of(perf);
+    if (!metadata) return false;
+    if (metadata->has_unread_names && !pd_perf_read_feature_names(perf)) return false;
+    for (size_t i = 0; metadata->has_new_formats && i < metadata->bound_count; i++) {
+        if (!bind_late_format(pd_perf_attr(perf, i))) return false;
+    }
+    metadata->has_unread_names = metadata->has_new_formats = false;
+    while (metadata->bound_count < perf->trace->types.count) {
+        if (!bind_new(pd_perf_attr(perf, metadata->bound_count++))) return false;
+    }
+    warn_of_missing_formats(perf);
+    return true;
+}

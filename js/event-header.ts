@@ -1,0 +1,76 @@
+/** What an EventHeader provider says of an event, apart from its fields. */
+export interface EventHeader {
+  readonly provider: string;
+  /** The event's name, without its attributes. */
+  readonly event: string;
+  /** The `;name=value` pairs after the event's name, in order. A name may repeat. */
+  readonly attributes: readonly (readonly [name: string, value: string])[];
+  /** What follows the keyword in the tracepoint's name, such as `'Gmygroup'`; often empty. */
+  readonly options: string;
+  /** 1 is critical, 2 error, 3 warning, 4 information and 5 verbose. */
+  readonly level: number;
+  readonly keyword: bigint;
+  /** The event's stable number; 0 when it has none. */
+  readonly id: number;
+  readonly version: number;
+  readonly tag: number;
+  /** 0 is information, 1 starts an activity and 2 stops it. */
+  readonly opcode: number;
+  /** The sum of 1 for 64-bit pointers, 2 for little-endian and 4 for header extensions. */
+  readonly flags: number;
+  /** The producer's, in bytes. */
+  readonly pointerSize: 4 | 8;
+  readonly byteOrder: 'little' | 'big';
+  /** A UUID; `undefined` when the event has none. */
+  readonly activity: string | undefined;
+  /** A UUID, usually that of the enclosing activity. */
+  readonly relatedActivity: string | undefined;
+}
+
+/** @internal What `pd_event_header_describe()` writes. */
+export interface HeaderDocument
+  extends Omit<EventHeader, 'pointerSize' | 'byteOrder' | 'activity' | 'relatedActivity'> {
+  /** Where in `raw` the 16-byte ids are; 0 when the events have none. */
+  readonly activityAt: number;
+  readonly relatedActivityAt: number;
+}
+
+const POINTER64 = 1;
+const LITTLE_ENDIAN = 2;
+
+const HEX_PAIRS = /* @__PURE__ */ Array.from({ length: 256 }, (_: unknown, byte: number): string =>
+  byte.toString(16).padStart(2, '0'),
+);
+
+function uuidOf(bytes: Uint8Array): string {
+  let text = '';
+  for (let i = 0; i < 16; i++) {
+    text += i >= 4 && i <= 10 && i % 2 === 0 ? `-${HEX_PAIRS[bytes[i]]}` : HEX_PAIRS[bytes[i]];
+  }
+  return text;
+}
+
+/** @internal Each id is the first 16 of its bytes. */
+export function headerOf(
+  document: HeaderDocument,
+  activityBytes?: Uint8Array,
+  relatedActivityBytes?: Uint8Array,
+): EventHeader {
+  return {
+    provider: document.provider,
+    event: document.event,
+    attributes: document.attributes,
+    options: document.options,
+    level: document.level,
+    keyword: document.keyword,
+    id: document.id,
+    version: document.version,
+    tag: document.tag,
+    opcode: document.opcode,
+    flags: document.flags,
+    pointerSize: document.flags & POINTER64 ? 8 : 4,
+    byteOrder: document.flags & LITTLE_ENDIAN ? 'little' : 'big',
+    activity: activityBytes && uuidOf(activityBytes),
+    relatedActivity: relatedActivityBytes && uuidOf(relatedActivityBytes),
+  };
+}

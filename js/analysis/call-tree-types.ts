@@ -1,0 +1,51 @@
+/** A function, or all the code without symbols in one binary. */
+export interface ProfileFunction {
+  /** Without a symbol, the binary's name in brackets, or `[unknown]`. */
+  name: string;
+  /** The recorded path. */
+  binary?: string;
+  isKernel: boolean;
+  hasSymbol: boolean;
+  /** A thread's name, at the root of a tree made with `byThread`. It has no self weight. */
+  isThread?: boolean;
+  /** Of the stacks that end in it. */
+  selfSamples: number;
+  selfPeriod: number;
+  /** Of the stacks that hold it, each counted once however often it recurs. */
+  totalSamples: number;
+  totalPeriod: number;
+}
+
+/**
+ * A tree's nodes as columns, depth first: each node is followed by its descendants. Siblings are
+ * in the order of their names.
+ */
+export interface CallNodes {
+  length: number;
+  /** A position in the tree's `functions`. */
+  function: Uint32Array;
+  /** -1 for a root. */
+  parent: Int32Array;
+  /** 0 for a root. */
+  depth: Uint32Array;
+  /** Of the paths that end at the node. */
+  selfSamples: Float64Array;
+  selfPeriod: Float64Array;
+  /** Of the paths that end at or below it. */
+  totalSamples: Float64Array;
+  totalPeriod: Float64Array;
+}
+
+/** The stacks of one event. Different events are never added together. */
+export interface CallTree {
+  event: string;
+  /** Of the periods, such as `'nanoseconds'`; absent where they count occurrences of the event. */
+  unit?: string;
+  samples: number;
+  period: number;
+  /** False when the event was recorded without `-g`, so that each stack is one frame. */
+  hasStacks: boolean;
+  /** The top functions: the largest self period first, then the largest total. */
+  functions: ProfileFunction[];
+  nodes: CallNodes;
+}

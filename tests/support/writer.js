@@ -11,6 +11,8 @@ export const RECORD = {
   ...{ compressed: 81, compressed2: 83 },
 };
 
+export const FEATURE = { tracingData: 1, buildId: 2, hostname: 3, directory: 24, compressed: 27 };
+
 /** The bit of each sample field in `sample_type`. */
 export const SAMPLE_BIT = numbered(
   0,
@@ -18,10 +20,10 @@ export const SAMPLE_BIT = numbered(
    dataSrc identifier transaction regsIntr physAddr aux cgroup dataPageSize codePageSize
    weightStruct`,
 );
-const SAMPLE_ORDER = `identifier ip tid time addr id streamId cpu period read callchain raw
+export const SAMPLE_ORDER = `identifier ip tid time addr id streamId cpu period read callchain raw
   branchStack regsUser stackUser weight weightStruct dataSrc transaction regsIntr physAddr cgroup
   dataPageSize codePageSize aux`.split(/\s+/);
-const TRAILER_ORDER = ['tid', 'time', 'id', 'streamId', 'cpu', 'identifier'];
+export const TRAILER_ORDER = ['tid', 'time', 'id', 'streamId', 'cpu', 'identifier'];
 
 const MAGIC = u64(0x32454c4946524550n);
 const FILE_HEADER_SIZE = 104;
@@ -37,6 +39,15 @@ const DEFAULT_ATTR = {
 };
 
 const mask = (bits) => bits.reduce((sum, bit) => sum | (1n << BigInt(bit)), 0n);
+
+/** Gives the offset and size of one section after another, from `start` on. */
+function placer(start) {
+  let offset = start;
+  return (size) => {
+    offset += size;
+    return [u64(offset - size), u64(size)];
+  };
+}
 
 export class Writer {
   /** Each of `attrs` overrides members of DEFAULT_ATTR, which is `cpu-clock`. */
@@ -101,24 +112,32 @@ export class Writer {
   /** A file-mode recording. `features` maps a feature's bit to its layout. */
   file(records, features = {}) {
     const entrySize = this.attrs[0].size + 16;
-    let offset = FILE_HEADER_SIZE;
-    const place = (size) => {
-      offset += size;
-      return [u64(offset - size), u64(size)];
-    };
+    const place = placer(FILE_HEADER_SIZE);
     const entries = this.attrs.map((attr) => [this.attr(attr), place(8 * attr.ids.length)]);
     const data = this.pack(records);
     const sections = [place(entrySize * entries.length), place(data.length), zeros(16)];
-
-    const bodies = Object.values(features).map((layout) => this.pack(layout));
-    offset += 16 * bodies.length;
-    const bits = mask(Object.keys(features));
-    return this.pack([
-      [MAGIC, u64(FILE_HEADER_SIZE), u64(entrySize), sections],
-      [0n, 64n, 128n, 192n].map((shift) => u64(bits >> shift)),
-      this.attrs.map((attr) => attr.ids.map(u64)),
-      [entries, data, bodies.map((body) => place(body.length)), bodies],
+    const front = this.pack([
+      [MAGIC, u64(FILE_HEADER_SIZE), u64(entrySize), sections, this.featureBitmap(features)],
+      [this.attrs.map((attr) => attr.ids.map(u64)), entries, data],
     ]);
+    return this.pack([front, this.featureSections(features, front.length)]);
+  }
+
+  featureBitmap(features) {
+    const bits = mask(Object.keys(features));
+    return this.pack([0n, 64n, 128n, 192n].map((shift) => u64(bits >> shift)));
+  }
+
+  /** The table of features and their bodies, to be stored at `offset`. */
+  featureSections(features, offset) {
+    const bodies = Object.values(features).map((layout) => this.pack(layout));
+    const place = placer(offset + 16 * bodies.length);
+    return this.pack([bodies.map((body) => place(body.length)), bodies]);
+  }
+
+  /** A feature as pipe mode stores it. */
+  feature(bit, body) {
+    return this.record(RECORD.feature, [u64(bit), body]);
   }
 
   /** A pipe-mode recording. */
@@ -126,7 +145,7 @@ export class Writer {
     return this.pack([
       [MAGIC, u64(16)],
       this.attrs.map((attr) => this.record(RECORD.attr, [this.attr(attr), attr.ids.map(u64)])),
-      Object.entries(features).map(([bit, body]) => this.record(RECORD.feature, [u64(bit), body])),
+      Object.entries(features).map(([bit, body]) => this.feature(bit, body)),
       records,
     ]);
   }

@@ -1,0 +1,15 @@
+/* A pass's events as JSON: a line each, or one array. */
+#ifndef PD_OUTPUT_JSON_H
+#define PD_OUTPUT_JSON_H
+
+#include "output/json_options.h"
+#include "query/job.h"
+
+/* NULL when out of memory. */
+pd_sink *pd_json_sink_new(const pd_trace *trace, pd_json_options options);
+
+/* Appends one event's object, with no line end. */
+void pd_json_add_one(const pd_trace *trace, const pd_event *event, pd_json_options options,
+                     pd_buffer *out);
+
+#endif

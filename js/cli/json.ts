@@ -1,0 +1,53 @@
+import { sessionOf } from '../core/session.js';
+import type { TraceError } from '../error.js';
+import { type JsonOptions, jsonChunks } from '../json.js';
+import { jsonBits } from '../json-options.js';
+import { type Call, type Command, UsageError } from './command.js';
+
+const help = `  --array            write one JSON array, not a line for each event
+  -n, --nonsample    also write the records that are not samples
+  -s, --sort ORDER   time or file; the same as --order
+  -m, --meta LIST    what "meta" holds. By default N, Time, Cpu, Pid, Tid, Comm, Ip,
+                     Period, Callchain, and EventHeader's Id, Version, Level, Keyword,
+                     Opcode, Tag, Activity and RelatedActivity. There are also Provider,
+                     Event, Options, Flags, Common, Details and Raw
+  -j, --json LIST    how values are shown. By default FieldTag, FloatNonFiniteAsString,
+                     IntHexAsString, BoolOutOfRangeAsString, UnixTimeWithinRangeAsString,
+                     UnixTimeOutOfRangeAsString, ErrnoKnownAsString and
+                     ErrnoUnknownAsString. There are also Space and Int64AsString
+  -v, --validate     accepted, as are -V and --novalidate; the output is always valid
+
+A LIST replaces the default. It may hold Default, All, None and -Name: Default,Flags,-Comm
+`;
+
+function optionsFrom({ values, query }: Call): JsonOptions {
+  const sort = values.sort === undefined ? undefined : String(values.sort).toLowerCase();
+  if (sort !== undefined && sort !== 'time' && sort !== 'file') {
+    throw new UsageError(`--sort must be time or file, not ${JSON.stringify(values.sort)}.`);
+  }
+  const format = { meta: values.meta?.toString(), json: values.json?.toString() };
+  try {
+    jsonBits(format);
+  } catch (error) {
+    throw new UsageError((error as TraceError).message);
+  }
+  return { ...query, ...format, sort, nonsample: !!values.nonsample, array: !!values.array };
+}
+
+export const command: Command = {
+  help,
+  options: {
+    array: { type: 'boolean' },
+    nonsample: { type: 'boolean', short: 'n' },
+    sort: { type: 'string', short: 's' },
+    meta: { type: 'string', short: 'm', multiple: true },
+    json: { type: 'string', short: 'j', multiple: true },
+    validate: { type: 'boolean', short: 'v' },
+    novalidate: { type: 'boolean', short: 'V' },
+  },
+  takesQuery: true,
+  async run(call: Call): Promise<void> {
+    const options = optionsFrom(call);
+    await call.write(jsonChunks(sessionOf(await call.open()), options));
+  },
+};

@@ -1,0 +1,87 @@
+import { TraceError } from './error.js';
+
+// Both lists are in the order of the bits in core/output/json_options.h, the defaults first.
+const META_NAMES = [
+  'N',
+  'Time',
+  'Cpu',
+  'Pid',
+  'Tid',
+  'Id',
+  'Version',
+  'Level',
+  'Keyword',
+  'Opcode',
+  'Tag',
+  'Activity',
+  'RelatedActivity',
+  'Comm',
+  'Ip',
+  'Period',
+  'Callchain',
+  'Provider',
+  'Event',
+  'Options',
+  'Flags',
+  'Common',
+  'Details',
+  'Raw',
+] as const;
+
+const STYLE_NAMES = [
+  'FieldTag',
+  'FloatNonFiniteAsString',
+  'IntHexAsString',
+  'BoolOutOfRangeAsString',
+  'UnixTimeWithinRangeAsString',
+  'UnixTimeOutOfRangeAsString',
+  'ErrnoKnownAsString',
+  'ErrnoUnknownAsString',
+  'Space',
+  'Int64AsString',
+] as const;
+
+/** `Default` and `All` stand for those sets, and `-Name` removes one from the names before it. */
+type Choice<Name extends string> = Name | `-${Name}` | 'Default' | 'All' | 'None';
+
+export type JsonMeta = Choice<(typeof META_NAMES)[number]>;
+export type JsonStyle = Choice<(typeof STYLE_NAMES)[number]>;
+
+/** How an event is written as JSON. A list is an array, or one string with commas. */
+export interface JsonFormat {
+  /** What `meta` holds. A list replaces the default: to add to it, use `['Default', 'Flags']`. */
+  readonly meta?: readonly JsonMeta[] | string | undefined;
+  /** How values are shown; a list replaces the default here too. */
+  readonly json?: readonly JsonStyle[] | string | undefined;
+}
+
+function bitsOf(
+  option: string,
+  names: readonly string[],
+  firstOff: string,
+  given: unknown = 'Default',
+): number {
+  const bitsByWord = new Map<string, number>([
+    ...names.map((name: string, bit: number): [string, number] => [name.toLowerCase(), 1 << bit]),
+    ['default', (1 << names.indexOf(firstOff)) - 1],
+    ['all', (1 << names.length) - 1],
+    ['none', 0],
+    ['', 0],
+  ]);
+  return String(given)
+    .split(',')
+    .reduce((chosen: number, item: string): number => {
+      const word = item.trim();
+      const bits = bitsByWord.get(word.replace(/^-/, '').toLowerCase());
+      if (bits !== undefined) return word.startsWith('-') ? chosen & ~bits : chosen | bits;
+      throw new TraceError(
+        'bad-argument',
+        `${JSON.stringify(word)} is no ${option} option. Use Default, All, None, ${names.join(', ')}.`,
+      );
+    }, 0);
+}
+
+/** @internal The `meta` and `json` of a `pd_json_options`. */
+export function jsonBits({ meta, json }: JsonFormat = {}): [meta: number, json: number] {
+  return [bitsOf('meta', META_NAMES, 'Provider', meta), bitsOf('json', STYLE_NAMES, 'Space', json)];
+}

@@ -191,3 +191,8 @@ const pd_schema *pd_tracefs_new_schema(const pd_tracefs_field *fields, uint32_t 
     bool planned = pd_fields_name_apart(described, count, arena) && plan_flat(plan, arena);
     return planned ? &plan->schema : NULL;
 }
+
+const pd_tracefs_field *pd_tracefs_fields_of(const pd_schema *schema) {
+    bool is_tracefs = schema->decode == decode_each || schema->decode == decode_flat;
+    return is_tracefs ? ((const field_plan *)schema)->fields : NULL;
+}

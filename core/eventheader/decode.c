@@ -76,11 +76,18 @@ const char *pd_eventheader_decode(const pd_schema *schema, const pd_event *event
                                   pd_values *values) {
     const pd_eventheader_plan *plan = (const pd_eventheader_plan *)schema;
     if (plan->fault || plan->step_count == 0) return plan->fault;
-    decoder state = {.values = values, .reserved = (size_t)plan->step_count * VALUES_PER_STEP};
-    if (!pd_payload_open(plan, event->raw, &values->scratch, &state.payload, &state.allowance) ||
-        !pd_array_reserve(&values->tape, state.reserved)) {
-        return pd_values_out_of_memory;
+    decoder state = {.payload = pd_payload_of(plan, event->raw),
+                     .allowance = pd_allowance_of(event->raw),
+                     .values = values,
+                     .reserved = (size_t)plan->step_count * VALUES_PER_STEP};
+    if (plan->converts_text) {
+        if (state.payload.left > SIZE_MAX / PD_UTF8_GROWTH) return pd_values_out_of_memory;
+        values->scratch.size = 0;
+        state.allowance.text =
+            pd_buffer_reserve(&values->scratch, state.payload.left * PD_UTF8_GROWTH);
+        if (!state.allowance.text) return pd_values_out_of_memory;
     }
+    if (!pd_array_reserve(&values->tape, state.reserved)) return pd_values_out_of_memory;
     state.out = values->tape.items + values->tape.count;
     const char *fault = decode_steps(&state, plan->steps, plan->steps + plan->step_count);
     if (!fault) values->tape.count = (size_t)(state.out - values->tape.items);

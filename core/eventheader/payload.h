@@ -16,21 +16,16 @@ enum { PD_UTF8_GROWTH = 3 };
 
 extern const char pd_payload_too_short[];
 
-/* `raw` has the plan's envelope. False when out of memory. */
-PD_HOT_INLINE bool pd_payload_open(const pd_eventheader_plan *plan, pd_bytes raw,
-                                   pd_buffer *scratch, pd_cursor *payload,
-                                   pd_allowance *allowance) {
+/* `raw` has the plan's envelope. */
+PD_HOT_INLINE pd_cursor pd_payload_of(const pd_eventheader_plan *plan, pd_bytes raw) {
     size_t at = plan->envelope.payload_at;
-    *payload = (pd_cursor){.at = raw.data + at,
-                           .left = raw.size - at,
-                           .swap = pd_envelope_is_big_endian(&plan->envelope)};
-    *allowance = (pd_allowance){.items_left = (uint64_t)raw.size * PD_EVENTHEADER_ITEMS_PER_BYTE};
-    if (!plan->converts_text) return true;
-    scratch->size = 0;
-    allowance->text = payload->left <= SIZE_MAX / PD_UTF8_GROWTH
-                          ? pd_buffer_reserve(scratch, payload->left * PD_UTF8_GROWTH)
-                          : NULL;
-    return allowance->text;
+    return pd_cursor_over((pd_bytes){raw.data + at, raw.size - at},
+                          pd_envelope_is_big_endian(&plan->envelope));
+}
+
+/* With no room for text yet. */
+PD_HOT_INLINE pd_allowance pd_allowance_of(pd_bytes raw) {
+    return (pd_allowance){.items_left = (uint64_t)raw.size * PD_EVENTHEADER_ITEMS_PER_BYTE};
 }
 
 /* NULL, or what is wrong. */

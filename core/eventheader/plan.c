@@ -72,7 +72,9 @@ static uint32_t plan_field(planner *state, unsigned depth) {
 static uint32_t plan_fields(planner *state, size_t count, unsigned depth) {
     uint32_t cost = 0;
     for (; count > 0 && state->metadata.left > 0 && !state->fault; count--) {
+        size_t first = state->steps.count;
         cost += plan_field(state, depth);
+        if (state->fault && depth == 0) state->steps.count = first;
     }
     return cost;
 }
@@ -130,8 +132,7 @@ bool pd_eventheader_plan_init(pd_eventheader_plan *plan, const pd_envelope *enve
     plan->fault = state.fault;
     pd_array_free(&state.steps);
     if (arena->failed || !steps || plan->fault == pd_values_out_of_memory) return false;
-    if (plan->fault) return true;
-    plan->schema.fields =
-        fields_of(steps, steps + plan->step_count, &plan->schema.field_count, arena);
+    plan->schema.fields = fields_of(steps, steps + plan->step_count, &plan->defined_count, arena);
+    plan->schema.field_count = plan->fault ? 0 : plan->defined_count;
     return plan->schema.fields;
 }

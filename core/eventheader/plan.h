@@ -33,8 +33,10 @@ typedef struct {
     pd_bytes name;     /* The event's, with its attributes. */
     const pd_plan_step *steps;
     uint32_t step_count;
+    uint32_t defined_count; /* Of the fields that the steps make up. */
     bool converts_text;
-    /* What is wrong with the metadata after these steps, or NULL. With one, `schema` is empty. */
+    /* What is wrong with the metadata after these steps, or NULL. With one, `schema` counts no
+     * fields. */
     const char *fault;
 } pd_eventheader_plan;
 

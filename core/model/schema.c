@@ -71,14 +71,18 @@ const pd_value *pd_schema_value(const pd_schema *schema, int position, const pd_
     return tape;
 }
 
+void pd_field_describe(const pd_field *field, pd_buffer *doc) {
+    pd_doc_text(doc, "name", field->name);
+    pd_doc_number(doc, "kind", field->kind);
+    pd_doc_number(doc, "style", field->style);
+    pd_doc_bool(doc, "isArray", field->is_array);
+}
+
 static void describe_fields(const pd_field *fields, size_t count, const char *key, pd_buffer *doc) {
     pd_doc_begin_array(doc, key);
     for (size_t i = 0; i < count; i++) {
         pd_doc_begin_object(doc, NULL);
-        pd_doc_text(doc, "name", fields[i].name);
-        pd_doc_number(doc, "kind", fields[i].kind);
-        pd_doc_number(doc, "style", fields[i].style);
-        pd_doc_bool(doc, "isArray", fields[i].is_array);
+        pd_field_describe(&fields[i], doc);
         describe_fields(fields[i].members, fields[i].member_count, "members", doc);
         pd_doc_end_object(doc);
     }

@@ -103,6 +103,8 @@ int pd_schema_find(const pd_schema *schema, pd_bytes name);
 /* The first value of the field at `position`, in a tape that `schema` decoded. */
 const pd_value *pd_schema_value(const pd_schema *schema, int position, const pd_value *tape);
 
+/* Adds name, kind, style and isArray to an open object. */
+void pd_field_describe(const pd_field *field, pd_buffer *doc);
 /* An array of { name, kind, style, isArray, members }. */
 void pd_schema_describe(const pd_schema *schema, const char *key, pd_buffer *doc);
 

@@ -1,0 +1,12 @@
+/* A trace with no file, for EventHeader events that came from anywhere. Its format can only
+ * `restore` and `close`. A record is the tracepoint's name, a NUL, and the event from its header
+ * on; `restore` fails for a name that is not an EventHeader tracepoint's. */
+#ifndef PD_EVENTHEADER_BARE_H
+#define PD_EVENTHEADER_BARE_H
+
+#include "model/trace.h"
+
+/* NULL when out of memory. Its format's `close` frees all of it. */
+pd_trace *pd_eventheader_bare_trace_new(void);
+
+#endif

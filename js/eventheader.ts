@@ -1,0 +1,109 @@
+import { loadCore } from './core/load.js';
+import { allocated, type Core, newCore, type Pointer } from './core/module.js';
+import type { Fields } from './core/values.js';
+import type { TraceHandle } from './definitions.js';
+import { TraceError } from './error.js';
+import { type EventHeader, headerOf } from './event-header.js';
+import { type ItemEnumerator, itemsOf } from './items.js';
+import type { JsonFormat } from './json-options.js';
+import { jsonOf, type RestoredValues, restoredValues } from './restored.js';
+
+interface BareBindings extends Core {
+  bareTraceNew(): Pointer;
+}
+
+/** An EventHeader event that did not come from a recording. */
+export class EventHeaderEvent {
+  /** `'Provider:Event'`; the tracepoint's name when the header cannot be read. */
+  readonly name: string;
+  /** `undefined` when it cannot be read. */
+  readonly header: EventHeader | undefined;
+  /** Empty for a malformed event. */
+  readonly fields: Fields;
+  /** What is wrong with a malformed event. */
+  readonly error: string | undefined;
+  /** A copy of the bytes that were decoded. */
+  readonly raw: Uint8Array;
+  readonly #trace: TraceHandle;
+  readonly #record: Uint8Array;
+
+  /** @internal */
+  constructor(trace: TraceHandle, record: Uint8Array, raw: Uint8Array, values: RestoredValues) {
+    const { name, header } = values.shape;
+    const idAt = (at: number): Uint8Array | undefined => (at ? raw.subarray(at) : undefined);
+    this.name = name;
+    this.header =
+      header && headerOf(header, idAt(header.activityAt), idAt(header.relatedActivityAt));
+    this.fields = values.fields;
+    this.error = values.error;
+    this.raw = raw;
+    this.#trace = trace;
+    this.#record = record;
+  }
+
+  /** Walks the event's values, arrays and structs in order. */
+  items(): ItemEnumerator {
+    return itemsOf(this.#trace, this.#record, undefined);
+  }
+
+  /** The event as `perf-data json` writes it, with no line end. */
+  json(format?: JsonFormat): string {
+    return jsonOf(this.#trace, this.#record, undefined, format);
+  }
+}
+
+/** Decodes EventHeader events from any source. It needs no closing. */
+export interface EventHeaderDecoder {
+  /**
+   * `tracepointName` is such as `'MyProvider_L4K1'`, with or without `user_events:`. `bytes` start
+   * at the event's header, which follows a tracepoint's common fields. A malformed event has an
+   * `error`; only a wrong argument throws.
+   */
+  decode(tracepointName: string, bytes: ArrayBufferLike | ArrayBufferView): EventHeaderEvent;
+}
+
+const encoder = /* @__PURE__ */ new TextEncoder();
+
+function viewOf(bytes: ArrayBufferLike | ArrayBufferView): Uint8Array {
+  if (ArrayBuffer.isView(bytes)) {
+    return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  }
+  if (typeof bytes?.byteLength === 'number') return new Uint8Array(bytes);
+  throw new TraceError('bad-argument', "An event's bytes must be an ArrayBuffer or a view of one.");
+}
+
+function refuseName(name: unknown): never {
+  throw new TraceError(
+    'bad-argument',
+    `${JSON.stringify(String(name))} is not the name of an EventHeader tracepoint, which is such as "MyProvider_L4K1".`,
+  );
+}
+
+function traceIn(core: BareBindings): TraceHandle {
+  return { core, pointer: allocated(core.bareTraceNew()) };
+}
+
+/** Loads the core, and gives a synchronous decoder. */
+export async function createEventHeaderDecoder(): Promise<EventHeaderDecoder> {
+  let trace = traceIn(await newCore<BareBindings>());
+  const instantiate = await loadCore();
+
+  function decode(name: string, bytes: ArrayBufferLike | ArrayBufferView): EventHeaderEvent {
+    if (typeof name !== 'string' || name.includes('\0')) refuseName(name);
+    const [nameBytes, event] = [encoder.encode(name), viewOf(bytes)];
+    const record = new Uint8Array(nameBytes.length + 1 + event.length);
+    const raw = record.subarray(nameBytes.length + 1);
+    record.set(nameBytes);
+    raw.set(event);
+    const restore = (): RestoredValues =>
+      restoredValues(trace, record, 0n, false) ?? refuseName(name);
+    let values = restore();
+    if (!values.shape.header && !values.error) {
+      // The trace can keep no more plans. The collector takes it once its events are gone.
+      trace = traceIn(instantiate() as BareBindings);
+      values = restore();
+    }
+    return new EventHeaderEvent(trace, record, raw, values);
+  }
+  return { decode };
+}

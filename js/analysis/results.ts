@@ -74,9 +74,9 @@ export interface Overview {
 export interface SyscallSummary {
   name: string;
   number: number;
-  /** Calls of which the entry, the return or both were recorded. */
+  /** Calls whose return was recorded, which is what `perf trace -s` counts. */
   count: number;
-  /** Those of them with no recorded return. */
+  /** Further calls, with an entry but no recorded return. */
   unfinished: number;
   errors: number;
   /** The most frequent first. */

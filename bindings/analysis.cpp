@@ -1,0 +1,80 @@
+#include "pointer.h"
+
+extern "C" {
+#include "analysis/timeline.h"
+}
+
+using emscripten::val;
+
+namespace {
+
+Pointer analysis_new(Pointer trace, uint32_t slowest) {
+    return to_js(pd_analysis_new(from_js<pd_trace>(trace), slowest));
+}
+
+void analysis_free(Pointer analysis) {
+    pd_analysis_free(from_js<pd_analysis>(analysis));
+}
+
+Pointer analysis_job(Pointer analysis, Pointer query, Pointer companion) {
+    return to_js(pd_analysis_job(from_js<pd_analysis>(analysis), from_js<pd_query>(query),
+                                 from_js<pd_sink>(companion), nullptr));
+}
+
+val analysis_describe(Pointer analysis) {
+    pd_analysis_describe(from_js<pd_analysis>(analysis), begin_answer());
+    return answer_view();
+}
+
+pd_timeline *timeline_at(Pointer timeline) {
+    return from_js<pd_timeline>(timeline);
+}
+
+Pointer timeline_new(Pointer analysis) {
+    return to_js(pd_timeline_new(from_js<pd_analysis>(analysis)));
+}
+
+void timeline_free(Pointer timeline) {
+    pd_timeline_free(timeline_at(timeline));
+}
+
+Pointer timeline_job(Pointer timeline, Pointer query) {
+    return to_js(pd_timeline_job(timeline_at(timeline), from_js<pd_query>(query)));
+}
+
+val timeline_describe(Pointer timeline) {
+    pd_timeline_describe(timeline_at(timeline), begin_answer());
+    return answer_view();
+}
+
+val timeline_draw(Pointer timeline, uint32_t track, uint64_t from, uint64_t to, uint32_t width) {
+    pd_timeline_draw(timeline_at(timeline), track, {from, to, width}, begin_answer());
+    return answer_view();
+}
+
+val timeline_interval_at(Pointer timeline, uint32_t track, uint64_t time, uint64_t tolerance) {
+    pd_timeline_describe_at(timeline_at(timeline), track, time, tolerance, begin_answer());
+    return answer_view();
+}
+
+val timeline_intervals(Pointer timeline, uint32_t track, uint64_t from, uint64_t to, uint32_t skip,
+                       uint32_t limit) {
+    pd_timeline_describe_range(timeline_at(timeline), track, from, to, skip, limit, begin_answer());
+    return answer_view();
+}
+
+} // namespace
+
+EMSCRIPTEN_BINDINGS(analysis) {
+    emscripten::function("analysisNew", &analysis_new);
+    emscripten::function("analysisFree", &analysis_free);
+    emscripten::function("analysisJob", &analysis_job);
+    emscripten::function("analysisDescribe", &analysis_describe);
+    emscripten::function("timelineNew", &timeline_new);
+    emscripten::function("timelineFree", &timeline_free);
+    emscripten::function("timelineJob", &timeline_job);
+    emscripten::function("timelineDescribe", &timeline_describe);
+    emscripten::function("timelineDraw", &timeline_draw);
+    emscripten::function("timelineIntervalAt", &timeline_interval_at);
+    emscripten::function("timelineIntervals", &timeline_intervals);
+}

@@ -1,0 +1,96 @@
+#include "analysis/lane.h"
+
+typedef struct {
+    uint64_t start;
+    /* This one's duration and all before it, which gives any run's total by a subtraction. */
+    uint64_t busy;
+    int64_t value;
+    const pd_thread_id *thread;
+    pd_activity *activity;
+    int32_t cpu;
+    uint32_t label : 24;
+    uint32_t kind : 8;
+} lane_item;
+
+PD_HOT_INLINE const lane_item *item_at(const pd_lane *lane, size_t index) {
+    return pd_pages_at(&lane->items, index, sizeof(lane_item));
+}
+
+static uint64_t start_at(const void *lane, size_t index) {
+    return item_at(lane, index)->start;
+}
+
+static uint64_t busy_through(const void *lane, size_t index) {
+    return item_at(lane, index)->busy;
+}
+
+static uint64_t busy_before(const pd_lane *lane, size_t index) {
+    return index ? busy_through(lane, index - 1) : 0;
+}
+
+static uint64_t end_at(const pd_lane *lane, size_t index) {
+    return start_at(lane, index) + busy_through(lane, index) - busy_before(lane, index);
+}
+
+bool pd_lane_add(pd_lane *lane, const pd_interval *interval, uint32_t label) {
+    lane_item *item = pd_pages_add(&lane->items, sizeof *item);
+    if (!item) return false;
+    uint64_t start = PD_MAX(interval->start, lane->end);
+    lane->end = PD_MAX(interval->end, start);
+    lane->busy += lane->end - start;
+    *item = (lane_item){
+        start,         lane->busy, interval->value, interval->thread, interval->activity,
+        interval->cpu, label,      interval->kind};
+    return true;
+}
+
+pd_interval pd_lane_interval(const pd_lane *lane, size_t index) {
+    const lane_item *item = item_at(lane, index);
+    return (pd_interval){.start = item->start,
+                         .end = end_at(lane, index),
+                         .value = item->value,
+                         .thread = item->thread,
+                         .activity = item->activity,
+                         .cpu = item->cpu,
+                         .kind = (uint8_t)item->kind};
+}
+
+size_t pd_lane_find(const pd_lane *lane, uint64_t time) {
+    size_t index = pd_gallop(lane, start_at, 0, lane->items.count, time);
+    return index - (index > 0 && end_at(lane, index - 1) > time);
+}
+
+/* One pixel for the intervals from `first` up to `end`, labelled by the one at the middle of their
+ * time, which is the longest wherever one dominates. */
+static pd_slice merge(const pd_lane *lane, const pd_viewport *view, uint32_t pixel, size_t first,
+                      size_t end) {
+    uint64_t from = pd_pixel_start(view, pixel);
+    uint64_t to = pd_pixel_start(view, pixel + 1);
+    uint64_t before = busy_before(lane, first);
+    uint64_t busy = busy_through(lane, end - 1) - before;
+    size_t middle = pd_gallop(lane, busy_through, first, end - 1, before + (busy + 1) / 2);
+    uint64_t outside =
+        (from - PD_MIN(start_at(lane, first), from)) + (PD_MAX(end_at(lane, end - 1), to) - to);
+    float fill = (float)(busy - PD_MIN(outside, busy)) / (float)PD_MAX(to - from, 1);
+    return (pd_slice){pixel, pixel + 1, item_at(lane, middle)->label, (uint32_t)(end - first),
+                      fill};
+}
+
+size_t pd_lane_draw(const pd_lane *lane, const pd_viewport *view, pd_slice *slices) {
+    size_t count = 0;
+    size_t next = pd_lane_find(lane, view->from);
+    while (next < lane->items.count && start_at(lane, next) < view->to) {
+        uint32_t pixel = pd_pixel_of(view, start_at(lane, next));
+        size_t end =
+            pd_gallop(lane, start_at, next + 1, lane->items.count, pd_pixel_start(view, pixel + 1));
+        /* Only the last that starts in a pixel can reach beyond it. The pixel in which it ends
+         * belongs to the intervals after it. */
+        uint32_t right = pd_pixel_of(view, end_at(lane, end - 1));
+        bool is_wide = right > pixel + 1;
+        if (next < end - is_wide) slices[count++] = merge(lane, view, pixel++, next, end - is_wide);
+        if (is_wide)
+            slices[count++] = (pd_slice){pixel, right, item_at(lane, end - 1)->label, 1, 1};
+        next = end;
+    }
+    return count;
+}

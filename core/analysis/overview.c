@@ -1,0 +1,105 @@
+/* Counts of samples by event, process, thread and CPU. */
+#include "analysis/state.h"
+#include "base/document.h"
+
+static void describe_events(pd_analysis *analysis, pd_buffer *doc) {
+    /* Shapes may share a name. */
+    pd_names names = {0};
+    PD_ARRAY(uint64_t) counts = {0};
+    uint64_t total = 0;
+    for (size_t i = 0; i < analysis->plans.count; i++) {
+        const pd_shape_plan *plan = &analysis->plans.items[i];
+        if (!plan->count) continue;
+        const pd_name *name = pd_names_intern(&names, plan->shape->name);
+        if (!pd_got(analysis, name && pd_array_cover(&counts, name->index))) break;
+        counts.items[name->index] += plan->count;
+        total += plan->count;
+    }
+    pd_doc_number(doc, "count", (int64_t)total);
+    pd_doc_begin_array(doc, "events");
+    for (size_t i = 0; i < counts.count; i++) {
+        pd_doc_begin_object(doc, NULL);
+        pd_doc_text(doc, "name", names.all.items[i]->text);
+        pd_doc_number(doc, "count", (int64_t)counts.items[i]);
+        pd_doc_end_object(doc);
+    }
+    pd_doc_end_array(doc);
+    pd_names_free(&names);
+    pd_array_free(&counts);
+}
+
+typedef struct {
+    uint64_t count;
+    uint32_t threads;
+    const pd_name *comm;
+} process_total;
+
+static void describe_processes(pd_analysis *analysis, pd_buffer *doc) {
+    const pd_seen_threads *threads = &analysis->threads;
+    process_total *totals = calloc(threads->all.count + 1, sizeof *totals);
+    if (!pd_got(analysis, totals)) return;
+    for (size_t i = 0; i < threads->all.count; i++) {
+        const pd_seen_thread *thread = threads->all.items[i];
+        const pd_thread_id *leader = thread->id.leader;
+        if (!thread->count || !leader) continue;
+        process_total *total = &totals[leader->index];
+        total->count += thread->count;
+        total->threads++;
+        if (!total->comm) total->comm = leader->comm ? leader->comm : thread->id.comm;
+    }
+    pd_doc_begin_array(doc, "processes");
+    for (size_t i = 0; i < threads->all.count; i++) {
+        if (!totals[i].count) continue;
+        pd_doc_begin_object(doc, NULL);
+        pd_doc_number(doc, "pid", threads->all.items[i]->id.tid);
+        if (totals[i].comm) pd_doc_text(doc, "comm", totals[i].comm->text);
+        pd_doc_number(doc, "threads", totals[i].threads);
+        pd_doc_number(doc, "count", (int64_t)totals[i].count);
+        pd_doc_end_object(doc);
+    }
+    pd_doc_end_array(doc);
+    free(totals);
+}
+
+static void describe_threads(const pd_seen_threads *threads, pd_buffer *doc) {
+    pd_doc_begin_array(doc, "threads");
+    for (size_t i = 0; i < threads->all.count; i++) {
+        const pd_seen_thread *thread = threads->all.items[i];
+        if (!thread->count) continue;
+        pd_doc_begin_object(doc, NULL);
+        pd_thread_id_describe(&thread->id, doc);
+        pd_doc_number(doc, "count", (int64_t)thread->count);
+        pd_doc_end_object(doc);
+    }
+    pd_doc_end_array(doc);
+}
+
+static void describe_cpus(const pd_analysis *analysis, pd_buffer *doc) {
+    pd_doc_begin_array(doc, "cpus");
+    for (size_t i = 1; i < analysis->cpus.count; i++) {
+        if (!analysis->cpus.items[i].count) continue;
+        pd_doc_begin_object(doc, NULL);
+        pd_doc_number(doc, "cpu", (int64_t)i - 1);
+        pd_doc_number(doc, "count", (int64_t)analysis->cpus.items[i].count);
+        pd_doc_end_object(doc);
+    }
+    pd_doc_end_array(doc);
+}
+
+void pd_overview_describe(pd_analysis *analysis, pd_buffer *doc) {
+    pd_doc_begin_object(doc, "overview");
+    uint64_t duration = 0;
+    if (analysis->first_time <= analysis->last_time) {
+        pd_doc_bigint(doc, "start", analysis->first_time);
+        pd_doc_bigint(doc, "end", analysis->last_time);
+        duration = pd_add_capped(0, analysis->last_time - analysis->first_time);
+    }
+    pd_doc_number(doc, "duration", (int64_t)duration);
+    const uint64_t *lost = analysis->backlog.lost;
+    pd_doc_number(doc, "lost", (int64_t)PD_MAX(lost[PD_LOST_IN_BUFFER], lost[PD_LOST_IN_ALL]));
+    describe_events(analysis, doc);
+    describe_processes(analysis, doc);
+    describe_threads(&analysis->threads, doc);
+    describe_cpus(analysis, doc);
+    pd_doc_end_object(doc);
+}

@@ -1,0 +1,184 @@
+/* Follows each thread from state to state. A change that its state does not allow shows that events
+ * are missing, and makes the interval before it doubtful. */
+#include "analysis/state.h"
+
+enum { MISC_SWITCH_OUT = 1 << 13, MISC_PREEMPTED = 1 << 14 };
+
+/* A wake-up between two recorded threads is written once for each of them. */
+enum { REPEAT_NANOSECONDS = 100000 };
+
+static pd_interval_kind state_after(uint64_t task_state) {
+    enum { UNINTERRUPTIBLE = 2, EXITED = 0x30, NO_LOAD = 0x400, OLD_PARKED = 0x200 };
+    /* The bit that marks a preemption has moved between kernels, but is never among the low eight.
+     */
+    if (!(task_state & 0xff) && task_state != OLD_PARKED) return PD_RUNNABLE;
+    if (task_state & EXITED) return PD_NO_STATE;
+    return task_state & UNINTERRUPTIBLE && !(task_state & NO_LOAD) ? PD_BLOCKED : PD_SLEEPING;
+}
+
+static bool is_idle(const pd_seen_thread *thread) {
+    return thread->id.tid == 0;
+}
+
+/* The interval that the thread's present state would make if it ended now. */
+static pd_interval so_far(const pd_seen_thread *thread, uint64_t end, int32_t cpu) {
+    const pd_open_state *open = &thread->open;
+    return (pd_interval){.start = open->since,
+                         .end = PD_MAX(end, open->since),
+                         .value = open->cpu,
+                         .thread = &thread->id,
+                         .waker = open->waker,
+                         .cpu = cpu,
+                         .kind = open->state,
+                         .is_doubtful = end < open->since};
+}
+
+/* Ends `ended`, which is the thread's, and begins `state`. */
+static void change(pd_analysis *analysis, pd_seen_thread *thread, pd_interval *ended,
+                   pd_interval_kind state, bool matches) {
+    if (ended->kind != PD_NO_STATE) {
+        ended->is_chosen = pd_chooses(analysis, ended, matches || thread->open.matches);
+        pd_backlog_add(analysis, *ended);
+    }
+    thread->open = (pd_open_state){
+        .state = (uint8_t)state, .matches = matches, .cpu = ended->cpu, .since = ended->end};
+}
+
+/* Takes the CPU from whatever it was thought to run, and tells whether that was `expected`. */
+static bool vacate(pd_analysis *analysis, int32_t number, const pd_seen_thread *expected) {
+    pd_seen_cpu *cpu = pd_seen_cpu_at(analysis, number);
+    pd_seen_thread *current = cpu->current;
+    cpu->current = NULL;
+    cpu->is_followed = true;
+    if (!current) return false;
+    if (current == expected) {
+        analysis->scheduling.chained++;
+        return true;
+    }
+    analysis->scheduling.unchained++;
+    if (current->open.state == PD_RUNNING && current->open.cpu == number) {
+        current->open.state = PD_UNKNOWN;
+    }
+    return false;
+}
+
+static void switch_out(pd_analysis *analysis, const pd_mark *mark, pd_seen_thread *thread,
+                       pd_interval_kind state) {
+    uint64_t time = mark->event->time;
+    int32_t cpu = pd_event_cpu(mark->event);
+    bool was_current = vacate(analysis, cpu, thread);
+    analysis->scheduling.has_switches = thread->is_followed = true;
+    if (is_idle(thread)) {
+        /* Nobody can record the idle task alone. Its runs explain delays. */
+        analysis->scheduling.is_system_wide = true;
+        uint64_t since = pd_seen_cpu_at(analysis, cpu)->since;
+        pd_interval run = {
+            .start = since, .end = time, .thread = &thread->id, .cpu = cpu, .kind = PD_RUNNING};
+        if (was_current && since <= time) pd_backlog_add(analysis, run);
+        return;
+    }
+    pd_mark own = {.event = mark->event, .thread = thread, .matches = mark->matches};
+    thread->switches += pd_chooses_mark(analysis, &own);
+    pd_interval ended = so_far(thread, time, cpu);
+    ended.is_doubtful |= ended.kind != PD_RUNNING || thread->open.cpu != cpu;
+    change(analysis, thread, &ended, state, mark->matches);
+}
+
+static void switch_in(pd_analysis *analysis, const pd_mark *mark, pd_seen_thread *thread) {
+    int32_t number = pd_event_cpu(mark->event);
+    if (number != PD_NO_CPU) {
+        vacate(analysis, number, NULL);
+        pd_seen_cpu *cpu = pd_seen_cpu_at(analysis, number);
+        cpu->current = thread;
+        cpu->since = mark->event->time;
+    }
+    if (is_idle(thread)) return;
+    pd_interval ended = so_far(thread, mark->event->time, number);
+    ended.is_doubtful |= ended.kind == PD_RUNNING;
+    ended.is_wake_up = thread->open.woken_by;
+    change(analysis, thread, &ended, PD_RUNNING, mark->matches);
+}
+
+void pd_on_sched_switch(pd_analysis *analysis, const pd_mark *mark) {
+    if (!(mark->event->flags & PD_HAS_TIME)) return;
+    const pd_value *const *fields = mark->fields;
+    pd_seen_thread *previous = pd_see_own_thread(analysis, mark, fields[0]->i, fields[1]);
+    pd_seen_thread *next = pd_see_kernel_thread(analysis, fields[3]->i, fields[4]);
+    if (!previous || !next) return;
+    analysis->scheduling.has_tracepoint = true;
+    switch_out(analysis, mark, previous, state_after(fields[2]->u));
+    switch_in(analysis, mark, next);
+}
+
+/* Beside the tracepoint, these add only what it cannot: a switch from an unrecorded thread. */
+void pd_on_switch_record(pd_analysis *analysis, const pd_mark *mark) {
+    const pd_event *event = mark->event;
+    if (!(event->flags & PD_HAS_TIME)) return;
+    analysis->scheduling.is_system_wide |= mark->variant == PD_CPU_WIDE_SWITCH;
+    pd_seen_thread *current = pd_seen_cpu_at(analysis, pd_event_cpu(event))->current;
+    pd_seen_thread *thread = pd_see_thread_of(analysis, event);
+    if (thread && event->comm) thread->id.comm = event->comm;
+    bool has_tracepoint = analysis->scheduling.has_tracepoint;
+    if (!(event->misc & MISC_SWITCH_OUT)) {
+        if (!thread) return;
+        analysis->scheduling.has_switches = thread->is_followed = true;
+        bool is_repeat =
+            has_tracepoint && (thread == current || mark->variant == PD_CPU_WIDE_SWITCH);
+        if (!is_repeat) switch_in(analysis, mark, thread);
+    } else if (!has_tracepoint && thread) {
+        switch_out(analysis, mark, thread,
+                   event->misc & MISC_PREEMPTED ? PD_RUNNABLE : PD_SLEEPING);
+    } else if (!has_tracepoint && current) {
+        /* A thread that has exited has no id left. */
+        switch_out(analysis, mark, current, PD_NO_STATE);
+    }
+}
+
+static int32_t cpu_in(const pd_value *field) {
+    return field && field->u < PD_MAX_CPUS ? (int32_t)field->u : PD_NO_CPU;
+}
+
+void pd_on_wake_up(pd_analysis *analysis, const pd_mark *mark) {
+    const pd_event *event = mark->event;
+    pd_seen_thread *thread = pd_see_kernel_thread(analysis, mark->fields[0]->i, mark->fields[1]);
+    if (!thread || is_idle(thread) || !(event->flags & PD_HAS_TIME)) return;
+    pd_open_state *open = &thread->open;
+    /* sched_waking names the CPU where the thread last ran, and sched_wakeup where it will. */
+    int32_t cpu = cpu_in(mark->fields[2]);
+    if (open->state == PD_RUNNING) return;
+    if (open->state == PD_RUNNABLE &&
+        (open->woken_by != mark->variant || event->time - open->since < REPEAT_NANOSECONDS)) {
+        open->cpu = cpu;
+        return;
+    }
+    pd_interval ended = so_far(thread, event->time, open->state ? open->cpu : PD_NO_CPU);
+    ended.is_doubtful |= ended.kind == PD_RUNNABLE;
+    if (mark->variant == PD_WAKING) ended.value = cpu;
+    change(analysis, thread, &ended, PD_RUNNABLE, mark->matches);
+    open->cpu = mark->variant == PD_WOKEN ? cpu : PD_NO_CPU;
+    open->woken_by = mark->variant;
+    open->waker = (const pd_thread_id *)mark->thread;
+}
+
+void pd_on_migration(pd_analysis *analysis, const pd_mark *mark) {
+    pd_seen_thread *thread = pd_see_kernel_thread(analysis, mark->fields[0]->i, mark->fields[1]);
+    if (thread && thread->open.state == PD_RUNNABLE) thread->open.cpu = cpu_in(mark->fields[2]);
+}
+
+void pd_switches_end_thread(pd_analysis *analysis, pd_seen_thread *thread, uint64_t end) {
+    bool is_running = thread->open.state == PD_RUNNING;
+    if (thread->exit_time) {
+        /* A recording of chosen threads lets go of each before its last switch. */
+        if (!is_running || thread->exit_time < thread->open.since) return;
+        end = thread->exit_time;
+    } else if (!pd_is_system_wide(&analysis->scheduling)) {
+        return;
+    }
+    /* A thread that never left its CPU is known by its samples. */
+    thread->is_followed |= is_running && thread->count > 0;
+    pd_interval last = so_far(thread, end, thread->open.cpu);
+    /* A loss that lasts to the end has no record of its own, only perf's total. */
+    const uint64_t *lost = analysis->backlog.lost;
+    last.is_doubtful |= lost[PD_LOST_IN_ALL] > lost[PD_LOST_IN_BUFFER];
+    change(analysis, thread, &last, PD_NO_STATE, false);
+}

@@ -1,0 +1,98 @@
+import { parseDocument } from '../core/document.js';
+import { type Answer, allocated, type Core, type Pointer } from '../core/module.js';
+import type { RunOptions } from '../core/run.js';
+import { type Session, sessionOf } from '../core/session.js';
+import { TraceError } from '../error.js';
+import { type Query, withQuery } from '../query.js';
+import type { Trace } from '../trace.js';
+import type { Analysis, Durations, Interval } from './results.js';
+
+export interface AnalyzeOptions extends RunOptions {
+  /** How many of the longest calls, delays and spans to list: 100 by default, 100,000 at most. */
+  readonly slowest?: number;
+}
+
+/** @internal */
+export interface AnalysisBindings extends Core {
+  analysisNew(trace: Pointer, slowest: number): Pointer;
+  analysisFree(analysis: Pointer): void;
+  analysisJob(analysis: Pointer, query: Pointer, companion: Pointer): Pointer;
+  analysisDescribe(analysis: Pointer): Answer;
+}
+
+/** @internal */
+export const MAX_SLOWEST = 100_000;
+
+/** @internal */
+export function newAnalysis(session: Session, { slowest = 100 }: AnalyzeOptions): Pointer {
+  if (!Number.isInteger(slowest) || slowest < 0 || slowest > MAX_SLOWEST) {
+    throw new TraceError(
+      'bad-argument',
+      `slowest must be from 0 to ${MAX_SLOWEST}, not ${slowest}.`,
+    );
+  }
+  return allocated((session.core as AnalysisBindings).analysisNew(session.pointer, slowest));
+}
+
+/** @internal */
+export function freeAnalysis(session: Session, analysis: Pointer): void {
+  if (!session.isClosed) (session.core as AnalysisBindings).analysisFree(analysis);
+}
+
+function sortDown<T>(items: T[] | undefined, ...keys: ((item: T) => number)[]): void {
+  for (const key of keys.reverse()) items?.sort((a: T, b: T): number => key(b) - key(a));
+}
+
+const count = (item: { count: number }): number => item.count;
+const totalTime = (item: { durations?: Durations }): number => item.durations?.total ?? 0;
+
+/** @internal Reads a finished analysis, and puts its lists in order. */
+export function resultsOf(core: AnalysisBindings, pointer: Pointer): Analysis {
+  const analysis = parseDocument<Analysis>(core.analysisDescribe(pointer));
+  const { overview, syscalls, scheduling, spans, totals } = analysis;
+  for (const list of [overview.events, overview.processes, overview.threads]) sortDown(list, count);
+  for (const list of [syscalls?.slowest, scheduling?.worstDelays, spans?.slowest]) {
+    sortDown(list, ({ duration }: Interval): number => duration);
+  }
+  sortDown(syscalls?.calls, totalTime, count);
+  for (const call of syscalls?.calls ?? []) sortDown(call.errnos, count);
+  sortDown(scheduling?.threads, ({ running }: { running: number }): number => running);
+  sortDown(spans?.spans, totalTime);
+  for (const { subjects } of totals) {
+    sortDown(subjects, ({ total }: { total: number }): number => total, count);
+  }
+  return analysis;
+}
+
+/** @internal The same pass feeds the `pd_sink` that `companion` makes. */
+export async function analyzeWith(
+  session: Session,
+  query: Query | undefined,
+  options: AnalyzeOptions,
+  companion?: () => Pointer,
+): Promise<Analysis> {
+  const analysis = newAnalysis(session, options);
+  try {
+    await session.bytes(
+      (core: AnalysisBindings): Pointer =>
+        withQuery(
+          core,
+          query,
+          (chosen: Pointer): Pointer => core.analysisJob(analysis, chosen, companion?.() ?? 0),
+        ),
+      options,
+    );
+    return resultsOf(session.core as AnalysisBindings, analysis);
+  } finally {
+    freeAnalysis(session, analysis);
+  }
+}
+
+/** Counts, system calls, scheduling, spans and totals, from one pass over the recording. */
+export async function analyze(
+  trace: Trace,
+  query?: Query,
+  options: AnalyzeOptions = {},
+): Promise<Analysis> {
+  return analyzeWith(sessionOf(trace), query, options);
+}

@@ -1,0 +1,5 @@
+export { type AnalyzeOptions, analyze } from './analyze.js';
+export type * from './call-tree-types.js';
+export type * from './results.js';
+export { timeline } from './timeline.js';
+export type * from './tracks.js';

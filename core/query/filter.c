@@ -5,10 +5,8 @@
 #include "query/glob.h"
 #include "query/suggest.h"
 
-typedef enum { UNDECIDED, REJECTED, ACCEPTED } verdict;
-
 typedef struct {
-    verdict by_name;
+    pd_verdict by_name;
     const pd_probe *probes; /* One for each comparison. */
 } shape_plan;
 
@@ -84,7 +82,7 @@ static const shape_plan *make_plan(pd_filter *filter, const pd_shape *shape) {
         if (pd_comparison_fits(comparison, probe.kind)) probes[i] = probe;
     }
     bool is_named = has_name(&filter->query.lists[PD_QUERY_NAME], shape);
-    filter->plans.items[shape->index] = (shape_plan){is_named ? ACCEPTED : REJECTED, probes};
+    filter->plans.items[shape->index] = (shape_plan){is_named ? PD_ACCEPTED : PD_REJECTED, probes};
     return where->arena.failed ? NULL : &filter->plans.items[shape->index];
 }
 
@@ -105,11 +103,11 @@ static bool has_comm(pd_filter *filter, const pd_name *comm) {
         return false;
     }
     uint8_t *known = &filter->comm_verdicts.items[comm->index];
-    if (*known == UNDECIDED) {
-        *known =
-            has_glob_for(&filter->query.lists[PD_QUERY_COMM], comm->text) ? ACCEPTED : REJECTED;
+    if (*known == PD_UNDECIDED) {
+        *known = has_glob_for(&filter->query.lists[PD_QUERY_COMM], comm->text) ? PD_ACCEPTED
+                                                                               : PD_REJECTED;
     }
-    return *known == ACCEPTED;
+    return *known == PD_ACCEPTED;
 }
 
 PD_HOT_INLINE bool has_number(const pd_filter *filter, pd_query_key key, bool has, int64_t value) {
@@ -117,37 +115,42 @@ PD_HOT_INLINE bool has_number(const pd_filter *filter, pd_query_key key, bool ha
            (has && pd_map_get(&filter->numbers[key], (uint64_t)value));
 }
 
-static bool satisfies_where(pd_filter *filter, const pd_probe *probes, const pd_event *event) {
+static pd_verdict judge_by_where(pd_filter *filter, const pd_probe *probes, const pd_event *event,
+                                 bool is_whole) {
     pd_inspection *inspection = &filter->inspection;
     pd_inspect(inspection, event);
     size_t at = 0;
     while (at < PD_WHERE_REJECT) {
         const pd_comparison *comparison = &filter->where.comparisons.items[at];
+        if (!is_whole && pd_probe_needs_record(&probes[at])) return PD_UNDECIDED;
         at = comparison->next[probes[at].schema && pd_probe_read(&probes[at], inspection) &&
                               pd_comparison_holds(comparison, inspection)];
     }
-    return at == PD_WHERE_ACCEPT;
+    return at == PD_WHERE_ACCEPT ? PD_ACCEPTED : PD_REJECTED;
 }
 
-PD_HOT_INLINE bool accepts(pd_filter *filter, const pd_event *event) {
-    const pd_query *query = &filter->query;
+PD_HOT_INLINE bool is_in_range(const pd_query *query, const pd_event *event) {
+    return !query->has_range ||
+           (event->flags & PD_HAS_TIME && event->time >= query->from && event->time <= query->to);
+}
+
+PD_HOT_INLINE pd_verdict judge(pd_filter *filter, const pd_event *event, bool is_whole) {
     const shape_plan *plan = plan_for(filter, event->shape);
-    if (!plan || plan->by_name == REJECTED) return false;
-    if (query->has_range &&
-        (!(event->flags & PD_HAS_TIME) || event->time < query->from || event->time > query->to)) {
-        return false;
-    }
-    return has_number(filter, PD_QUERY_PID, event->flags & PD_HAS_PID, event->pid) &&
-           has_number(filter, PD_QUERY_TID, event->flags & PD_HAS_TID, event->tid) &&
-           has_number(filter, PD_QUERY_CPU, event->flags & PD_HAS_CPU, event->cpu) &&
-           (!query->lists[PD_QUERY_COMM].is_given || has_comm(filter, event->comm)) &&
-           (!filter->where.comparisons.count || satisfies_where(filter, plan->probes, event));
+    bool is_listed =
+        plan && plan->by_name == PD_ACCEPTED && is_in_range(&filter->query, event) &&
+        has_number(filter, PD_QUERY_PID, event->flags & PD_HAS_PID, event->pid) &&
+        has_number(filter, PD_QUERY_TID, event->flags & PD_HAS_TID, event->tid) &&
+        has_number(filter, PD_QUERY_CPU, event->flags & PD_HAS_CPU, event->cpu) &&
+        (!filter->query.lists[PD_QUERY_COMM].is_given || has_comm(filter, event->comm));
+    if (!is_listed) return PD_REJECTED;
+    if (!filter->where.comparisons.count) return PD_ACCEPTED;
+    return judge_by_where(filter, plan->probes, event, is_whole);
 }
 
 size_t pd_filter_keep(pd_filter *filter, pd_event *events, size_t count, pd_problem *error) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!accepts(filter, &events[i])) continue;
+        if (judge(filter, &events[i], true) != PD_ACCEPTED) continue;
         if (kept != i) events[kept] = events[i];
         kept++;
     }
@@ -155,9 +158,11 @@ size_t pd_filter_keep(pd_filter *filter, pd_event *events, size_t count, pd_prob
     return kept;
 }
 
-bool pd_filter_accepts(pd_filter *filter, const pd_event *event, pd_problem *error) {
-    /* A run of one is never moved, so nothing is written. */
-    return pd_filter_keep(filter, (pd_event *)event, 1, error);
+pd_verdict pd_filter_judge(pd_filter *filter, const pd_event *event, bool is_whole,
+                           pd_problem *error) {
+    pd_verdict verdict = judge(filter, event, is_whole);
+    if (filter->inspection.out_of_memory) pd_fail_out_of_memory(error);
+    return verdict;
 }
 
 static const char *advice_for(pd_kind kind) {
@@ -185,8 +190,7 @@ static bool check_comparison(pd_filter *filter, const pd_comparison *comparison,
     }
     if (filter->where.arena.failed) return pd_fail_out_of_memory(error);
     if (!advice) return !trace->shapes.count || pd_fail_unknown_field(trace, path, error);
-    return pd_fail(error, "bad-query", path->position, "Column %u: %.*s is %s.", path->position + 1,
-                   PD_BYTES_ARGS(path->source), advice);
+    return pd_fail_misfit(path, advice, error);
 }
 
 bool pd_filter_check_fields(pd_filter *filter, pd_problem *error) {

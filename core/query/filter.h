@@ -6,15 +6,22 @@
 #include "query/query.h"
 
 typedef struct pd_filter pd_filter;
+typedef enum { PD_UNDECIDED, PD_REJECTED, PD_ACCEPTED } pd_verdict;
 
 /* Copies what it needs of `query`. NULL when the query accepts everything, or with `error` set. */
 pd_filter *pd_filter_new(pd_trace *trace, const pd_query *query, pd_problem *error);
 void pd_filter_free(pd_filter *filter); /* Accepts NULL. */
 
-/* Both set `error` when out of memory. The second moves the accepted events to the front, and
+/* These three set `error` when out of memory. The first moves the accepted events to the front, and
  * returns their count. */
-bool pd_filter_accepts(pd_filter *filter, const pd_event *event, pd_problem *error);
 size_t pd_filter_keep(pd_filter *filter, pd_event *events, size_t count, pd_problem *error);
+/* An event that is not whole (see pd_probe_needs_record()) may be left undecided. */
+pd_verdict pd_filter_judge(pd_filter *filter, const pd_event *event, bool is_whole,
+                           pd_problem *error);
+
+static inline bool pd_filter_accepts(pd_filter *filter, const pd_event *event, pd_problem *error) {
+    return pd_filter_judge(filter, event, true, error) == PD_ACCEPTED;
+}
 
 /* After a whole pass, when even self-describing events are known: fails on a field that none has,
  * or that none can compare with its value. */

@@ -61,6 +61,12 @@ void pd_inspection_free(pd_inspection *inspection);
 const pd_schema *pd_source_schema(const pd_shape *shape, pd_source source);
 /* When out of memory, the arena says so. */
 pd_probe pd_probe_bind(const pd_path *path, const pd_shape *shape, pd_arena *arena);
+/* Whether it reads more than an event's shape, flags, time, cpu, pid, tid and comm. */
+static inline bool pd_probe_needs_record(const pd_probe *probe) {
+    return probe->schema && (probe->source != PD_IN_ATTRIBUTES ||
+                             pd_attribute_needs_record((pd_attribute)probe->steps->position));
+}
+
 /* False when the event has no such field, or is malformed. An empty array is there. */
 bool pd_probe_read(const pd_probe *probe, pd_inspection *inspection);
 

@@ -64,3 +64,8 @@ bool pd_fail_unknown_field(const pd_trace *trace, const pd_path *path, pd_proble
                    PD_BYTES_ARGS(state.wanted), *state.best ? " Did you mean " : "", state.best,
                    *state.best ? "?" : "");
 }
+
+bool pd_fail_misfit(const pd_path *path, const char *what, pd_problem *error) {
+    return pd_fail(error, "bad-query", path->position, "Column %u: %.*s is %s.", path->position + 1,
+                   PD_BYTES_ARGS(path->source), what);
+}

@@ -41,6 +41,10 @@ Pointer bare_trace_new() {
     return to_js(pd_eventheader_bare_trace_new());
 }
 
+bool bare_trace_is_full(Pointer trace) {
+    return pd_eventheader_bare_trace_is_full(from_js<pd_trace>(trace));
+}
+
 } // namespace
 
 EMSCRIPTEN_BINDINGS(items) {
@@ -48,4 +52,5 @@ EMSCRIPTEN_BINDINGS(items) {
     emscripten::function("eventJson", &event_json);
     emscripten::function("shapeDefinitions", &shape_definitions);
     emscripten::function("bareTraceNew", &bare_trace_new);
+    emscripten::function("bareTraceIsFull", &bare_trace_is_full);
 }

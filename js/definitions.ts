@@ -61,6 +61,8 @@ export interface FieldDefinition {
   readonly isArray: boolean;
   /** The length of an array for which that is constant. */
   readonly fixedCount: number | undefined;
+  /** As a struct declares it; the event's metadata may end before that many. */
+  readonly memberCount: number;
   /** A struct's fields. */
   readonly members: readonly FieldDefinition[];
 }
@@ -71,6 +73,7 @@ interface FieldDocument extends FieldLayout {
   readonly format: number;
   readonly tag: number;
   readonly fixedCount: number;
+  readonly memberCount: number;
   readonly members: readonly FieldDocument[];
 }
 
@@ -105,6 +108,7 @@ function definitionOf(field: FieldDocument): FieldDefinition {
     tag: field.tag,
     isArray: field.isArray,
     fixedCount: field.fixedCount || undefined,
+    memberCount: field.memberCount,
     members: field.members.map(definitionOf),
   };
 }

@@ -10,6 +10,7 @@ import { jsonOf, type RestoredValues, restoredValues } from './restored.js';
 
 interface BareBindings extends Core {
   bareTraceNew(): Pointer;
+  bareTraceIsFull(trace: Pointer): boolean;
 }
 
 /** An EventHeader event that did not come from a recording. */
@@ -98,8 +99,8 @@ export async function createEventHeaderDecoder(): Promise<EventHeaderDecoder> {
     const restore = (): RestoredValues =>
       restoredValues(trace, record, 0n, false) ?? refuseName(name);
     let values = restore();
-    if (!values.shape.header && !values.error) {
-      // The trace can keep no more plans. The collector takes it once its events are gone.
+    if (!values.shape.header && (trace.core as BareBindings).bareTraceIsFull(trace.pointer)) {
+      // The collector takes the old trace once its events are gone.
       trace = traceIn(instantiate() as BareBindings);
       values = restore();
     }

@@ -68,6 +68,8 @@ static void describe_fields(const pd_field *fields, size_t count, const pd_plan_
         pd_doc_number(doc, "format", found.format);
         pd_doc_number(doc, "tag", field->tag);
         pd_doc_number(doc, "fixedCount", found.fixed_count);
+        bool declares_count = step && field->kind == PD_KIND_STRUCT;
+        pd_doc_number(doc, "memberCount", declares_count ? step->type.format : field->member_count);
         describe_fields(field->members, field->member_count,
                         step ? step + 1 + field->is_array : NULL, NULL, doc);
         pd_doc_end_object(doc);

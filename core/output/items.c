@@ -107,6 +107,10 @@ static void write_values(lister *state, const pd_schema *schema, const char *fau
 
 void pd_items_write(const pd_event *event, bool with_items, pd_buffer *out) {
     lister state = {.event = event, .out = out};
+    if (!pd_array_reserve(&state.values.tape, 64)) {
+        out->failed = true;
+        return;
+    }
     const pd_schema *schema = event->shape->fields;
     const pd_eventheader_plan *plan = with_items ? pd_eventheader_plan_of(event->shape) : NULL;
     pd_eventheader_plan whole;

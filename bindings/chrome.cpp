@@ -1,0 +1,17 @@
+#include "pointer.h"
+
+extern "C" {
+#include "output/chrome.h"
+}
+
+namespace {
+
+Pointer chrome_job(Pointer trace, Pointer query) {
+    return to_js(pd_chrome_job(from_js<pd_trace>(trace), from_js<pd_query>(query)));
+}
+
+} // namespace
+
+EMSCRIPTEN_BINDINGS(chrome) {
+    emscripten::function("chromeJob", &chrome_job);
+}

@@ -1,0 +1,8 @@
+export { exportFile, exportFiles, exportZip } from './files.js';
+export {
+  type ExportOptions,
+  type FilePiece,
+  type Format,
+  type FormatName,
+  formats,
+} from './formats.js';

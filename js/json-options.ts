@@ -39,6 +39,7 @@ const STYLE_NAMES = [
   'ErrnoUnknownAsString',
   'Space',
   'Int64AsString',
+  'UnsafeIntAsString',
 ] as const;
 
 /** `Default` and `All` stand for those sets, and `-Name` removes one from the names before it. */

@@ -70,7 +70,14 @@ describe('the EventHeader decoder', () => {
   });
 
   it('writes them as valid JSON under any options, losing no field', () => {
-    const styles = ['Default', 'Space', 'Int64AsString', '-FieldTag', '-IntHexAsString'];
+    const styles = [
+      'Default',
+      'Space',
+      'Int64AsString',
+      'UnsafeIntAsString',
+      '-FieldTag',
+      '-IntHexAsString',
+    ];
     holds((event, json) => {
       const decoded = decode(event);
       const { n, meta, ...fields } = JSON.parse(decoded.json({ json }));

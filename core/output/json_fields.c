@@ -56,7 +56,11 @@ static action action_of(const pd_field *field, uint32_t json) {
     if (field->kind == PD_KIND_VARIANT) return WRITE_VARIANT;
     if (field->kind < PD_KIND_I32 || field->kind > PD_KIND_U64) return WRITE_ANY;
     bool is_signed = field->kind == PD_KIND_I32 || field->kind == PD_KIND_I64;
-    if (field->style == PD_STYLE_PLAIN) return is_signed ? WRITE_SIGNED : WRITE_UNSIGNED;
+    bool may_be_quoted = field->kind >= PD_KIND_I64 &&
+                         json & (PD_JSON_INT64_AS_STRING | PD_JSON_UNSAFE_INT_AS_STRING);
+    if (field->style == PD_STYLE_PLAIN && !may_be_quoted) {
+        return is_signed ? WRITE_SIGNED : WRITE_UNSIGNED;
+    }
     bool is_hex = field->style == PD_STYLE_HEX && json & PD_JSON_HEX_AS_STRING;
     return is_hex && !is_signed ? WRITE_HEX : WRITE_ANY;
 }
@@ -79,9 +83,7 @@ static void plan_element(planner *state, const pd_field *field) {
         return;
     }
     action chosen = action_of(field, state->json);
-    bool is_quoted = chosen == WRITE_HEX || chosen == WRITE_TEXT ||
-                     (chosen <= WRITE_SIGNED && field->kind >= PD_KIND_I64 &&
-                      state->json & PD_JSON_INT64_AS_STRING);
+    bool is_quoted = chosen == WRITE_HEX || chosen == WRITE_TEXT;
     if (is_quoted) pd_buffer_add_text(&state->literal, chosen == WRITE_HEX ? "\"0x" : "\"");
     add_step(state, (pd_json_step){.action = chosen, .kind = field->kind, .style = field->style});
     if (is_quoted) pd_buffer_add_byte(&state->literal, '"');
@@ -108,19 +110,31 @@ static void plan_members(planner *state, const pd_field *named, size_t count, bo
     }
 }
 
+static bool finish_plan(planner *state, pd_json_fields *plan) {
+    add_step(state, (pd_json_step){.action = WRITE_END});
+    pd_json_step *steps = pd_arena_new(state->arena, pd_json_step, state->steps.count);
+    bool planned = !state->failed && !state->literal.failed && !state->arena->failed;
+    if (planned) memcpy(steps, state->steps.items, state->steps.count * sizeof *steps);
+    *plan = (pd_json_fields){steps, state->room, state->json};
+    pd_array_free(&state->steps);
+    pd_buffer_free(&state->literal);
+    return planned;
+}
+
 bool pd_json_plan_fields(pd_json_fields *plan, pd_bytes lead, const pd_field *named, size_t count,
                          uint32_t json, pd_arena *arena) {
     planner state = {.arena = arena, .json = json};
     pd_buffer_add_bytes(&state.literal, lead);
     plan_members(&state, named, count, true);
-    add_step(&state, (pd_json_step){.action = WRITE_END});
-    pd_json_step *steps = pd_arena_new(arena, pd_json_step, state.steps.count);
-    bool planned = !state.failed && !state.literal.failed && !arena->failed;
-    if (planned) memcpy(steps, state.steps.items, state.steps.count * sizeof *steps);
-    *plan = (pd_json_fields){steps, state.room, json};
-    pd_array_free(&state.steps);
-    pd_buffer_free(&state.literal);
-    return planned;
+    return finish_plan(&state, plan);
+}
+
+bool pd_json_plan_object(pd_json_fields *plan, const pd_schema *schema, uint32_t json,
+                         pd_arena *arena) {
+    planner state = {.arena = arena, .json = json};
+    plan_struct(&state,
+                &(pd_field){.members = schema->fields, .member_count = schema->field_count});
+    return finish_plan(&state, plan);
 }
 
 /* Where writing goes on from `at`, with the plan's room and `more`; NULL when out of memory. */

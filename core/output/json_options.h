@@ -42,6 +42,8 @@ enum {
     PD_JSON_UNKNOWN_ERRNO_AS_STRING = 1 << 7,
     PD_JSON_SPACE = 1 << 8,
     PD_JSON_INT64_AS_STRING = 1 << 9,
+    PD_JSON_UNSAFE_INT_AS_STRING = 1 << 10,
+    PD_JSON_DEFAULT = PD_JSON_SPACE - 1,
 };
 
 typedef struct {

@@ -20,6 +20,14 @@ static uint32_t option_of_style(pd_style style, const pd_value *value) {
     }
 }
 
+static bool quotes_digits(pd_kind kind, const pd_value *value, uint32_t json) {
+    const uint64_t max_safe = ((uint64_t)1 << 53) - 1;
+    if (kind < PD_KIND_I64) return false;
+    uint64_t magnitude = kind == PD_KIND_I64 && value->i < 0 ? 0 - value->u : value->u;
+    return json & PD_JSON_INT64_AS_STRING ||
+           (json & PD_JSON_UNSAFE_INT_AS_STRING && magnitude > max_safe);
+}
+
 uint8_t *pd_write_json_value(uint8_t *at, pd_kind kind, pd_style style, const pd_value *value,
                              uint32_t json) {
     bool is_string = kind >= PD_KIND_TEXT;
@@ -31,8 +39,7 @@ uint8_t *pd_write_json_value(uint8_t *at, pd_kind kind, pd_style style, const pd
         if (!is_string) kind = PD_KIND_NULL;
     } else if (kind >= PD_KIND_I32 && kind <= PD_KIND_U64) {
         if (!(json & option_of_style(style, value))) style = PD_STYLE_PLAIN;
-        is_string =
-            style != PD_STYLE_PLAIN || (kind >= PD_KIND_I64 && json & PD_JSON_INT64_AS_STRING);
+        is_string = style != PD_STYLE_PLAIN || quotes_digits(kind, value, json);
     }
     *at = '"';
     at += is_string;

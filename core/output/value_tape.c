@@ -65,7 +65,7 @@ uint64_t pd_tape_slot(pd_tape_pools *pools, pd_kind kind, pd_value value) {
 static const pd_value *write_fields(pd_tape_pools *pools, const pd_field *field, size_t field_count,
                                     const pd_value *value, uint64_t **slots) {
     uint64_t *slot = *slots;
-    for (const pd_field *end = field + field_count; field < end; field++) {
+    for (; field_count > 0; field_count--, field++) {
         size_t count = 1;
         if (field->is_array) count = (size_t)(*slot++ = (value++)->u);
         while (count-- > 0) {

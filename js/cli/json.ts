@@ -14,7 +14,8 @@ const help = `  --array            write one JSON array, not a line for each eve
   -j, --json LIST    how values are shown. By default FieldTag, FloatNonFiniteAsString,
                      IntHexAsString, BoolOutOfRangeAsString, UnixTimeWithinRangeAsString,
                      UnixTimeOutOfRangeAsString, ErrnoKnownAsString and
-                     ErrnoUnknownAsString. There are also Space and Int64AsString
+                     ErrnoUnknownAsString. There are also Space, Int64AsString and
+                     UnsafeIntAsString
   -v, --validate     accepted, as are -V and --novalidate; the output is always valid
 
 A LIST replaces the default. It may hold Default, All, None and -Name: Default,Flags,-Comm

@@ -3,6 +3,7 @@
 #include "analysis/analysis.h"
 #include "base/digits.h"
 #include "base/utf8.h"
+#include "model/float_text.h"
 #include "output/json_event.h"
 
 /* Slices on one track must nest, which a thread's states and its system calls do not. So CPUs and

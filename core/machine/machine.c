@@ -74,6 +74,8 @@ bool pd_machine_note_build_id(pd_machine *machine, pd_bytes path, pd_build_id bu
         module->has_rival_build_ids = true;
     }
     module->build_id = module->has_rival_build_ids ? (pd_build_id){0} : build_id;
+    /* A stream can bring the id after files were chosen by name. */
+    pd_machine_seek_again(machine);
     return true;
 }
 
@@ -106,6 +108,7 @@ void pd_machine_seek_again(pd_machine *machine) {
 }
 
 bool pd_machine_add_file(pd_machine *machine, pd_symbol_file *file) {
+    file->index = machine->files.count;
     if (!pd_table_finish(&file->table) || !pd_array_push(&machine->files, file)) {
         pd_symbol_file_free(file);
         return false;
@@ -130,6 +133,17 @@ void pd_machine_bind(pd_machine *machine, pd_module *module) {
     pd_module_bind(module, machine->kernel, machine->files.items, machine->files.count);
     module->bound_in = machine->generation;
     module->stack_count = module->leaf_count = 0;
+}
+
+/* What the host finds depends on which stacks were read before, and an event's text must not. */
+void pd_machine_offer_namer(pd_machine *machine) {
+    const pd_module *kernel = machine->kernel;
+    const pd_symbol_file *used[] = {kernel->debug, kernel->image, kernel->listing};
+    for (size_t i = 0; i < PD_COUNT(used); i++) {
+        if (used[i] && !used[i]->sought_for && used[i]->kind != PD_FILE_EMBEDDED) {
+            machine->trace->kernel_namer = &machine->namer;
+        }
+    }
 }
 
 void pd_machine_describe_wanted(pd_machine *machine, pd_buffer *doc) {

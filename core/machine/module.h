@@ -42,6 +42,7 @@ typedef struct {
 typedef struct pd_symbol_file pd_symbol_file;
 struct pd_symbol_file {
     pd_file_kind kind;
+    size_t index; /* Among the machine's files. */
     pd_bytes name;
     pd_table table;
     pd_address_base base;
@@ -62,7 +63,15 @@ struct pd_symbol_file {
     bool is_debug_only; /* Its code is left out, and so its file offsets mean nothing. */
 };
 
+/* The first line of an extract. */
+#define PD_EXTRACT_HEADING "perf-data symbols 1"
+
 void pd_symbol_file_free(pd_symbol_file *file);
+
+static inline void pd_note_kernel_landmark(pd_symbol_file *file, pd_bytes name, uint64_t address) {
+    if (pd_bytes_equal(name, PD_LITERAL("_text"))) file->text = address;
+    if (pd_bytes_equal(name, PD_LITERAL("_stext"))) file->stext = address;
+}
 
 typedef enum {
     PD_MODULE_FILE,
@@ -104,8 +113,12 @@ static inline bool pd_module_has_symbols(const pd_module *module) {
 }
 
 /* Identifies a binary in an extract. */
-uint64_t pd_binary_key(const pd_binary *binary);
+uint64_t pd_module_key(const pd_module *module);
 pd_bytes pd_base_name(pd_bytes path);
+
+static inline pd_bytes pd_ending(pd_bytes text, size_t most) {
+    return text.size > most ? (pd_bytes){text.data + text.size - most, most} : text;
+}
 
 /* Chooses the module's files among all that are known. Those of `kernel` must be chosen before a
  * kernel module's. */

@@ -11,8 +11,9 @@ pd_build_id pd_build_id_of(pd_bytes bytes) {
     return id;
 }
 
-uint64_t pd_binary_key(const pd_binary *binary) {
-    return pd_bytes_hash(binary->path) * 31 + pd_bytes_hash(binary->build_id);
+uint64_t pd_module_key(const pd_module *module) {
+    uint64_t build = pd_bytes_hash(module->binary.build_id) * 31 + module->inode;
+    return pd_bytes_hash(module->binary.path) * 31 + build;
 }
 
 void pd_symbol_file_free(pd_symbol_file *file) {
@@ -23,7 +24,7 @@ void pd_symbol_file_free(pd_symbol_file *file) {
 
 pd_bytes pd_base_name(pd_bytes path) {
     size_t start = path.size;
-    while (start && path.data[start - 1] != '/') start--;
+    while (start && path.data[start - 1] != '/' && path.data[start - 1] != '\\') start--;
     return start ? (pd_bytes){path.data + start, path.size - start} : path;
 }
 
@@ -68,7 +69,7 @@ static bool lists(const pd_symbol_file *file, const pd_module *module, const pd_
     case PD_FILE_PERF_MAP:
         return module->kind == PD_MODULE_JIT && name_likeness(module, file);
     case PD_FILE_EXTRACT:
-        return file->module_key == pd_binary_key(&module->binary);
+        return file->module_key == pd_module_key(module);
     case PD_FILE_EMBEDDED:
         return pd_bytes_equal(file->name, module->binary.path);
     default:

@@ -224,6 +224,8 @@ pd_step pd_machine_resolve_stack(pd_machine *machine, const pd_event *event, pd_
     if (step != PD_STEP_CONTINUE || stack->count == 0) return step;
     machine->stack_count++;
     machine->stack_serial++;
+    const pd_event_type *type = event->shape->type;
+    machine->has_met_stack_dump |= type && type->has_user_stack_dump;
     if (lacks_symbols) count_missing(machine, stack);
     return PD_STEP_CONTINUE;
 }

@@ -38,6 +38,7 @@ struct pd_machine {
     bool is_cache_stale;
     uint64_t stack_count;
     uint32_t stack_serial;
+    bool has_met_stack_dump;
 };
 
 /* The one module with this path, build id and inode. */
@@ -50,6 +51,8 @@ bool pd_machine_change_kernel(pd_machine *machine, pd_change change);
 
 /* Finishes the file's table, and owns the file even when it fails. */
 bool pd_machine_add_file(pd_machine *machine, pd_symbol_file *file);
+/* Lets rendered text name kernel addresses, if the kernel's symbols are the user's own. */
+void pd_machine_offer_namer(pd_machine *machine);
 /* Gives the module its build id and its files. */
 void pd_machine_bind(pd_machine *machine, pd_module *module);
 

@@ -1,10 +1,13 @@
 #include "machine/table.h"
 
+#include "base/simd.h"
 #include "machine/demangle.h"
 #include "machine/keyed.h"
 
 enum {
     PAGE_SIZE = 4096,
+    NAME_START = 256,
+    LONGEST_NAME = 1 << 16,
     MAX_NESTED = 16, /* How many symbols inside a function can come before an address in it. */
 };
 
@@ -20,9 +23,13 @@ bool pd_table_add(pd_table *table, pd_table_entry entry, pd_bytes name) {
     return !table->names.failed && pd_array_push(&table->entries, entry);
 }
 
-pd_bytes pd_table_name(const pd_table *table, const pd_table_entry *entry) {
-    size_t room = PD_MIN(table->names.size - entry->name_at, PD_MAX_SYMBOL_NAME);
-    return pd_bytes_until_nul((pd_bytes){table->names.data + entry->name_at, room});
+static pd_bytes name_within(const pd_table *table, uint32_t name_at, size_t most) {
+    size_t room = PD_MIN(table->names.size - name_at, most);
+    return pd_padded_until_nul((pd_bytes){table->names.data + name_at, room});
+}
+
+pd_bytes pd_table_name_start(const pd_table *table, uint32_t name_at) {
+    return name_within(table, name_at, NAME_START);
 }
 
 static size_t leading_underscores(pd_bytes name) {
@@ -38,8 +45,8 @@ static bool is_better_alias(const pd_table *table, const pd_table_entry *later,
     if (!later->size != !earlier->size) return later->size;
     if (table->is_log) return true;
     if (later->binding != earlier->binding) return later->binding > earlier->binding;
-    pd_bytes later_name = pd_table_name(table, later);
-    pd_bytes earlier_name = pd_table_name(table, earlier);
+    pd_bytes later_name = pd_table_name_start(table, later->name_at);
+    pd_bytes earlier_name = pd_table_name_start(table, earlier->name_at);
     size_t later_count = leading_underscores(later_name);
     size_t earlier_count = leading_underscores(earlier_name);
     if (later_count != earlier_count) return later_count < earlier_count;
@@ -83,7 +90,7 @@ const pd_symbol *pd_table_symbol(const pd_table *table, pd_table_entry *entry, p
     if (entry->symbol) return entry->symbol;
     pd_symbol *symbol = pd_arena_new(arena, pd_symbol, 1);
     if (!symbol) return NULL;
-    symbol->name = pd_table_name(table, entry);
+    symbol->name = name_within(table, entry->name_at, LONGEST_NAME);
     pd_buffer text = {0};
     bool is_demangled = !table->is_log && pd_demangle(symbol->name, &text);
     if (entry->is_stub) {

@@ -37,9 +37,8 @@ pd_table_entry *pd_table_find(const pd_table *table, uint64_t address);
 /* NULL when out of memory. The table's names must not grow after this. */
 const pd_symbol *pd_table_symbol(const pd_table *table, pd_table_entry *entry, pd_arena *arena);
 
-/* A longer name is cut. */
-enum { PD_MAX_SYMBOL_NAME = 1 << 16 };
-pd_bytes pd_table_name(const pd_table *table, const pd_table_entry *entry);
+/* Enough of a name to tell it from others. Bounded, since many symbols can share one long text. */
+pd_bytes pd_table_name_start(const pd_table *table, uint32_t name_at);
 
 static inline uint32_t pd_symbol_size(uint64_t size) {
     return (uint32_t)PD_MIN(size, UINT32_MAX);

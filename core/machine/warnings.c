@@ -12,12 +12,8 @@ static bool matters_more(const pd_module *a, const pd_module *b) {
     return a->stack_count > b->stack_count;
 }
 
-static pd_bytes ending(pd_bytes text, size_t most) {
-    return text.size > most ? (pd_bytes){text.data + text.size - most, most} : text;
-}
-
 static void add_share(pd_buffer *list, const pd_module *module, uint64_t all) {
-    pd_bytes name = ending(pd_base_name(module->binary.path), LONGEST_NAME);
+    pd_bytes name = pd_ending(pd_base_name(module->binary.path), LONGEST_NAME);
     pd_buffer_printf(list, "%s%.*s ", list->size ? ", " : "", PD_BYTES_ARGS(name));
     unsigned percent = (unsigned)((module->leaf_count * 100 + all / 2) / all);
     if (percent) {
@@ -56,8 +52,8 @@ static void warn_of_other_builds(const pd_machine *machine, pd_warnings *warning
     for (size_t i = 0; i < machine->modules.count; i++) {
         const pd_module *module = machine->modules.items[i];
         if (!is_missed(machine, module) || !module->other_build.size) continue;
-        pd_bytes file = ending(module->other_build, LONGEST_PATH);
-        pd_bytes path = ending(module->binary.path, LONGEST_PATH);
+        pd_bytes file = pd_ending(module->other_build, LONGEST_PATH);
+        pd_bytes path = pd_ending(module->binary.path, LONGEST_PATH);
         pd_warn(warnings, "build-id-mismatch", 1, PD_NO_OFFSET,
                 "%.*s was not used: its build id differs from that of the recorded %.*s. Bring "
                 "the build that was running.",
@@ -69,4 +65,10 @@ void pd_machine_warn(const pd_machine *machine, pd_warnings *warnings) {
     if (!machine || machine->stack_count == 0) return;
     warn_of_missing(machine, warnings);
     warn_of_other_builds(machine, warnings);
+    if (machine->has_met_stack_dump) {
+        pd_warn(warnings, "stacks-not-unwound", 1, PD_NO_OFFSET,
+                "User stacks recorded with --call-graph dwarf are not unwound: a stack has only its "
+                "kernel frames, or the function that was running. For whole stacks, build with "
+                "-fno-omit-frame-pointer and record with -g.");
+    }
 }

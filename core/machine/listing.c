@@ -1,0 +1,221 @@
+/* The text files that list one symbol a line: kallsyms, perf-PID.map and extracts. */
+#include "base/cursor.h"
+#include "machine/loading.h"
+
+#include <ctype.h>
+
+enum { CHUNK_SIZE = 256 << 10, LONGEST_LINE = 1 << 20, LARGEST_FILE = 1 << 30 };
+
+typedef struct listing listing;
+struct listing {
+    pd_loading *loading;
+    /* False when the line is not of the file's kind. */
+    bool (*read_line)(listing *list, pd_cursor line);
+    pd_buffer text; /* The start of a line that the last chunk cut, then the new chunk. */
+    size_t carried;
+    uint64_t offset;
+    size_t good_lines;
+    size_t bad_lines;
+    pd_names modules; /* Of a kallsyms. Each has the file after that of its index. */
+    bool has_address;
+};
+
+static bool is_blank(uint8_t c) {
+    return c == ' ' || c == '\t' || c == '\r';
+}
+
+static void skip_blanks(pd_cursor *line) {
+    while (line->left && is_blank(*line->at)) pd_skip(line, 1);
+}
+
+static pd_bytes take_word(pd_cursor *line) {
+    size_t size = 0;
+    while (size < line->left && line->at[size] > ' ') size++;
+    pd_bytes word = pd_take_bytes(line, size);
+    skip_blanks(line);
+    return word;
+}
+
+static bool take_hex(pd_cursor *line, uint64_t *value) {
+    if (line->left > 2 && line->at[0] == '0' && (line->at[1] | 0x20) == 'x') pd_skip(line, 2);
+    pd_bytes word = take_word(line);
+    uint64_t number = 0;
+    bool is_hex = word.size && word.size <= 16;
+    for (size_t i = 0; i < word.size; i++) {
+        unsigned c = word.data[i];
+        is_hex &= (c - '0' < 10) | ((c | 0x20) - 'a' < 6);
+        number = number << 4 | ((c & 15) + (c >> 6) * 9);
+    }
+    *value = number;
+    return is_hex;
+}
+
+static void add(listing *list, pd_symbol_file *file, pd_table_entry entry, pd_bytes name) {
+    if (!pd_table_add(&file->table, entry, name)) list->loading->is_out_of_memory = true;
+}
+
+/* "START SIZE name", where the name may hold blanks. */
+static bool read_map_line(listing *list, pd_cursor line) {
+    pd_table_entry entry = {0};
+    uint64_t size = 0;
+    if (!take_hex(&line, &entry.start) || !take_hex(&line, &size) || !line.left) return false;
+    entry.size = pd_symbol_size(size);
+    const pd_loading *loading = list->loading;
+    add(list, loading->files.items[loading->files.count - 1], entry, pd_take_rest(&line));
+    return true;
+}
+
+/* "binary KEY" comes before each binary's lines, which are those of a map. */
+static bool read_extract_line(listing *list, pd_cursor line) {
+    pd_cursor rest = line;
+    if (!pd_bytes_equal(take_word(&rest), PD_LITERAL("binary"))) return read_map_line(list, line);
+    pd_symbol_file *file = pd_loading_new_file(list->loading, PD_FILE_EXTRACT, PD_LITERAL(""));
+    if (!file) return false;
+    file->table.is_log = true;
+    file->base = PD_FROM_FILE_START;
+    return take_hex(&rest, &file->module_key);
+}
+
+static pd_symbol_file *module_file(listing *list, pd_bytes bracketed) {
+    pd_loading *loading = list->loading;
+    const pd_name *name =
+        pd_names_intern(&list->modules, (pd_bytes){bracketed.data + 1, bracketed.size - 2});
+    loading->is_out_of_memory |= !name;
+    if (!name) return NULL;
+    if (name->index + 1 < loading->files.count) return loading->files.items[name->index + 1];
+    pd_symbol_file *file = pd_loading_new_file(loading, PD_FILE_KALLSYMS_MODULE, name->text);
+    if (file) file->kallsyms = loading->files.items[0];
+    return file;
+}
+
+/* "ADDRESS TYPE name", and then "[module]" if it is a module's. */
+static bool read_kallsyms_line(listing *list, pd_cursor line) {
+    pd_table_entry entry = {.size = UINT32_MAX, .is_unsized = true};
+    if (!take_hex(&line, &entry.start)) return false;
+    pd_bytes type = take_word(&line);
+    pd_bytes name = take_word(&line);
+    pd_bytes module = take_word(&line);
+    bool is_module = module.size > 2 && module.data[0] == '[';
+    if (type.size != 1 || *type.data <= '9' || !name.size || (module.size && !is_module)) {
+        return false;
+    }
+    list->has_address |= entry.start != 0;
+    pd_symbol_file *file = is_module ? module_file(list, module) : list->loading->files.items[0];
+    if (!file) return false;
+    if (!is_module) pd_note_kernel_landmark(file, name, entry.start);
+
+    /* perf takes these types, and not the "$x" with which Arm marks code and data. */
+    uint8_t letter = *type.data | 0x20;
+    bool is_code = letter == 't' || letter == 'w';
+    if (!(is_code || letter == 'd' || letter == 'b') || *name.data == '$') return true;
+    if (is_module && is_code && (!file->text || entry.start < file->text)) file->text = entry.start;
+    add(list, file, entry, name);
+    return true;
+}
+
+static void read_lines(listing *list, bool at_end) {
+    pd_cursor text = pd_cursor_over(pd_buffer_bytes(&list->text), false);
+    while (text.left && !list->loading->is_out_of_memory) {
+        const uint8_t *newline = memchr(text.at, '\n', text.left);
+        if (!newline && !at_end) break;
+        pd_bytes bytes = pd_take_bytes(&text, newline ? (size_t)(newline - text.at) : text.left);
+        pd_skip(&text, newline != NULL);
+        while (bytes.size && is_blank(bytes.data[bytes.size - 1])) bytes.size--;
+        pd_cursor line = pd_cursor_over(bytes, false);
+        skip_blanks(&line);
+        if (line.left) ++*(list->read_line(list, line) ? &list->good_lines : &list->bad_lines);
+    }
+    if (text.left) memmove(list->text.data, text.at, text.left);
+    list->carried = list->text.size = text.left;
+}
+
+/* x86 lists per-CPU variables by their offsets, which small numbers would be taken for. */
+static void drop_offsets(pd_symbol_file *kernel) {
+    pd_table_entry *entries = kernel->table.entries.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < kernel->table.entries.count; i++) {
+        if (entries[i].start >= kernel->stext / 2) entries[kept++] = entries[i];
+    }
+    kernel->table.entries.count = kept;
+}
+
+static const char *fault_of(const listing *list, bool at_end) {
+    bool is_kallsyms = list->read_line == read_kallsyms_line;
+    bool is_judged = at_end || list->offset >= CHUNK_SIZE;
+    bool is_foreign = is_kallsyms ? list->good_lines <= list->bad_lines
+                                  : list->bad_lines && list->good_lines == 0;
+    if (is_judged && is_foreign) {
+        return "is no ELF file, no kallsyms and no perf map. The last two must be plain UTF-8 "
+               "text, and a map must be named perf-PID.map";
+    }
+    if (list->carried > LONGEST_LINE) return "has a line of over 1 MB";
+    if (list->offset > LARGEST_FILE) return "is over 1 GB";
+    if (at_end && is_kallsyms && !list->has_address) {
+        return "has zeros for addresses. Copy /proc/kallsyms as root";
+    }
+    return NULL;
+}
+
+/* /proc/kallsyms claims to be empty, so only a read that gives nothing is the end. */
+static void read_chunk(pd_loading *loading) {
+    listing *list = loading->reader;
+    bool at_end = list->text.size == list->carried;
+    list->offset += list->text.size - list->carried;
+    read_lines(list, at_end);
+    loading->refusal = fault_of(list, at_end);
+    if (at_end) {
+        drop_offsets(loading->files.items[0]);
+        return;
+    }
+    pd_loading_want(loading, &list->text, list->offset, CHUNK_SIZE);
+    loading->next = read_chunk;
+}
+
+/* The PID of "perf-PID.map", or of what a download makes of that, such as "perf-PID (1).map". */
+static pd_bytes map_pid(pd_bytes name) {
+    pd_cursor rest = pd_cursor_over(pd_base_name(name), false);
+    if (!pd_bytes_equal(pd_take_bytes(&rest, 5), PD_LITERAL("perf-"))) return (pd_bytes){0};
+    size_t digits = 0;
+    while (digits < rest.left && isdigit(rest.at[digits])) digits++;
+    pd_bytes pid = pd_take_bytes(&rest, digits);
+    for (; rest.left; pd_skip(&rest, 1)) {
+        if (pd_bytes_start_with((pd_bytes){rest.at, rest.left}, PD_LITERAL(".map"))) return pid;
+    }
+    return (pd_bytes){0};
+}
+
+static void free_listing(void *reader) {
+    listing *list = reader;
+    pd_buffer_free(&list->text);
+    pd_names_free(&list->modules);
+    free(list);
+}
+
+void pd_load_listing(pd_loading *loading) {
+    listing *list = pd_loading_new_reader(loading, sizeof *list, free_listing);
+    pd_symbol_file *file = pd_loading_new_file(loading, PD_FILE_KALLSYMS, loading->name);
+    if (!list || !file) return;
+    list->loading = loading;
+    list->read_line = read_kallsyms_line;
+
+    pd_cursor start = pd_cursor_over(pd_buffer_bytes(&loading->start), false);
+    if (pd_bytes_start_with(pd_buffer_bytes(&loading->start), PD_LITERAL("\xef\xbb\xbf"))) {
+        pd_skip(&start, 3);
+        list->offset = 3;
+    }
+    pd_bytes text = pd_take_rest(&start);
+    pd_bytes pid = map_pid(loading->name);
+    if (pd_bytes_start_with(text, PD_LITERAL(PD_EXTRACT_HEADING))) {
+        file->kind = PD_FILE_EXTRACT;
+        list->read_line = read_extract_line;
+        list->good_lines = 1;
+    } else if (pid.size) {
+        file->kind = PD_FILE_PERF_MAP;
+        file->name = pd_arena_printf(&loading->machine->arena, "perf-%.*s.map", PD_BYTES_ARGS(pid));
+        file->table.is_log = true;
+        list->read_line = read_map_line;
+    }
+    pd_buffer_add_bytes(&list->text, text);
+    loading->is_out_of_memory |= list->text.failed;
+    loading->next = read_chunk;
+}

@@ -63,11 +63,17 @@ void pd_doc_string(pd_buffer *doc, const char *key, const char *text) {
     pd_doc_text(doc, key, pd_bytes_of(text));
 }
 
-void pd_doc_bytes(pd_buffer *doc, const char *key, pd_bytes bytes) {
-    begin_value(doc, key, "{\"$bytes\":\"");
+void pd_doc_hex(pd_buffer *doc, const char *key, pd_bytes bytes) {
+    begin_value(doc, key, "\"");
     for (size_t i = 0; i < bytes.size; i++) {
         uint8_t *at = pd_buffer_reserve(doc, PD_DIGITS_ROOM);
         if (at) pd_buffer_commit(doc, pd_write_hex_digits(at, bytes.data[i], 2, false));
     }
-    pd_buffer_add_text(doc, "\"}");
+    pd_buffer_add_byte(doc, '"');
+}
+
+void pd_doc_bytes(pd_buffer *doc, const char *key, pd_bytes bytes) {
+    pd_doc_begin_object(doc, key);
+    pd_doc_hex(doc, "$bytes", bytes);
+    pd_doc_end_object(doc);
 }

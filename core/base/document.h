@@ -20,5 +20,7 @@ void pd_doc_signed_bigint(pd_buffer *doc, const char *key, int64_t value);
 void pd_doc_text(pd_buffer *doc, const char *key, pd_bytes text);
 void pd_doc_string(pd_buffer *doc, const char *key, const char *text);
 void pd_doc_bytes(pd_buffer *doc, const char *key, pd_bytes bytes);
+/* A string of two hex digits for each byte. */
+void pd_doc_hex(pd_buffer *doc, const char *key, pd_bytes bytes);
 
 #endif

@@ -73,8 +73,9 @@ static void read_identity(pd_loading *loading) {
     for (size_t i = 0; i < elf->sections.count; i++) {
         const pd_elf_section *section = &elf->sections.items[i];
         if (section->type == PD_SHT_NOTE) read_build_id(file, pd_elf_content(elf, section));
-        file->is_debug_only |= pd_elf_is_code(section) && section->type == PD_SHT_NOBITS &&
-                               pd_bytes_equal(pd_elf_section_name(elf, section), PD_LITERAL(".text"));
+        file->is_debug_only |=
+            pd_elf_is_code(section) && section->type == PD_SHT_NOBITS &&
+            pd_bytes_equal(pd_elf_section_name(elf, section), PD_LITERAL(".text"));
     }
     pd_cursor link = pd_elf_content(elf, pd_elf_section_named(elf, ".gnu_debuglink"));
     file->debuglink = pd_arena_copy(&loading->machine->arena, pd_base_name(pd_take_string(&link)));
@@ -139,7 +140,8 @@ static void read_tables(pd_loading *loading) {
     pd_elf *elf = loading->reader;
     pd_cursor table = pd_cursor_over(pd_buffer_bytes(&elf->section_table.bytes), elf->swap);
     while (table.left && !loading->is_out_of_memory) {
-        pd_elf_section section = take_section(elf, take_entry(&table, elf->section_table.entry_size));
+        pd_elf_section section =
+            take_section(elf, take_entry(&table, elf->section_table.entry_size));
         loading->is_out_of_memory = !pd_array_push(&elf->sections, section);
     }
     table = pd_cursor_over(pd_buffer_bytes(&elf->segment_table.bytes), elf->swap);
@@ -197,7 +199,8 @@ static const char *read_header(pd_elf *elf, pd_cursor header) {
 
 static void free_elf(void *reader) {
     pd_elf *elf = reader;
-    for (size_t i = 0; i < elf->sections.count; i++) pd_buffer_free(&elf->sections.items[i].content);
+    for (size_t i = 0; i < elf->sections.count; i++)
+        pd_buffer_free(&elf->sections.items[i].content);
     pd_array_free(&elf->sections);
     pd_buffer_free(&elf->section_table.bytes);
     pd_buffer_free(&elf->segment_table.bytes);

@@ -123,7 +123,8 @@ static bool add_ordered_stubs(pd_elf *elf, const slot_list *slots) {
     const pd_elf_section *section = pd_elf_section_named(elf, ".plt");
     for (size_t i = 0; section && i < PD_COUNT(layouts); i++) {
         uint64_t size = layouts[i].header + (uint64_t)slots->count * layouts[i].stub;
-        if (layouts[i].machine != elf->machine || size + layouts[i].trailer != section->size) continue;
+        if (layouts[i].machine != elf->machine || size + layouts[i].trailer != section->size)
+            continue;
         uint64_t address = section->address + layouts[i].header;
         for (size_t j = 0; j < slots->count; j++, address += layouts[i].stub) {
             if (!add_stub(elf, address, layouts[i].stub, slots->items[j].name_at)) return false;

@@ -81,7 +81,8 @@ static pd_table_entry entry_of(const pd_elf *elf, const symbol *found,
     if (!found->size) {
         entry.is_unsized = true;
         uint64_t into_section = entry.start - section->address;
-        entry.size = into_section < section->size ? pd_symbol_size(section->size - into_section) : 0;
+        entry.size =
+            into_section < section->size ? pd_symbol_size(section->size - into_section) : 0;
     }
     if (section == descriptors) {
         pd_cursor content = pd_elf_content(elf, descriptors);
@@ -105,10 +106,10 @@ static bool add_symbols(pd_elf *elf, const pd_elf_symbols *symbols) {
         if (!found.name_at || found.section >= PD_MIN(elf->sections.count, SHN_LORESERVE)) continue;
         const pd_elf_section *section = &elf->sections.items[found.section];
         if (!(section->flags & PD_SHF_ALLOC)) continue;
-        bool is_useful = found.type == STT_NOTYPE ? is_useful_label(elf, &found, section)
-                                                  : found.type == STT_FUNC ||
-                                                        found.type == STT_GNU_IFUNC ||
-                                                        found.type == STT_OBJECT;
+        bool is_useful =
+            found.type == STT_NOTYPE
+                ? is_useful_label(elf, &found, section)
+                : found.type == STT_FUNC || found.type == STT_GNU_IFUNC || found.type == STT_OBJECT;
         if (!is_useful) continue;
         table->entries.items[table->entries.count++] = entry_of(elf, &found, section, descriptors);
     }

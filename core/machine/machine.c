@@ -159,7 +159,7 @@ void pd_machine_describe_wanted(pd_machine *machine, pd_buffer *doc) {
     pd_doc_begin_object(doc, NULL);
     pd_doc_string(doc, "kind", kinds[module->kind]);
     pd_doc_text(doc, "path", module->binary.path);
-    pd_doc_bytes(doc, "buildId", (pd_bytes){id->bytes, id->size});
+    pd_doc_hex(doc, "buildId", (pd_bytes){id->bytes, id->size});
     pd_doc_bigint(doc, "inode", module->inode);
     pd_doc_bool(doc, "hasImage", image);
     pd_doc_bool(doc, "isComplete",

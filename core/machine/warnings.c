@@ -66,9 +66,10 @@ void pd_machine_warn(const pd_machine *machine, pd_warnings *warnings) {
     warn_of_missing(machine, warnings);
     warn_of_other_builds(machine, warnings);
     if (machine->has_met_stack_dump) {
-        pd_warn(warnings, "stacks-not-unwound", 1, PD_NO_OFFSET,
-                "User stacks recorded with --call-graph dwarf are not unwound: a stack has only its "
-                "kernel frames, or the function that was running. For whole stacks, build with "
-                "-fno-omit-frame-pointer and record with -g.");
+        pd_warn(
+            warnings, "stacks-not-unwound", 1, PD_NO_OFFSET,
+            "User stacks recorded with --call-graph dwarf are not unwound: a stack has only its "
+            "kernel frames, or the function that was running. For whole stacks, build with "
+            "-fno-omit-frame-pointer and record with -g.");
     }
 }

@@ -1,0 +1,84 @@
+#include "pointer.h"
+
+extern "C" {
+#include "analysis/frames.h"
+#include "machine/load.h"
+#include "output/symbol_extract.h"
+}
+
+using emscripten::val;
+
+namespace {
+
+pd_machine *machine_of(Pointer trace) {
+    return from_js<pd_trace>(trace)->machine;
+}
+
+bool takes_symbols(Pointer trace) {
+    return machine_of(trace) != nullptr;
+}
+
+Pointer symbols_load(Pointer trace, const std::string &name, double size, bool is_sought) {
+    return to_js(
+        pd_symbols_load(machine_of(trace), bytes_of(name), static_cast<uint64_t>(size), is_sought));
+}
+
+val wanted_binary(Pointer trace) {
+    pd_machine_describe_wanted(machine_of(trace), begin_answer());
+    return answer_view();
+}
+
+void seek_again(Pointer trace) {
+    pd_machine_seek_again(machine_of(trace));
+}
+
+Pointer symbols_extract(Pointer trace, Pointer query) {
+    return to_js(pd_job_new(from_js<pd_trace>(trace), from_js<pd_query>(query),
+                            pd_symbol_extract_sink_new()));
+}
+
+Pointer frames_new() {
+    return to_js(calloc(1, sizeof(pd_frames)));
+}
+
+void frames_free(Pointer frames) {
+    pd_frames_free(from_js<pd_frames>(frames));
+    free(from_js<pd_frames>(frames));
+}
+
+val frame_rows(Pointer frames, uint32_t first) {
+    const auto &rows = from_js<pd_frames>(frames)->rows;
+    return view_of({reinterpret_cast<const uint8_t *>(rows.items + first),
+                    (rows.count - first) * sizeof(pd_frame_row)});
+}
+
+val frame_functions(Pointer frames, uint32_t first) {
+    pd_frames_describe_functions(from_js<pd_frames>(frames), first, begin_answer());
+    return answer_view();
+}
+
+/* `false` asks for symbols to be sought. */
+val event_stack(Pointer trace_at, Pointer frames, uint64_t time) {
+    pd_trace *trace = from_js<pd_trace>(trace_at);
+    pd_buffer *answer = begin_answer();
+    pd_event event = {};
+    if (!trace->format->restore(trace, input_bytes(), time, &event)) return answer_view();
+    pd_step step = pd_frames_number_stack(from_js<pd_frames>(frames), trace, &event, answer);
+    if (step == PD_STEP_NEED_SYMBOLS) return val(false);
+    return step == PD_STEP_FAILED ? val::null() : answer_view();
+}
+
+} // namespace
+
+EMSCRIPTEN_BINDINGS(symbols) {
+    emscripten::function("takesSymbols", &takes_symbols);
+    emscripten::function("symbolsLoad", &symbols_load);
+    emscripten::function("wantedBinary", &wanted_binary);
+    emscripten::function("seekAgain", &seek_again);
+    emscripten::function("symbolsExtract", &symbols_extract);
+    emscripten::function("framesNew", &frames_new);
+    emscripten::function("framesFree", &frames_free);
+    emscripten::function("frameRows", &frame_rows);
+    emscripten::function("frameFunctions", &frame_functions);
+    emscripten::function("eventStack", &event_stack);
+}

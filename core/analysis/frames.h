@@ -1,0 +1,36 @@
+/* Distinct frames, numbered from 0, so that the host makes an object of each only once. All zeros
+ * is an empty table. */
+#ifndef PD_ANALYSIS_FRAMES_H
+#define PD_ANALYSIS_FRAMES_H
+
+#include "analysis/functions.h"
+#include "model/trace.h"
+
+/* js/symbols/frames.ts reads these. */
+typedef struct {
+    uint64_t address;
+    uint64_t binary_offset;
+    uint64_t pointers;
+    uint32_t symbol_offset;
+    uint32_t function : 31;
+    uint32_t has_address : 1;
+} pd_frame_row;
+
+typedef struct {
+    pd_functions functions;
+    PD_ARRAY(pd_frame_row) rows;
+    pd_map by_hash;
+    pd_stack stack; /* The last that was resolved. */
+} pd_frames;
+
+void pd_frames_free(pd_frames *frames);
+/* PD_NO_NUMBER when out of memory. */
+uint32_t pd_frame_number(pd_frames *frames, const pd_frame *frame);
+
+/* Appends a 32-bit number for each frame of the event's stack. Steps as `resolve_stack` does. */
+pd_step pd_frames_number_stack(pd_frames *frames, pd_trace *trace, const pd_event *event,
+                               pd_buffer *out);
+/* The document of the functions from `first` on. */
+void pd_frames_describe_functions(const pd_frames *frames, size_t first, pd_buffer *doc);
+
+#endif

@@ -1,0 +1,71 @@
+#include "analysis/functions.h"
+
+#include "base/document.h"
+#include "machine/module.h"
+
+void pd_functions_free(pd_functions *functions) {
+    pd_array_free(&functions->all);
+    pd_map_free(&functions->by_pointers);
+    pd_names_free(&functions->identities);
+    pd_buffer_free(&functions->scratch);
+}
+
+/* `scratch` holds the name. One binary can be several modules, and one function several symbols. */
+static uint32_t intern(pd_functions *functions, pd_function function) {
+    pd_buffer *text = &functions->scratch;
+    size_t name_size = text->size;
+    pd_buffer_add_byte(text, function.is_thread);
+    if (!functions->ignores_binaries) {
+        pd_buffer_add_byte(text, (uint8_t)(function.is_kernel | function.has_symbol << 1));
+        if (function.binary) pd_buffer_add_bytes(text, function.binary->path);
+        if (function.binary) pd_buffer_add_bytes(text, function.binary->build_id);
+    }
+    if (text->failed || !pd_array_reserve(&functions->all, 1)) return PD_NO_NUMBER;
+    const pd_name *identity = pd_names_intern(&functions->identities, pd_buffer_bytes(text));
+    if (!identity) return PD_NO_NUMBER;
+    function.name = (pd_bytes){identity->text.data, name_size};
+    if (identity->index == functions->all.count) {
+        functions->all.items[functions->all.count++] = function;
+    }
+    return identity->index;
+}
+
+static void add_name(pd_buffer *text, const pd_frame *frame) {
+    if (frame->symbol && frame->symbol->name.size) {
+        pd_buffer_add_bytes(text, frame->symbol->name);
+        return;
+    }
+    pd_bytes name = frame->binary ? pd_base_name(frame->binary->path) : (pd_bytes){0};
+    if (!name.size) name = PD_LITERAL("unknown");
+    bool has_brackets = *name.data == '[';
+    if (!has_brackets) pd_buffer_add_byte(text, '[');
+    pd_buffer_add_bytes(text, name);
+    if (!has_brackets) pd_buffer_add_byte(text, ']');
+}
+
+uint32_t pd_functions_add(pd_functions *functions, const pd_frame *frame) {
+    functions->scratch.size = 0;
+    add_name(&functions->scratch, frame);
+    uint32_t number = intern(functions, (pd_function){.binary = frame->binary,
+                                                      .is_kernel = frame->is_kernel,
+                                                      .has_symbol = frame->symbol != NULL});
+    bool is_known = number != PD_NO_NUMBER &&
+                    pd_map_set(&functions->by_pointers, pd_frame_pointers(frame), number + 1);
+    return is_known ? number : PD_NO_NUMBER;
+}
+
+uint32_t pd_functions_add_thread(pd_functions *functions, pd_bytes name) {
+    functions->scratch.size = 0;
+    pd_buffer_add_bytes(&functions->scratch, name);
+    return intern(functions, (pd_function){.is_thread = true});
+}
+
+void pd_function_describe(const pd_function *function, pd_buffer *doc) {
+    const pd_binary *binary = function->binary;
+    pd_doc_text(doc, "name", function->name);
+    if (binary) pd_doc_text(doc, "binary", binary->path);
+    if (binary && binary->build_id.size) pd_doc_hex(doc, "buildId", binary->build_id);
+    pd_doc_bool(doc, "isKernel", function->is_kernel);
+    pd_doc_bool(doc, "hasSymbol", function->has_symbol);
+    if (function->is_thread) pd_doc_bool(doc, "isThread", true);
+}

@@ -1,0 +1,25 @@
+import type { Core, Pointer } from '../core/module.js';
+import type { RunOptions } from '../core/run.js';
+import { sessionOf } from '../core/session.js';
+import { type Query, withQuery } from '../query.js';
+import type { Trace } from '../trace.js';
+
+interface ExtractBindings extends Core {
+  symbolsExtract(trace: Pointer, query: Pointer): Pointer;
+}
+
+/**
+ * Only the symbols that the events use, as one small file that `addSymbols()` takes in place of
+ * the binaries. It fits this recording alone.
+ */
+export async function extractSymbols(
+  trace: Trace,
+  query?: Query,
+  options?: RunOptions,
+): Promise<Uint8Array> {
+  return sessionOf(trace).bytes(
+    (core: ExtractBindings, pointer: Pointer): Pointer =>
+      withQuery(core, query, (chosen: Pointer): Pointer => core.symbolsExtract(pointer, chosen)),
+    options,
+  );
+}

@@ -1,0 +1,71 @@
+import type { Session } from '../core/session.js';
+import { TraceError } from '../error.js';
+import { blobSource } from '../sources/blob.js';
+import { attempt, builtin, fileSource, hasFileSystem } from '../sources/node.js';
+import { type ByteSource, bufferSource, bytesOf } from '../sources/source.js';
+import { type AddedSymbols, loading, outcome, type SymbolBindings } from './load.js';
+import { addFolder } from './search.js';
+
+export { seekSymbols } from './search.js';
+export type { AddedSymbols };
+
+type Content = Blob | ArrayBuffer | ArrayBufferView;
+
+/**
+ * An ELF file, a kallsyms, a perf-PID.map, or what `extractSymbols()` gave. In Node it can be a
+ * path, also of a folder to search. A name is needed for a perf map, and for a binary whose build
+ * id the recording lacks.
+ */
+export type SymbolFile = string | Content | { readonly name: string; readonly bytes: Content };
+
+export type SymbolFiles = SymbolFile | Iterable<SymbolFile>;
+
+function wrongFile(): TraceError {
+  return new TraceError(
+    'bad-argument',
+    'A file of symbols is a Blob, bytes or { name, bytes }, or in Node a path.',
+  );
+}
+
+function sourceOf(content: unknown): ByteSource {
+  if (content instanceof ArrayBuffer || ArrayBuffer.isView(content)) {
+    return bufferSource(bytesOf(content));
+  }
+  if (content instanceof Blob) return blobSource(content);
+  throw wrongFile();
+}
+
+async function load(session: Session, name: string, source: ByteSource): Promise<AddedSymbols> {
+  try {
+    return outcome(name, await session.bytes(loading(name, source, false), { parts: [source] }));
+  } finally {
+    source.close?.();
+  }
+}
+
+async function addPath(session: Session, path: string): Promise<AddedSymbols> {
+  if (!hasFileSystem()) throw wrongFile();
+  const stats = attempt(`read ${path}`, () => builtin('fs').statSync(path));
+  if (stats.isFile()) return load(session, path, fileSource(path));
+  if (!stats.isDirectory()) throw new TraceError('io', `Cannot read ${path}: not a regular file.`);
+  addFolder(session, path);
+  return { ...outcome(path), kind: 'folder' };
+}
+
+function addFile(session: Session, file: SymbolFile): Promise<AddedSymbols> {
+  if (typeof file === 'string') return addPath(session, file);
+  const { name = '', webkitRelativePath, bytes } = Object(file) as Partial<File>;
+  const isNamedContent = bytes !== undefined && typeof bytes !== 'function';
+  return load(session, String(webkitRelativePath || name), sourceOf(isNamedContent ? bytes : file));
+}
+
+/** @internal Of two files for one binary, the later is used. */
+export async function addSymbols(session: Session, files: SymbolFiles): Promise<AddedSymbols[]> {
+  // A Mono log names its own methods.
+  if (!(session.core as SymbolBindings).takesSymbols(session.pointer)) return [];
+  const isList = Symbol.iterator in Object(files) && typeof files !== 'string';
+  const list = isList && !ArrayBuffer.isView(files) ? [...(files as SymbolFile[])] : [files];
+  const added: AddedSymbols[] = [];
+  for (const file of list) added.push(await addFile(session, file as SymbolFile));
+  return added;
+}

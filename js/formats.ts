@@ -1,4 +1,4 @@
-import { type Core, type Pointer, allocated, setInput } from './core/module.js';
+import { allocated, type Core, type Pointer, setInput } from './core/module.js';
 import { type Session, sessionOf } from './core/session.js';
 import { TraceError } from './error.js';
 import { featureBytes } from './info.js';

@@ -176,7 +176,7 @@ export interface EventAttr {
   /** Also a breakpoint's address, and `config2` its length. */
   readonly config1: bigint;
   readonly config2?: bigint;
-  readonly branchSampleType?: string[];
+  readonly branchSampleType: string[];
   readonly sampleRegsUser?: bigint;
   readonly sampleStackUser?: number;
   readonly clockId?: number;

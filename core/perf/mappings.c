@@ -1,6 +1,7 @@
 #include "perf/mappings.h"
 
 #include "machine/state.h"
+#include "perf/build_ids.h"
 #include "perf/mappings_simpleperf.h"
 
 #include <stdio.h>
@@ -30,7 +31,6 @@ enum {
     MISC_COMM_EXEC = 1 << 13,
     MISC_FORK_SYNTHESIZED = 1 << 13,
     MISC_MMAP_BUILD_ID = 1 << 14,
-    MISC_BUILD_ID_SIZE = 1 << 15,
 };
 
 enum { PROT_EXECUTE = 4, KSYMBOL_UNREGISTER = 1 };
@@ -189,31 +189,17 @@ static bool note_ksymbol(pd_machine *machine, pd_cursor body, uint64_t time) {
     return pd_machine_change_kernel(machine, change);
 }
 
-/* Without the size flag, the ids of lld (8 bytes) and of MD5 (16) show only by their padding. */
-static size_t unflagged_size(pd_bytes id) {
-    size_t size = PD_MIN(id.size, PD_BUILD_ID_SIZE);
-    while (size && id.data[size - 1] == 0) size--;
-    return size <= 8 ? 8 : size <= 16 ? 16 : PD_BUILD_ID_SIZE;
-}
-
 static bool is_kernel_image(pd_bytes path) {
     return pd_bytes_start_with(path, PD_LITERAL("[kernel.")) ||
            pd_bytes_start_with(pd_base_name(path), PD_LITERAL("vmlinu"));
 }
 
-static bool note_build_id(pd_machine *machine, uint16_t misc, pd_cursor body) {
-    pd_skip(&body, 4);
-    pd_bytes id = pd_take_bytes(&body, PD_BUILD_ID_SIZE);
-    size_t flagged_size = pd_take_u8(&body);
-    pd_skip(&body, 3);
-    pd_bytes path = take_name(&body);
-    pd_build_id build_id =
-        first_bytes(id, misc & MISC_BUILD_ID_SIZE ? flagged_size : unflagged_size(id));
-    if (body.overrun || is_guest(misc) || !build_id.size) return true;
-    if ((misc & MISC_MODE) == MODE_KERNEL && is_kernel_image(path)) {
-        path = PD_LITERAL(PD_KERNEL_PATH);
-    }
-    return pd_machine_note_build_id(machine, path, build_id);
+static bool note_build_id(pd_machine *machine, pd_build_id_entry entry) {
+    pd_build_id build_id = pd_build_id_of(entry.id);
+    if (is_guest(entry.misc) || !build_id.size) return true;
+    bool is_kernel = (entry.misc & MISC_MODE) == MODE_KERNEL && is_kernel_image(entry.path);
+    return pd_machine_note_build_id(machine, is_kernel ? PD_LITERAL(PD_KERNEL_PATH) : entry.path,
+                                    build_id);
 }
 
 bool pd_perf_note_mapping_record(pd_trace *trace, uint32_t type, uint16_t misc, pd_cursor body,
@@ -229,25 +215,15 @@ bool pd_perf_note_mapping_record(pd_trace *trace, uint32_t type, uint16_t misc, 
     case RECORD_KSYMBOL:
         return note_ksymbol(trace->machine, body, time);
     case RECORD_BUILD_ID:
-        return note_build_id(trace->machine, misc, body);
+        return note_build_id(trace->machine, pd_take_build_id(&body, misc));
     default:
         return true;
     }
 }
 
 static bool note_build_ids(pd_machine *machine, pd_cursor section) {
-    enum { HEADER_SIZE = 8, STRAY_ZEROS = 36 };
-    while (section.left >= HEADER_SIZE) {
-        pd_skip(&section, 4);
-        uint16_t misc = pd_take_u16(&section);
-        uint16_t size = pd_take_u16(&section);
-        if (size < HEADER_SIZE) {
-            /* The first releases of perf 6.12 wrote zeros after each entry. */
-            pd_skip(&section, STRAY_ZEROS - HEADER_SIZE);
-            continue;
-        }
-        pd_cursor body = pd_cursor_over(pd_take_bytes(&section, size - HEADER_SIZE), section.swap);
-        if (!note_build_id(machine, misc, body)) return false;
+    for (pd_build_id_entry entry; pd_next_build_id(&section, &entry);) {
+        if (!note_build_id(machine, entry)) return false;
     }
     return true;
 }

@@ -96,6 +96,10 @@ static void place(const file_entry *entry) {
     file->bias = entry->first_code_address - (has_offset ? entry->first_code_offset : 0);
 }
 
+pd_bytes pd_simpleperf_file_path(pd_bytes entry, bool is_protobuf) {
+    return is_protobuf ? find_field(entry, 1).bytes : pd_bytes_until_nul(entry);
+}
+
 bool pd_perf_note_simpleperf_files(pd_machine *machine, pd_cursor section, bool is_protobuf) {
     while (section.left) {
         uint32_t size = pd_take_u32(&section);

@@ -1,5 +1,6 @@
 /* The features and records that change how the rest of a recording reads. */
 #include "eventheader/tracepoint.h"
+#include "perf/features.h"
 #include "perf/mappings.h"
 #include "perf/metadata_state.h"
 #include "perf/names.h"
@@ -19,6 +20,10 @@ void pd_perf_free_metadata(pd_perf *perf) {
     if (!perf->metadata) return;
     pd_buffer_free(&perf->metadata->split_record);
     pd_map_free(&perf->metadata->record_shapes);
+    pd_map_free(&perf->metadata->record_schemas);
+    pd_names_free(&perf->metadata->detail_keys);
+    pd_array_free(&perf->metadata->details);
+    pd_tracefs_catalog_free(perf->metadata->borrowed_formats);
     free(perf->metadata);
     perf->metadata = NULL;
 }
@@ -66,6 +71,11 @@ bool pd_perf_note_feature(pd_perf *perf, unsigned bit) {
         perf->metadata->has_unread_names = true;
         return true;
     default:
+        if (pd_perf_feature_name(bit)) return true;
+        pd_warn(&trace->warnings, "unknown-features", 1, PD_NO_OFFSET,
+                "The header has features newer than this reader, the first being number %u. No "
+                "event is affected.",
+                bit);
         return true;
     }
 }

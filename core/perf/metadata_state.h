@@ -3,12 +3,12 @@
 #define PD_PERF_METADATA_STATE_H
 
 #include "perf/metadata.h"
+#include "perf/parts.h"
 
 enum {
     PD_FEATURE_TRACING_DATA = 1,
     PD_FEATURE_ARCH = 6,
     PD_FEATURE_EVENT_DESC = 12,
-    PD_FEATURE_CLOCKID = 23,
     PD_FEATURE_CLOCK_DATA = 29,
     PD_FEATURE_META_INFO = 129,
 };
@@ -31,19 +31,32 @@ struct pd_perf_metadata {
     bool has_new_formats;
     pd_buffer split_record; /* simpleperf's, in the making. */
     pd_map record_shapes;   /* By record type and attr, to the shape's index plus one. */
+    pd_map record_schemas;  /* By record type and facts, likewise to a shape that has it. */
+    pd_names detail_keys;
+    PD_ARRAY(const pd_schema *) details; /* By the index of their key. */
+    pd_layout *attr_layout;
+    pd_layout *feature_layouts[PD_FEATURE_COUNT];
+    pd_tracefs_catalog *borrowed_formats;
 };
 
 /* NULL when out of memory. */
 pd_perf_metadata *pd_perf_metadata_of(pd_perf *perf);
 
+static inline bool pd_is_perf(const pd_trace *trace) {
+    return trace->format->describe == pd_perf_describe;
+}
+
 static inline pd_cursor pd_perf_feature(const pd_perf *perf, unsigned bit) {
     return pd_cursor_over(perf->features[bit], perf->swap);
 }
 
-/* A feature's string: a 32-bit size, then text padded with NULs. */
-static inline pd_bytes pd_take_counted_string(pd_cursor *cursor) {
-    return pd_bytes_until_nul(pd_take_bytes(cursor, pd_take_u32(cursor)));
+static inline bool pd_attr_lacks_format(const pd_attr *attr) {
+    return attr->event_type == PD_TYPE_TRACEPOINT && attr->sample_type & PD_SAMPLE_RAW &&
+           !attr->format;
 }
+
+/* Binds an attr that lacked its format. pd_perf_bind_types() then updates the warning. */
+bool pd_attr_set_format(pd_attr *attr, const pd_tracefs_format *format);
 
 /* Gives the attr its name, and its shape or EventHeader tracepoint. False when out of memory. */
 bool pd_attr_bind(pd_attr *attr);

@@ -1,14 +1,10 @@
 /* From attrs, names and formats to event types. */
 #include "eventheader/tracepoint.h"
+#include "perf/details.h"
 #include "perf/metadata_state.h"
 #include "perf/names.h"
 
 enum { SOFTWARE_CPU_CLOCK = 0, SOFTWARE_TASK_CLOCK = 1, FLAG_USE_CLOCKID = 25, CLOCKID_AT = 92 };
-
-static bool lacks_format(const pd_attr *attr) {
-    return attr->event_type == PD_TYPE_TRACEPOINT && attr->sample_type & PD_SAMPLE_RAW &&
-           !attr->format;
-}
 
 static bool bind_eventheader(pd_attr *attr, const pd_schema *common) {
     const pd_tracefs_format *format = attr->format;
@@ -51,16 +47,19 @@ static bool bind_new(pd_attr *attr) {
     attr->type.period_unit = is_clock ? "nanoseconds" : NULL;
     attr->type.has_user_stack_dump = attr->sample_type & PD_SAMPLE_STACK_USER;
     if (is_tracepoint) attr->format = pd_tracefs_find(attr->perf->formats, attr->config);
-    attr->perf->metadata->formatless_count += lacks_format(attr);
+    attr->perf->metadata->formatless_count += pd_attr_lacks_format(attr);
+    return pd_attr_plan_details(attr) && pd_attr_bind(attr);
+}
+
+bool pd_attr_set_format(pd_attr *attr, const pd_tracefs_format *format) {
+    attr->format = format;
+    attr->perf->metadata->formatless_count--;
     return pd_attr_bind(attr);
 }
 
 static bool bind_late_format(pd_attr *attr) {
-    if (!lacks_format(attr)) return true;
-    attr->format = pd_tracefs_find(attr->perf->formats, attr->config);
-    if (!attr->format) return true;
-    attr->perf->metadata->formatless_count--;
-    return pd_attr_bind(attr);
+    const pd_tracefs_format *format = pd_tracefs_find(attr->perf->formats, attr->config);
+    return !format || !pd_attr_lacks_format(attr) || pd_attr_set_format(attr, format);
 }
 
 /* The warning tells what is missing now, and goes once nothing is. */

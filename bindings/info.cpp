@@ -1,0 +1,48 @@
+#include "pointer.h"
+
+extern "C" {
+#include "analysis/census.h"
+#include "perf/borrow.h"
+#include "perf/features.h"
+}
+
+using emscripten::val;
+
+namespace {
+
+val feature_bytes(Pointer trace, unsigned bit) {
+    pd_bytes bytes = pd_trace_feature_bytes(from_js<pd_trace>(trace), bit);
+    return bytes.data ? view_of(bytes) : val::null();
+}
+
+Pointer census_job(Pointer trace, Pointer query) {
+    return to_js(
+        pd_job_new(from_js<pd_trace>(trace), from_js<pd_query>(query), pd_census_sink_new()));
+}
+
+Pointer borrow_new(Pointer trace, const std::string &donor_name, const std::string &arch) {
+    return to_js(pd_borrow_new(from_js<pd_trace>(trace), bytes_of(donor_name), bytes_of(arch)));
+}
+
+void borrow_tracing_data(Pointer task) {
+    pd_borrow_tracing_data(from_js<pd_task>(task), input_bytes());
+}
+
+void borrow_format(Pointer task, const std::string &system) {
+    pd_borrow_format(from_js<pd_task>(task), bytes_of(system), input_bytes());
+}
+
+void borrow_strings(Pointer task) {
+    pd_borrow_strings(from_js<pd_task>(task), input_bytes());
+}
+
+} // namespace
+
+EMSCRIPTEN_BINDINGS(info) {
+    emscripten::function("featureBytes", &feature_bytes);
+    emscripten::function("censusJob", &census_job);
+    emscripten::function("borrowNew", &borrow_new);
+    emscripten::function("borrowTracingData", &borrow_tracing_data);
+    emscripten::function("borrowFormat", &borrow_format);
+    emscripten::function("borrowStrings", &borrow_strings);
+}

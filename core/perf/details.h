@@ -1,0 +1,10 @@
+/* The sample fields that pd_event has no member for. js/sample-details.ts declares them. */
+#ifndef PD_PERF_DETAILS_H
+#define PD_PERF_DETAILS_H
+
+#include "perf/attr.h"
+
+/* Sets the type's `details` and `read_counters`. False when out of memory. */
+bool pd_attr_plan_details(pd_attr *attr);
+
+#endif

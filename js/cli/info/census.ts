@@ -1,0 +1,66 @@
+import type { Core, Pointer } from '../../core/module.js';
+import { sessionOf } from '../../core/session.js';
+import type { EventType } from '../../info.js';
+import { type Query, withQuery } from '../../query.js';
+import type { Trace } from '../../trace.js';
+
+export interface Count {
+  readonly name: string;
+  count: number;
+  readonly type?: EventType | undefined;
+}
+
+/** Each list has the largest count first. */
+export interface Census {
+  /** The times of the first and last sample. */
+  readonly start?: bigint | undefined;
+  readonly end?: bigint | undefined;
+  /** With the recorded events that have no sample. */
+  readonly events: Count[];
+  readonly records: Count[];
+}
+
+/** What core/analysis/census.h writes. */
+interface CensusDocument {
+  start?: bigint;
+  end?: bigint;
+  counts: { kind: string; name: string; type?: number; count: number }[];
+}
+
+interface CensusBindings extends Core {
+  censusJob(trace: Pointer, query: Pointer): Pointer;
+}
+
+function largestFirst(counts: Iterable<Count>): Count[] {
+  return [...counts].sort((a: Count, b: Count): number => b.count - a.count);
+}
+
+export async function takeCensus(trace: Trace, query: Query): Promise<Census> {
+  const { start, end, counts } = await sessionOf(trace).document<CensusBindings, CensusDocument>(
+    (core: CensusBindings, pointer: Pointer): Pointer =>
+      withQuery(
+        core,
+        { ...query, order: 'file' },
+        (filter: Pointer): Pointer => core.censusJob(pointer, filter),
+      ),
+  );
+  const types = trace.eventTypes;
+  const unseen = new Set(types);
+  const events = new Map<string, Count>();
+  const records = new Map<string, Count>();
+  for (const { kind, name, type: index, count } of counts) {
+    const type = kind === 'sample' && index !== undefined ? types[index] : undefined;
+    if (type) unseen.delete(type);
+    // Two attrs may have one name, and one EventHeader event may come from several tracepoints.
+    const key = type?.name === name ? `${index} ${name}` : ` ${name}`;
+    const totals = kind === 'sample' ? events : records;
+    totals.set(key, { name, type, count: count + (totals.get(key)?.count ?? 0) });
+  }
+  const empty = [...unseen].map((type: EventType): Count => ({ name: type.name, count: 0, type }));
+  return {
+    start,
+    end,
+    events: [...largestFirst(events.values()), ...empty],
+    records: largestFirst(records.values()),
+  };
+}

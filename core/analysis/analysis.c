@@ -121,6 +121,7 @@ static pd_step write_events(pd_sink *sink, pd_job *job, pd_event_run *events) {
         if (next == events->end) break;
         self->shared = (pd_event_run){next, analyse_run(self->analysis, next, events->end)};
         next = self->shared.end + (self->shared.end < events->end);
+        if (self->companion && self->companion->wants_unfiltered) self->shared.end = next;
     }
     self->resume = NULL;
     return checked(self->analysis);

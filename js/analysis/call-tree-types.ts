@@ -4,6 +4,8 @@ export interface ProfileFunction {
   name: string;
   /** The recorded path. */
   binary?: string;
+  /** The binary's, in hex. */
+  buildId?: string;
   isKernel: boolean;
   hasSymbol: boolean;
   /** A thread's name, at the root of a tree made with `byThread`. It has no self weight. */

@@ -1,4 +1,5 @@
 export { type AnalyzeOptions, analyze } from './analyze.js';
+export { type CallTreeOptions, callTrees } from './call-tree.js';
 export type * from './call-tree-types.js';
 export type * from './results.js';
 export { timeline } from './timeline.js';

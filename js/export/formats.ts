@@ -2,7 +2,12 @@ import type { RunOptions } from '../core/run.js';
 import type { Query } from '../query.js';
 import type { Trace } from '../trace.js';
 
-export interface ExportOptions extends RunOptions {}
+export interface ExportOptions extends RunOptions {
+  /** For `folded` and `pprof`: the one event to write, which may be a counter of a group. */
+  readonly event?: string;
+  /** For `folded`: what a line's number is. By default the sum of periods, as in `perf report`. */
+  readonly weight?: 'period' | 'samples';
+}
 
 export interface Format {
   readonly description: string;
@@ -24,9 +29,21 @@ type Export<T> = (trace: Trace, query: Query, options: ExportOptions) => AsyncIt
 /** @internal The module of a format that is one file, or of one that is a folder. */
 export type Exporter = { chunks: Export<Uint8Array> } | { pieces: Export<FilePiece> };
 
-export type FormatName = 'chrome';
+export type FormatName = 'folded' | 'pprof' | 'chrome';
 
 export const formats: Readonly<Record<FormatName, Format>> = {
+  folded: {
+    description: 'folded stacks, for FlameGraph and speedscope',
+    extension: '.folded',
+    mediaType: 'text/plain',
+    isFolder: false,
+  },
+  pprof: {
+    description: 'a gzipped profile, for pprof',
+    extension: '.pb.gz',
+    mediaType: 'application/gzip',
+    isFolder: false,
+  },
   chrome: {
     description: 'Trace Event JSON, for Perfetto',
     extension: '.json',
@@ -37,5 +54,7 @@ export const formats: Readonly<Record<FormatName, Format>> = {
 
 /** @internal Each is loaded, with its library, only when it is asked for. */
 export const exporters: Readonly<Record<FormatName, () => Promise<Exporter>>> = {
+  folded: (): Promise<Exporter> => import('./folded.js'),
+  pprof: (): Promise<Exporter> => import('./pprof.js'),
   chrome: (): Promise<Exporter> => import('./chrome.js'),
 };

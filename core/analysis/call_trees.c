@@ -1,0 +1,86 @@
+#include "analysis/call_trees.h"
+
+#include "base/document.h"
+
+pd_call_trees *pd_call_trees_new(unsigned options, pd_bytes event) {
+    pd_call_trees *trees = calloc(1, sizeof *trees);
+    if (!trees) return NULL;
+    trees->options = options;
+    trees->frames.functions.ignores_binaries = options & PD_TREES_BY_NAME;
+    if (event.size) trees->chosen = pd_names_intern(&trees->texts, event);
+    if (!event.size || trees->chosen) return trees;
+    pd_call_trees_free(trees);
+    return NULL;
+}
+
+void pd_call_trees_free(pd_call_trees *trees) {
+    pd_names_free(&trees->texts);
+    pd_frames_free(&trees->frames);
+    pd_names_free(&trees->threads);
+    pd_array_free(&trees->nodes);
+    pd_array_free(&trees->trees);
+    free(trees->links);
+    free(trees);
+}
+
+static int interest(const pd_call_tree *tree) {
+    return tree->samples ? 1 + tree->has_stacks + 2 * tree->type->is_profile : 0;
+}
+
+/* Events that are sampled side by side have much the same count, and then the first is meant. */
+const pd_call_tree *pd_call_trees_main(const pd_call_trees *trees) {
+    const pd_call_tree *largest = NULL;
+    for (size_t i = 0; i < trees->trees.count; i++) {
+        const pd_call_tree *tree = &trees->trees.items[i];
+        int lead = interest(tree) - (largest ? interest(largest) : 0);
+        if (lead > 0 || (largest && lead == 0 && tree->samples > largest->samples)) largest = tree;
+    }
+    const pd_call_tree *first = largest;
+    for (size_t i = 0; largest && i < trees->trees.count; i++) {
+        const pd_call_tree *tree = &trees->trees.items[i];
+        if (interest(tree) == interest(largest) && tree->samples > largest->samples / 2 &&
+            tree->type->index < first->type->index) {
+            first = tree;
+        }
+    }
+    return first;
+}
+
+static void describe_tree(const pd_call_trees *trees, const pd_call_tree *tree, pd_buffer *doc) {
+    pd_doc_begin_object(doc, NULL);
+    pd_doc_number(doc, "number", tree - trees->trees.items);
+    pd_doc_text(doc, "event", tree->event);
+    if (tree->type->period_unit) pd_doc_string(doc, "unit", tree->type->period_unit);
+    pd_doc_number(doc, "samples", (int64_t)tree->samples);
+    pd_doc_number(doc, "period", (int64_t)tree->period);
+    pd_doc_bool(doc, "hasStacks", tree->has_stacks);
+    pd_doc_end_object(doc);
+}
+
+static void describe_thread(const pd_name *stored, pd_buffer *doc) {
+    pd_call_thread thread;
+    memcpy(&thread, stored->text.data, sizeof thread);
+    pd_doc_begin_object(doc, NULL);
+    if (thread.flags & PD_HAS_PID) pd_doc_number(doc, "pid", thread.pid);
+    if (thread.flags & PD_HAS_TID) pd_doc_number(doc, "tid", thread.tid);
+    if (thread.comm.name) pd_doc_text(doc, "comm", thread.comm.name->text);
+    pd_doc_end_object(doc);
+}
+
+void pd_call_trees_describe(const pd_call_trees *trees, pd_buffer *doc) {
+    const pd_call_tree *first = pd_call_trees_main(trees);
+    pd_doc_begin_object(doc, NULL);
+    pd_doc_begin_array(doc, "trees");
+    if (first) describe_tree(trees, first, doc);
+    for (size_t i = 0; i < trees->trees.count; i++) {
+        const pd_call_tree *tree = &trees->trees.items[i];
+        if (tree->samples && tree != first) describe_tree(trees, tree, doc);
+    }
+    pd_doc_end_array(doc);
+    pd_doc_begin_array(doc, "threads");
+    for (size_t i = 0; i < trees->threads.all.count; i++) {
+        describe_thread(trees->threads.all.items[i], doc);
+    }
+    pd_doc_end_array(doc);
+    pd_doc_end_object(doc);
+}

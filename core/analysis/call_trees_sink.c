@@ -1,0 +1,227 @@
+/* Adds each sample's stack to the tree of each event that the sample measures. */
+#include "analysis/call_trees.h"
+
+enum { MOST_COUNTERS = 512 };
+
+/* The ids of nodes, labels and trees are all PD_NO_NUMBER when memory ran out. */
+typedef struct {
+    pd_sink sink;
+    pd_call_trees *trees;
+    pd_trace *trace;
+    pd_map children;                  /* By parent and label. */
+    pd_map leaves;                    /* By the top node and the event's stack_key. */
+    pd_map trees_by_name;             /* By the type's index and the name's. */
+    PD_ARRAY(uint32_t) tree_of_shape; /* Plus one, as in the maps. */
+    PD_ARRAY(uint32_t) label_of_comm;
+    pd_call_thread last_thread;
+    uint32_t last_thread_label;
+    bool is_resolved; /* Whether the frames' `stack` is that of the event at hand. */
+
+    pd_map totals_by_key;
+    PD_ARRAY(uint64_t) totals; /* Each counter's last reading. */
+    pd_counter counters[MOST_COUNTERS];
+} collector;
+
+static uint64_t pair(uint32_t high, uint32_t low) {
+    return (uint64_t)high << 32 | low;
+}
+
+static uint32_t add_node(collector *self, uint32_t parent, uint32_t label) {
+    pd_call_trees *trees = self->trees;
+    bool is_added = label != PD_NO_NUMBER &&
+                    pd_array_push(&trees->nodes, (pd_call_node){parent, label}) &&
+                    pd_map_set(&self->children, pair(parent, label), (uint32_t)trees->nodes.count);
+    return is_added ? (uint32_t)trees->nodes.count - 1 : PD_NO_NUMBER;
+}
+
+PD_HOT_INLINE uint32_t child_of(collector *self, uint32_t parent, uint32_t label) {
+    uint32_t found = pd_map_get(&self->children, pair(parent, label));
+    return PD_LIKELY(found) ? found - 1 : add_node(self, parent, label);
+}
+
+static uint32_t tree_named(collector *self, const pd_event_type *type, pd_bytes event) {
+    pd_call_trees *trees = self->trees;
+    bool is_shared = type->profile_name;
+    const pd_name *name =
+        pd_names_intern(&trees->texts, is_shared ? pd_bytes_of(type->profile_name) : event);
+    if (!name) return PD_NO_NUMBER;
+    uint64_t key = pair(is_shared ? PD_NO_NUMBER : type->index, name->index);
+    uint32_t found = pd_map_get(&self->trees_by_name, key);
+    if (found) return found - 1;
+    uint32_t number = (uint32_t)trees->trees.count;
+    pd_call_tree tree = {name->text, type, add_node(self, PD_NO_NUMBER, number),
+                         .is_wanted = !trees->chosen || trees->chosen == name};
+    bool is_added = tree.root != PD_NO_NUMBER && pd_array_push(&trees->trees, tree) &&
+                    pd_map_set(&self->trees_by_name, key, number + 1);
+    return is_added ? number : PD_NO_NUMBER;
+}
+
+PD_HOT_INLINE uint32_t tree_of(collector *self, const pd_shape *shape) {
+    if (!pd_array_cover(&self->tree_of_shape, shape->index)) return PD_NO_NUMBER;
+    uint32_t *known = &self->tree_of_shape.items[shape->index];
+    if (PD_UNLIKELY(!*known)) *known = tree_named(self, shape->type, shape->name) + 1;
+    return *known - 1;
+}
+
+static uint32_t label_of_comm(collector *self, const pd_name *comm) {
+    uint32_t index = comm ? comm->index + 1 : 0;
+    if (!pd_array_cover(&self->label_of_comm, index)) return PD_NO_NUMBER;
+    uint32_t *known = &self->label_of_comm.items[index];
+    if (!*known) {
+        pd_bytes name = comm && comm->text.size ? comm->text : PD_LITERAL("[unnamed]");
+        *known = pd_functions_add_thread(&self->trees->frames.functions, name) + 1;
+    }
+    return *known - 1;
+}
+
+static uint32_t label_of_thread(collector *self, const pd_event *event) {
+    pd_call_thread thread = {event->tid, event->pid, event->flags & (PD_HAS_PID | PD_HAS_TID),
+                             .comm.no_padding = 0};
+    thread.comm.name = event->comm;
+    pd_bytes bytes = {(const uint8_t *)&thread, sizeof thread};
+    if (!self->last_thread_label ||
+        !pd_bytes_equal(bytes, (pd_bytes){(const uint8_t *)&self->last_thread, sizeof thread})) {
+        const pd_name *stored = pd_names_intern(&self->trees->threads, bytes);
+        self->last_thread = thread;
+        self->last_thread_label = stored ? stored->index + 1 : 0;
+    }
+    return self->last_thread_label - 1;
+}
+
+/* The node below which the event's stack goes. */
+PD_HOT_INLINE uint32_t top_of(collector *self, const pd_call_tree *tree, const pd_event *event) {
+    unsigned options = self->trees->options;
+    if (options & PD_TREES_BY_FRAME)
+        return child_of(self, tree->root, label_of_thread(self, event));
+    if (!(options & PD_TREES_BY_COMM)) return tree->root;
+    return child_of(self, tree->root, label_of_comm(self, event->comm));
+}
+
+static uint32_t descend(collector *self, uint32_t node) {
+    pd_frames *frames = &self->trees->frames;
+    bool is_by_frame = self->trees->options & PD_TREES_BY_FRAME;
+    bool is_inverted = self->trees->options & PD_TREES_INVERTED;
+    size_t count = frames->stack.count;
+    for (size_t i = 0; i < count && node != PD_NO_NUMBER; i++) {
+        const pd_frame *frame = &frames->stack.items[is_inverted ? i : count - 1 - i];
+        node = child_of(self, node,
+                        is_by_frame ? pd_frame_number(frames, frame)
+                                    : pd_function_of(&frames->functions, frame));
+    }
+    return node;
+}
+
+static pd_step resolve(collector *self, const pd_event *event) {
+    if (self->is_resolved) return PD_STEP_CONTINUE;
+    pd_trace *trace = self->trace;
+    pd_step step = trace->format->resolve_stack(trace, event, &self->trees->frames.stack);
+    self->is_resolved = step == PD_STEP_CONTINUE;
+    return step;
+}
+
+static pd_step find_leaf(collector *self, const pd_event *event, uint32_t top, uint32_t *leaf) {
+    pd_step step = resolve(self, event);
+    if (step != PD_STEP_CONTINUE) return step;
+    *leaf = descend(self, top);
+    bool is_known =
+        *leaf != PD_NO_NUMBER &&
+        (!event->stack_key || pd_map_set(&self->leaves, pair(top, event->stack_key), *leaf + 1));
+    return is_known ? PD_STEP_CONTINUE : PD_STEP_FAILED;
+}
+
+/* The sums stop at the largest number that every consumer can take. */
+PD_HOT_INLINE pd_step add_weight(collector *self, const pd_event *event, uint32_t tree_number,
+                                 uint64_t period) {
+    if (tree_number == PD_NO_NUMBER) return PD_STEP_FAILED;
+    pd_call_tree *tree = &self->trees->trees.items[tree_number];
+    if (!tree->is_wanted) return PD_STEP_CONTINUE;
+    uint32_t top = top_of(self, tree, event);
+    if (top == PD_NO_NUMBER) return PD_STEP_FAILED;
+    uint32_t leaf = event->stack_key ? pd_map_get(&self->leaves, pair(top, event->stack_key)) : 0;
+    if (leaf-- == 0) {
+        pd_step step = find_leaf(self, event, top, &leaf);
+        if (step != PD_STEP_CONTINUE) return step;
+        tree->has_stacks |= event->flags & PD_HAS_CALLCHAIN || self->trees->frames.stack.count > 1;
+    }
+    if (leaf == top) return PD_STEP_CONTINUE;
+    period = PD_MIN(period, INT64_MAX - tree->period);
+    pd_call_node *node = &self->trees->nodes.items[leaf];
+    node->samples++;
+    node->period += period;
+    tree->samples++;
+    tree->period += period;
+    return PD_STEP_CONTINUE;
+}
+
+/* As in perf, a sample stands for what each counter of its group gained since the one before. */
+static pd_step add_counters(collector *self, const pd_event *event, size_t count, bool is_chosen) {
+    /* First, since a step that asks for symbols is repeated. */
+    pd_step step = is_chosen ? resolve(self, event) : PD_STEP_CONTINUE;
+    for (size_t i = 0; i < count && step == PD_STEP_CONTINUE; i++) {
+        const pd_counter *counter = &self->counters[i];
+        uint32_t found = pd_map_get(&self->totals_by_key, counter->key);
+        if (!found) {
+            found = (uint32_t)self->totals.count + 1;
+            if (!pd_array_push(&self->totals, 0) ||
+                !pd_map_set(&self->totals_by_key, counter->key, found)) {
+                return PD_STEP_FAILED;
+            }
+        }
+        uint64_t *total = &self->totals.items[found - 1];
+        uint64_t gain = counter->value >= *total ? counter->value - *total : counter->value;
+        *total = counter->value;
+        const pd_event_type *type = counter->type;
+        if (!is_chosen || !gain || !type) continue;
+        uint32_t tree =
+            type->shape ? tree_of(self, type->shape) : tree_named(self, type, type->name);
+        step = add_weight(self, event, tree, gain);
+    }
+    return step;
+}
+
+PD_HOT_INLINE pd_step add_event(collector *self, pd_job *job, const pd_event *event) {
+    const pd_event_type *type = event->shape->type;
+    if (!(event->flags & PD_IS_SAMPLE) || !type) return PD_STEP_CONTINUE;
+    bool has_stack = type->is_profile || event->flags & PD_HAS_CALLCHAIN || event->stack_key;
+    if (!has_stack && self->trees->options & PD_TREES_PROFILES_ONLY) return PD_STEP_CONTINUE;
+    bool is_chosen = !job->filter || pd_filter_accepts(job->filter, event, &job->task.error);
+    self->is_resolved = false;
+    size_t count =
+        type->read_counters ? type->read_counters(event, self->counters, MOST_COUNTERS) : 0;
+    if (count) return add_counters(self, event, PD_MIN(count, MOST_COUNTERS), is_chosen);
+    if (!is_chosen) return PD_STEP_CONTINUE;
+    uint64_t period = event->flags & PD_HAS_PERIOD ? event->period : 1;
+    return add_weight(self, event, tree_of(self, event->shape), period);
+}
+
+static pd_step write_events(pd_sink *sink, pd_job *job, pd_event_run *events) {
+    collector *self = (collector *)sink;
+    self->trace = job->trace;
+    for (; events->next < events->end; events->next++) {
+        pd_step step = add_event(self, job, events->next);
+        if (step == PD_STEP_FAILED) return pd_task_out_of_memory(&job->task);
+        if (step != PD_STEP_CONTINUE) return step;
+    }
+    return PD_STEP_CONTINUE;
+}
+
+static void free_collector(pd_sink *sink) {
+    collector *self = (collector *)sink;
+    pd_map_free(&self->children);
+    pd_map_free(&self->leaves);
+    pd_map_free(&self->trees_by_name);
+    pd_map_free(&self->totals_by_key);
+    pd_array_free(&self->tree_of_shape);
+    pd_array_free(&self->label_of_comm);
+    pd_array_free(&self->totals);
+    free(self);
+}
+
+pd_sink *pd_call_trees_sink(pd_call_trees *trees) {
+    collector *self = calloc(1, sizeof *self);
+    if (!self) return NULL;
+    /* A counter's gain is measured from its last reading, chosen or not. */
+    self->sink = (pd_sink){.write = write_events, .free = free_collector, .wants_unfiltered = true};
+    self->trees = trees;
+    return &self->sink;
+}

@@ -1,0 +1,143 @@
+import { parseDocument } from '../core/document.js';
+import { type Answer, allocated, answered, type Core, type Pointer } from '../core/module.js';
+import type { RunOptions } from '../core/run.js';
+import { type Session, sessionOf } from '../core/session.js';
+import { TraceError } from '../error.js';
+import { type Query, withQuery } from '../query.js';
+import type { Trace } from '../trace.js';
+import type { CallTree, ProfileFunction } from './call-tree-types.js';
+
+export interface CallTreeOptions extends RunOptions {
+  /** Puts the innermost function of each stack at the root, with its callers below. */
+  readonly inverted?: boolean;
+  /** Puts each thread's name above its stacks. */
+  readonly byThread?: boolean;
+  /** Leaves out the tracepoints that were recorded without stacks. */
+  readonly profilesOnly?: boolean;
+}
+
+/** @internal core/analysis/call_trees.h has the same numbers. */
+export const TreeBits = {
+  inverted: 1,
+  profilesOnly: 2,
+  byComm: 4,
+  byName: 8,
+  byFrame: 16,
+} as const;
+
+/** @internal */
+export interface TreeBindings extends Core {
+  treesNew(bits: number, event: string): Pointer;
+  treesFree(trees: Pointer): void;
+  treesSink(trees: Pointer): Pointer;
+  treesJob(trace: Pointer, query: Pointer, trees: Pointer): Pointer;
+  treesDescribe(trees: Pointer): Answer;
+  treesColumns(trees: Pointer, number: number): Answer;
+}
+
+/** @internal What `pd_call_trees_describe()` writes. */
+export interface TreesDocument {
+  readonly trees: (Omit<CallTree, 'functions' | 'nodes'> & { number: number })[];
+  readonly threads: { pid?: number; tid?: number; comm?: string }[];
+}
+
+function readColumns(answer: Answer): Pick<CallTree, 'functions' | 'nodes'> {
+  const bytes = answered(answer);
+  const length = new DataView(bytes.buffer, bytes.byteOffset).getFloat64(0, true);
+  const end = 8 + length * 44;
+  const { buffer } = bytes.slice(8, end);
+  const doubles = (index: number): Float64Array =>
+    new Float64Array(buffer, index * length * 8, length);
+  return {
+    functions: parseDocument<ProfileFunction[]>(bytes.subarray(end)),
+    nodes: {
+      length,
+      function: new Uint32Array(buffer, length * 32, length),
+      parent: new Int32Array(buffer, length * 36, length),
+      depth: new Uint32Array(buffer, length * 40, length),
+      selfSamples: doubles(0),
+      selfPeriod: doubles(1),
+      totalSamples: doubles(2),
+      totalPeriod: doubles(3),
+    },
+  };
+}
+
+/** @internal A `pd_call_trees`: filled by one pass, then read, then freed. */
+export class TreeCollection {
+  readonly pointer: Pointer;
+  readonly #session: Session;
+  readonly #event: string | undefined;
+
+  /** With `event`, it keeps only that one. */
+  constructor(session: Session, bits: number, event?: string) {
+    this.#session = session;
+    this.#event = event;
+    this.pointer = allocated(this.#core.treesNew(bits, String(event ?? '')));
+  }
+
+  get #core(): TreeBindings {
+    return this.#session.core as TreeBindings;
+  }
+
+  /** For a pass of another's, which frees it. */
+  newSink(): Pointer {
+    return allocated(this.#core.treesSink(this.pointer));
+  }
+
+  /** Runs a pass of its own. */
+  async fill(query: Query | undefined, { signal, onProgress }: RunOptions): Promise<void> {
+    await this.#session.bytes(
+      (core: TreeBindings, trace: Pointer): Pointer =>
+        withQuery(
+          core,
+          { ...query, order: 'time' },
+          (chosen: Pointer): Pointer => core.treesJob(trace, chosen, this.pointer),
+        ),
+      { signal, onProgress },
+    );
+    if (this.#event && this.describe().trees.length === 0) {
+      const message = `There are no stacks of an event named ${JSON.stringify(this.#event)}.`;
+      throw new TraceError('bad-argument', message);
+    }
+  }
+
+  describe(): TreesDocument {
+    return parseDocument<TreesDocument>(this.#core.treesDescribe(this.pointer));
+  }
+
+  trees(): CallTree[] {
+    return this.describe().trees.map(
+      ({ number, ...tree }): CallTree => ({
+        ...tree,
+        ...readColumns(this.#core.treesColumns(this.pointer, number)),
+      }),
+    );
+  }
+
+  free(): void {
+    if (!this.#session.isClosed) this.#core.treesFree(this.pointer);
+  }
+}
+
+/**
+ * The call tree and top functions of each event, the main one first. A sample with the counters of
+ * its group counts for each of them, with what that counter gained.
+ */
+export async function callTrees(
+  trace: Trace,
+  query?: Query,
+  options: CallTreeOptions = {},
+): Promise<CallTree[]> {
+  const bits =
+    (options.inverted ? TreeBits.inverted : 0) |
+    (options.profilesOnly ? TreeBits.profilesOnly : 0) |
+    (options.byThread ? TreeBits.byComm : 0);
+  const collection = new TreeCollection(sessionOf(trace), bits);
+  try {
+    await collection.fill(query, options);
+    return collection.trees();
+  } finally {
+    collection.free();
+  }
+}

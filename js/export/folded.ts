@@ -1,0 +1,31 @@
+import { TreeBits, TreeCollection } from '../analysis/call-tree.js';
+import type { Core, Pointer } from '../core/module.js';
+import { sessionOf } from '../core/session.js';
+import { type Query, refuse } from '../query.js';
+import type { Trace } from '../trace.js';
+import type { ExportOptions } from './formats.js';
+
+interface FoldedBindings extends Core {
+  foldedTask(trace: Pointer, trees: Pointer, countsSamples: boolean): Pointer;
+}
+
+export async function* chunks(
+  trace: Trace,
+  query: Query,
+  options: ExportOptions,
+): AsyncGenerator<Uint8Array> {
+  const { event, weight = 'period', signal } = options;
+  if (weight !== 'period' && weight !== 'samples') refuse('weight', 'period or samples', weight);
+  const session = sessionOf(trace);
+  const collection = new TreeCollection(session, TreeBits.byComm | TreeBits.byName, event);
+  try {
+    await collection.fill(query, options);
+    yield* session.chunks(
+      (core: FoldedBindings, pointer: Pointer): Pointer =>
+        core.foldedTask(pointer, collection.pointer, weight === 'samples'),
+      { parts: [], signal },
+    );
+  } finally {
+    collection.free();
+  }
+}

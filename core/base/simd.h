@@ -52,4 +52,27 @@ PD_HOT_INLINE pd_bytes pd_padded_until_nul(pd_bytes bytes) {
     return bytes;
 }
 
+/* pd_bytes_equal for bytes that are followed by PD_PADDING. */
+PD_HOT_INLINE bool pd_padded_equal(pd_bytes a, pd_bytes b) {
+    if (a.size != b.size) return false;
+    for (size_t at = 0; at < a.size; at += 16) {
+        uint32_t differing =
+            pd_vector_mask((pd_vector)(pd_vector_load(a.data + at) != pd_vector_load(b.data + at)));
+        if (differing) return at + (size_t)__builtin_ctz(differing) >= a.size;
+    }
+    return true;
+}
+
+/* A hash of bytes that are followed by PD_PADDING, with no branch for the last word. */
+PD_HOT_INLINE uint64_t pd_padded_hash(pd_bytes bytes) {
+    const uint64_t multiplier = 0x9e3779b97f4a7c15U;
+    uint64_t hash = bytes.size;
+    size_t at = 0;
+    for (; at + 8 <= bytes.size; at += 8) {
+        hash = (hash ^ hash >> 29 ^ pd_load_u64(bytes.data + at, false)) * multiplier;
+    }
+    uint64_t mask = ((uint64_t)1 << 8 * (bytes.size - at)) - 1;
+    return (hash ^ hash >> 29 ^ (pd_load_u64(bytes.data + at, false) & mask)) * multiplier;
+}
+
 #endif

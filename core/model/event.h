@@ -5,7 +5,7 @@
 #include "base/names.h"
 #include "model/shape.h"
 
-/* js/core/batch.ts has the same numbers. */
+/* js/core/flags.ts has the same numbers. */
 enum {
     PD_HAS_TIME = 1 << 0,
     PD_HAS_CPU = 1 << 1,
@@ -64,10 +64,23 @@ static inline uint64_t pd_event_chain_entry(const pd_event *event, size_t index)
     return pd_load_u64(event->chain.data + index * sizeof(uint64_t), pd_event_swapped(event));
 }
 
+/* Writes the chain's addresses, without its markers, and returns their end. */
+static inline uint64_t *pd_event_addresses(const pd_event *event, uint64_t *at) {
+    for (size_t i = 0, length = pd_event_chain_length(event); i < length; i++) {
+        uint64_t entry = *at = pd_event_chain_entry(event, i);
+        at += entry < PD_FIRST_CONTEXT_MARKER;
+    }
+    return at;
+}
+
+static inline uint64_t pd_position_offset(uint64_t position) {
+    if (position == PD_NO_POSITION) return UINT64_MAX;
+    return position & (((uint64_t)1 << PD_POSITION_PART_SHIFT) - 1);
+}
+
 /* The event's offset in its file, for messages. */
 static inline uint64_t pd_event_offset(const pd_event *event) {
-    if (event->position == PD_NO_POSITION) return UINT64_MAX;
-    return event->position & (((uint64_t)1 << PD_POSITION_PART_SHIFT) - 1);
+    return pd_position_offset(event->position);
 }
 
 #endif

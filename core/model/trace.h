@@ -58,10 +58,12 @@ struct pd_trace {
     const pd_format *format;
     void *state;
     uint8_t start[PD_START_SIZE]; /* What `recognizes` saw. */
+    uint32_t start_size;          /* Less than PD_START_SIZE in a shorter file. */
     uint32_t part_count;
     uint64_t size; /* Of part 0 when it was opened; 0 for a stream. */
-    bool
-        is_seekable; /* Otherwise a stream, which has one pass, from offset 0 again after `open`. */
+    /* Otherwise a stream, which has one pass, from offset 0 again after `open`. */
+    bool is_seekable;
+    bool has_wide_tids; /* They need over 32 bits. */
     pd_arena arena;
     pd_names names; /* Of threads. */
     PD_ARRAY(pd_event_type *) types;

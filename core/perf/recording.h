@@ -9,6 +9,9 @@ struct pd_perf {
     pd_trace *trace;
     bool swap;
     bool is_pipe;
+    bool is_cut; /* The header has told that the records end early. */
+    bool has_times;
+    bool is_written_backward;
     bool is_open;         /* The header has been read, and the types are bound. */
     uint64_t data_offset; /* In part 0; further parts are records from end to end. */
     uint64_t data_end;    /* UINT64_MAX where the records go on to the end of the file. */

@@ -9,6 +9,9 @@ export interface Sequence<T> extends Iterable<T>, AsyncIterable<T> {}
 /** Output in pieces, each the caller's to keep. */
 export type Chunks = Sequence<Uint8Array>;
 
+/** @internal */
+export const copyOf = (output: Uint8Array): Uint8Array => output.slice();
+
 /** @internal A task's outputs, each made into an item by `take` while it is still valid. */
 export class Outputs<T> implements Sequence<T> {
   readonly #start: (mustBeSync: boolean) => Task;
@@ -17,6 +20,11 @@ export class Outputs<T> implements Sequence<T> {
   constructor(start: (mustBeSync: boolean) => Task, take: (output: Uint8Array) => T) {
     this.#start = start;
     this.#take = take;
+  }
+
+  /** Whether each item is just its output. */
+  get isBytes(): boolean {
+    return this.#take === copyOf;
   }
 
   /** The same outputs, taken in another way: for example written with no copy. */

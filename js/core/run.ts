@@ -17,9 +17,9 @@ export interface Progress {
 /** Ways to follow and to stop a pass over a recording. */
 export interface RunOptions {
   /** Cancels the reading, which then throws a `TraceError` with the code `'aborted'`. */
-  readonly signal?: AbortSignal;
+  readonly signal?: AbortSignal | undefined;
   /** Called as the input is read. */
-  readonly onProgress?: (progress: Progress) => void;
+  readonly onProgress?: ((progress: Progress) => void) | undefined;
 }
 
 /** @internal What a task runs on. */

@@ -4,7 +4,7 @@ import { type ByteSource, concatenate, isSync, type Scratch } from '../sources/s
 import { StreamSource } from '../sources/stream.js';
 import { parseDocument } from './document.js';
 import type { Core, Pointer } from './module.js';
-import { Outputs } from './outputs.js';
+import { copyOf, Outputs } from './outputs.js';
 import { type Host, type RunOptions, Task } from './run.js';
 
 /** Makes a task in the core. `Bindings` declares the calls that it uses. */
@@ -27,6 +27,10 @@ export class Session implements Host {
   /** The `pd_trace`. */
   pointer: Pointer = 0;
   parts: readonly ByteSource[] = [];
+  partNames: readonly string[] = [];
+  /** The stream that the recording comes from, or was stored from. */
+  stream: StreamSource | undefined;
+  generatesCode = false;
   /** Called whenever the core wants binaries that nobody has looked for yet. */
   seekSymbols: () => void = (): void => {};
   readonly signal: AbortSignal | undefined;
@@ -103,7 +107,7 @@ export class Session implements Host {
     start: Start<Bindings>,
     options?: TaskOptions,
   ): Outputs<Uint8Array> {
-    return this.outputs(start, (output: Uint8Array): Uint8Array => output.slice(), options);
+    return this.outputs(start, copyOf, options);
   }
 
   /** Runs a task to its end, and gives all of its output. */

@@ -1,0 +1,11 @@
+/* Events in the form from which js/event.ts makes objects: a value tape of one row after another.
+ */
+#ifndef PD_OUTPUT_BATCH_H
+#define PD_OUTPUT_BATCH_H
+
+#include "query/job.h"
+
+/* NULL when out of memory. */
+pd_sink *pd_batch_sink_new(bool wants_records);
+
+#endif

@@ -1,0 +1,48 @@
+/* Turns rows of values into the columns that js/tables.ts reads. Each array fills whole slots:
+ *
+ *   number, boolean     an array of 32 or 64 bits
+ *   text, UUID, address 32-bit codes, a slot with the count of distinct values, a slot for each
+ *   bytes               32-bit offsets, one more than the rows, then the bytes
+ *   array               such offsets, then the column of all elements
+ *   struct              a column for each member
+ *   variant             two slots for each row, as on a value tape
+ */
+#ifndef PD_OUTPUT_COLUMNS_H
+#define PD_OUTPUT_COLUMNS_H
+
+#include "base/map.h"
+#include "output/value_tape.h"
+
+/* Values that outlive their events: one with bytes holds their start and size in `store`. */
+typedef struct {
+    PD_ARRAY(uint64_t) values;
+    pd_buffer store;
+} pd_kept_values;
+
+void pd_kept_values_free(pd_kept_values *kept);
+
+/* Keeps `count` values of `fields`. False when out of memory. */
+bool pd_keep_values(pd_kept_values *kept, const pd_field *fields, size_t field_count,
+                    const pd_value *values, size_t count);
+
+/* All zeros but `out` is a new one. Lack of memory sets `out->failed`. */
+typedef struct {
+    pd_buffer *out;
+    pd_tape_pools pools;
+    pd_map codes;
+    PD_ARRAY(uint64_t) distinct;
+} pd_column_writer;
+
+void pd_column_writer_free(pd_column_writer *writer);
+
+/* Appends room for an array. NULL when out of memory. */
+void *pd_add_column(pd_column_writer *writer, size_t count, size_t item_size);
+
+/* Appends the count and the slots of `distinct`, and starts a new dictionary. */
+void pd_add_dictionary(pd_column_writer *writer);
+
+/* Writes a column for each field. Each row has a cursor into the values, which this advances. */
+void pd_write_columns(pd_column_writer *writer, const pd_kept_values *kept, const pd_field *fields,
+                      size_t field_count, uint32_t *cursors, size_t count);
+
+#endif

@@ -1,0 +1,226 @@
+#include "output/tables.h"
+
+#include "output/columns.h"
+#include "output/flags.h"
+
+/* A chunk goes out when it reaches either of the first two. All do when they reach the last. */
+enum { MOST_ROWS = 4096, MOST_BYTES = 1 << 20, MOST_HELD = 32 << 20, UUID_SIZE = 16 };
+
+typedef struct {
+    uint64_t time;
+    uint64_t period;
+    uint64_t ip;
+    int64_t tid;
+    int32_t cpu;
+    int32_t pid;
+    int32_t comm;    /* -1 when unknown. */
+    uint32_t cursor; /* Of its callchain, activity ids, details and fields, in that order. */
+} row;
+
+typedef struct {
+    const pd_shape *shape;
+    uint32_t flags;
+    size_t size;
+    PD_ARRAY(row) rows;
+    pd_kept_values kept;
+} table;
+
+typedef struct {
+    pd_sink base;
+    PD_ARRAY(table) tables; /* Two for each shape: the second is for its malformed events. */
+    size_t held;
+    size_t next_to_flush;
+    pd_values details;
+    pd_column_writer writer;
+    PD_ARRAY(uint32_t) cursors;
+} tables_sink;
+
+static const pd_field callchain_field = {.kind = PD_KIND_U64, .is_array = true};
+static const pd_field activity_field = {.kind = PD_KIND_UUID};
+
+#define WRITE_MEMBER(writer, chunk, flag, type, member)                                            \
+    do {                                                                                           \
+        if (!((chunk)->flags & (flag))) break;                                                     \
+        size_t count = (chunk)->rows.count;                                                        \
+        const row *from = (chunk)->rows.items;                                                     \
+        __typeof__(type) *to = pd_add_column(writer, count, sizeof(type));                         \
+        for (size_t i = 0; to && i < count; i++) to[i] = (type)from[i].member;                     \
+    } while (0)
+
+static void write_comms(pd_column_writer *writer, const table *chunk) {
+    uint32_t *codes = pd_add_column(writer, chunk->rows.count, sizeof *codes);
+    for (size_t i = 0; codes && i < chunk->rows.count; i++) {
+        uint32_t comm = (uint32_t)chunk->rows.items[i].comm;
+        uint32_t found = pd_map_get(&writer->codes, comm);
+        if (PD_UNLIKELY(!found)) {
+            found = (uint32_t)writer->distinct.count + 1;
+            writer->out->failed |=
+                !pd_array_push(&writer->distinct, comm) || !pd_map_set(&writer->codes, comm, found);
+        }
+        codes[i] = found - 1;
+    }
+    pd_add_dictionary(writer);
+}
+
+static void write_fixed_columns(pd_column_writer *writer, const table *chunk) {
+    uint32_t heading[4] = {chunk->shape->index, chunk->flags, (uint32_t)chunk->rows.count};
+    pd_buffer_add(writer->out, heading, sizeof heading);
+    WRITE_MEMBER(writer, chunk, PD_HAS_TIME, uint64_t, time);
+    WRITE_MEMBER(writer, chunk, PD_HAS_CPU, int32_t, cpu);
+    WRITE_MEMBER(writer, chunk, PD_HAS_PID, int32_t, pid);
+    if (chunk->flags & PD_HAS_WIDE_TID) {
+        WRITE_MEMBER(writer, chunk, PD_HAS_TID, double, tid);
+    } else {
+        WRITE_MEMBER(writer, chunk, PD_HAS_TID, int32_t, tid);
+    }
+    write_comms(writer, chunk);
+    WRITE_MEMBER(writer, chunk, PD_HAS_PERIOD, uint64_t, period);
+    WRITE_MEMBER(writer, chunk, PD_HAS_IP, uint64_t, ip);
+}
+
+static pd_step write_chunk(tables_sink *sink, pd_job *job, table *chunk) {
+    pd_column_writer *writer = &sink->writer;
+    size_t count = chunk->rows.count;
+    if (!pd_array_reserve(&sink->cursors, count)) return pd_task_out_of_memory(&job->task);
+    uint32_t *cursors = sink->cursors.items;
+    for (size_t i = 0; i < count; i++) cursors[i] = chunk->rows.items[i].cursor;
+    writer->out = &job->out;
+    write_fixed_columns(writer, chunk);
+    uint32_t flags = chunk->flags;
+    const pd_kept_values *kept = &chunk->kept;
+    const pd_schema *details = flags & PD_HAS_DETAILS ? chunk->shape->type->details : &pd_no_fields;
+    const pd_schema *fields = flags & PD_HAS_FAULT ? &pd_no_fields : chunk->shape->fields;
+    pd_write_columns(writer, kept, &callchain_field, !!(flags & PD_HAS_CALLCHAIN), cursors, count);
+    pd_write_columns(writer, kept, &activity_field, !!(flags & PD_HAS_ACTIVITY), cursors, count);
+    pd_write_columns(writer, kept, &activity_field, !!(flags & PD_HAS_RELATED_ACTIVITY), cursors,
+                     count);
+    pd_write_columns(writer, kept, details->fields, details->field_count, cursors, count);
+    pd_write_columns(writer, kept, fields->fields, fields->field_count, cursors, count);
+    pd_tape_finish(&writer->pools, &job->out);
+    chunk->rows.count = chunk->kept.values.count = chunk->kept.store.size = 0;
+    return PD_STEP_OUTPUT;
+}
+
+static void free_table(table *chunk) {
+    pd_array_free(&chunk->rows);
+    pd_kept_values_free(&chunk->kept);
+    chunk->size = 0;
+}
+
+static pd_step flush_tables(pd_sink *base, pd_job *job, bool at_end) {
+    (void)at_end;
+    tables_sink *sink = (tables_sink *)base;
+    while (sink->next_to_flush < sink->tables.count) {
+        table *chunk = &sink->tables.items[sink->next_to_flush++];
+        pd_step step = chunk->rows.count ? write_chunk(sink, job, chunk) : PD_STEP_CONTINUE;
+        free_table(chunk);
+        if (step != PD_STEP_CONTINUE) return step;
+    }
+    sink->held = sink->next_to_flush = 0;
+    return PD_STEP_CONTINUE;
+}
+
+static bool keep_callchain(pd_kept_values *kept, const pd_event *event) {
+    if (!pd_array_reserve(&kept->values, pd_event_chain_length(event) + 1)) return false;
+    uint64_t *count = kept->values.items + kept->values.count;
+    *count = (uint64_t)(pd_event_addresses(event, count + 1) - count - 1);
+    kept->values.count += (size_t)*count + 1;
+    return true;
+}
+
+static bool keep_activity(pd_kept_values *kept, const pd_event *event, uint32_t at) {
+    pd_value id = {.bytes = {event->raw.data + at, UUID_SIZE}};
+    return pd_keep_values(kept, &activity_field, 1, &id, 1);
+}
+
+static bool keep_tape(pd_kept_values *kept, const pd_schema *schema, const pd_values *values) {
+    return pd_keep_values(kept, schema->fields, schema->field_count, values->tape.items,
+                          values->tape.count);
+}
+
+PD_HOT_INLINE bool add_row(tables_sink *sink, pd_job *job, table *chunk, const pd_event *event) {
+    if (!pd_array_reserve(&chunk->rows, 1)) return false;
+    pd_kept_values *kept = &chunk->kept;
+    const pd_shape *shape = event->shape;
+    uint32_t flags = chunk->flags;
+    chunk->rows.items[chunk->rows.count++] = (row){
+        event->time,
+        event->period,
+        event->ip,
+        event->tid,
+        event->cpu,
+        event->pid,
+        event->comm ? (int32_t)event->comm->index : -1,
+        (uint32_t)kept->values.count,
+    };
+    return (!(flags & PD_HAS_CALLCHAIN) || keep_callchain(kept, event)) &&
+           (!(flags & PD_HAS_ACTIVITY) || keep_activity(kept, event, shape->header->activity_at)) &&
+           (!(flags & PD_HAS_RELATED_ACTIVITY) ||
+            keep_activity(kept, event, shape->header->related_activity_at)) &&
+           (!(flags & PD_HAS_DETAILS) || keep_tape(kept, shape->type->details, &sink->details)) &&
+           (flags & PD_HAS_FAULT || keep_tape(kept, shape->fields, &job->values));
+}
+
+/* Decodes the event, and says which columns it has. */
+PD_HOT_INLINE uint32_t decode(tables_sink *sink, pd_job *job, const pd_event *event) {
+    const pd_shape *shape = event->shape;
+    uint32_t flags = event->flags | (job->trace->has_wide_tids ? PD_HAS_WIDE_TID : 0);
+    if (!pd_job_decode(job, shape->fields, event, NULL)) flags |= PD_HAS_FAULT;
+    if (shape->header) {
+        if (shape->header->activity_at) flags |= PD_HAS_ACTIVITY;
+        if (shape->header->related_activity_at) flags |= PD_HAS_RELATED_ACTIVITY;
+    }
+    const pd_schema *details = shape->type->details;
+    if (!details) return flags;
+    sink->details.tape.count = 0;
+    const char *fault = details->decode(details, event, &sink->details);
+    if (fault && !pd_report_malformed(&job->warnings, event, fault))
+        pd_fail_out_of_memory(&job->task.error);
+    return fault ? flags : flags | PD_HAS_DETAILS;
+}
+
+static pd_step write_rows(pd_sink *base, pd_job *job, pd_event_run *events) {
+    tables_sink *sink = (tables_sink *)base;
+    pd_step step = sink->held > MOST_HELD ? flush_tables(base, job, false) : PD_STEP_CONTINUE;
+    if (step != PD_STEP_CONTINUE) return step;
+    while (events->next < events->end) {
+        const pd_event *event = events->next;
+        uint32_t flags = decode(sink, job, event);
+        size_t index = 2 * (size_t)event->shape->index + !!(flags & PD_HAS_FAULT);
+        if (!pd_array_cover(&sink->tables, index)) return pd_task_out_of_memory(&job->task);
+        table *chunk = &sink->tables.items[index];
+        if (PD_UNLIKELY(flags != chunk->flags && chunk->rows.count))
+            return write_chunk(sink, job, chunk);
+        chunk->shape = event->shape;
+        chunk->flags = flags;
+        if (!add_row(sink, job, chunk, event)) return pd_task_out_of_memory(&job->task);
+        events->next++;
+        size_t size = chunk->rows.count * sizeof(row) +
+                      chunk->kept.values.count * sizeof(uint64_t) + chunk->kept.store.size;
+        /* A table keeps its room for the next chunk. */
+        if (size > chunk->size) {
+            sink->held += size - chunk->size;
+            chunk->size = size;
+        }
+        if (chunk->rows.count == MOST_ROWS || size >= MOST_BYTES)
+            return write_chunk(sink, job, chunk);
+    }
+    return PD_STEP_CONTINUE;
+}
+
+static void free_sink(pd_sink *base) {
+    tables_sink *sink = (tables_sink *)base;
+    for (size_t i = 0; i < sink->tables.count; i++) free_table(&sink->tables.items[i]);
+    pd_array_free(&sink->tables);
+    pd_array_free(&sink->cursors);
+    pd_values_free(&sink->details);
+    pd_column_writer_free(&sink->writer);
+    free(sink);
+}
+
+pd_sink *pd_tables_sink_new(void) {
+    tables_sink *sink = calloc(1, sizeof *sink);
+    if (!sink) return NULL;
+    sink->base = (pd_sink){write_rows, flush_tables, free_sink, .frames_output = true};
+    return &sink->base;
+}

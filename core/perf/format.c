@@ -1,0 +1,99 @@
+#include "perf/format.h"
+
+#include "machine/machine.h"
+#include "perf/event.h"
+#include "perf/header.h"
+#include "perf/metadata.h"
+#include "perf/reader.h"
+#include "perf/scanner.h"
+
+/* A pipe describes itself in its first records, and simpleperf keeps its formats there. */
+struct pd_opening {
+    pd_header_reader header;
+    pd_scanner prelude;
+    pd_warnings warnings; /* Each pass meets these again. */
+};
+
+static void free_opening(pd_perf *perf) {
+    if (!perf->opening) return;
+    pd_header_reader_free(&perf->opening->header);
+    pd_scanner_free(&perf->opening->prelude);
+    free(perf->opening);
+    perf->opening = NULL;
+}
+
+static bool begin(pd_trace *trace) {
+    pd_perf *perf = trace->state = calloc(1, sizeof *perf);
+    if (!perf) return false;
+    perf->trace = trace;
+    perf->opening = calloc(1, sizeof *perf->opening);
+    perf->formats = pd_tracefs_catalog_new(sizeof(uint64_t));
+    trace->machine = pd_machine_new(trace);
+    const pd_name *idle = pd_names_intern(&trace->names, PD_LITERAL("swapper"));
+    return perf->opening && perf->formats && trace->machine &&
+           pd_threads_rename(&perf->threads, 0, 0, idle);
+}
+
+static pd_step read_prelude(pd_perf *perf, pd_task *task) {
+    pd_scanner *prelude = &perf->opening->prelude;
+    if (!prelude->perf) pd_scanner_init(prelude, perf, false);
+    prelude->prelude_only = true;
+    pd_step step = PD_STEP_CONTINUE;
+    for (pd_scanned segment; step == PD_STEP_CONTINUE;) {
+        step = pd_scan(prelude, task, &perf->opening->warnings, &segment);
+    }
+    return step;
+}
+
+static pd_step open_recording(pd_trace *trace, pd_task *task) {
+    if (!trace->state && !begin(trace)) return pd_task_out_of_memory(task);
+    pd_perf *perf = pd_perf_of(trace);
+    pd_step step = pd_read_header(&perf->opening->header, perf, task);
+    if (step == PD_STEP_END) step = read_prelude(perf, task);
+    if (step != PD_STEP_END) return step;
+    uint64_t prelude_end = perf->data_offset + perf->opening->prelude.scanned_size;
+    free_opening(perf);
+    if (trace->types.count == 0) {
+        pd_fail(&task->error, "truncated", prelude_end,
+                "The recording describes no events: perf failed as it started, or the copy is "
+                "incomplete.");
+        return PD_STEP_FAILED;
+    }
+    if (perf->features[PD_FEATURE_DIR_FORMAT].data && trace->part_count == 1) {
+        pd_warn(&trace->warnings, "missing-parts", 1, PD_NO_OFFSET,
+                "This is only the first file of a `perf record --threads` recording. Its samples "
+                "are in data.0, data.1 and so on: open the whole folder.");
+    }
+    if (!pd_perf_bind_types(perf)) return pd_task_out_of_memory(task);
+    perf->is_open = true;
+    return PD_STEP_END;
+}
+
+static pd_step resolve_stack(pd_trace *trace, const pd_event *event, pd_stack *stack) {
+    return pd_machine_resolve_stack(trace->machine, event, stack);
+}
+
+static void close_recording(pd_trace *trace) {
+    pd_perf *perf = pd_perf_of(trace);
+    if (!perf) return;
+    free_opening(perf);
+    pd_perf_free_metadata(perf);
+    for (size_t i = 0; i < trace->types.count; i++) pd_array_free(&pd_perf_attr(perf, i)->ids);
+    pd_machine_free(trace->machine);
+    pd_tracefs_catalog_free(perf->formats);
+    pd_threads_free(&perf->threads);
+    pd_map_free(&perf->attrs_by_id);
+    free(perf);
+}
+
+const pd_format pd_perf_format = {
+    .name = "perf",
+    .recognizes = pd_perf_recognizes,
+    .open = open_recording,
+    .new_reader = pd_perf_new_reader,
+    .restore = pd_perf_restore,
+    .resolve_stack = resolve_stack,
+    .describe = pd_perf_describe,
+    .describe_type = pd_perf_describe_type,
+    .close = close_recording,
+};

@@ -1,0 +1,48 @@
+/* Where records begin and end, and which attr each belongs to. */
+#ifndef PD_PERF_FRAME_H
+#define PD_PERF_FRAME_H
+
+#include "perf/recording.h"
+
+/* With the payload that follows some records, which their header does not count. */
+enum { PD_MAX_RECORD_SIZE = 256 << 20 };
+
+typedef struct {
+    uint32_t type;
+    uint16_t misc;
+    uint64_t size; /* With any payload. */
+} pd_record_frame;
+
+typedef enum { PD_FRAME_WHOLE, PD_FRAME_PARTIAL, PD_FRAME_DAMAGED } pd_framing;
+
+/* Reads the header at the front of `bytes`. A partial record's frame is zeros until its size can
+ * be told. */
+pd_framing pd_frame_record(pd_bytes bytes, bool swap, pd_record_frame *frame);
+
+bool pd_is_known_record(uint32_t type);
+
+static inline bool pd_is_kernel_record(uint32_t type) {
+    return type < PD_RECORD_FIRST_OF_PERF;
+}
+
+/* NULL for an id that no attr has. perf requires all attrs to put the id in one place. */
+PD_HOT_INLINE pd_attr *pd_attr_of_sample(const pd_perf *perf, pd_bytes record, bool swap) {
+    if (PD_UNLIKELY(perf->trace->types.count == 0)) return NULL;
+    pd_attr *first = pd_perf_attr(perf, 0);
+    size_t id_at = first->sample.id;
+    if (perf->trace->types.count == 1 || !id_at || id_at + sizeof(uint64_t) > record.size) {
+        return first;
+    }
+    uint64_t id = pd_load_u64(record.data + id_at, swap);
+    pd_attr *attr = pd_perf_attr_by_id(perf, id);
+    return PD_LIKELY(attr || id) ? attr : first;
+}
+
+/* The attr whose sample_id ends a record that is no sample; NULL when it has none. */
+pd_attr *pd_attr_of_trailer(const pd_perf *perf, uint32_t type, pd_bytes record);
+
+/* Looks for a run of believable records. True when one starts at `*skipped`; otherwise none starts
+ * before there, and the rest cannot be judged without more bytes. */
+bool pd_find_records(const pd_perf *perf, pd_bytes bytes, bool at_end, size_t *skipped);
+
+#endif

@@ -1,0 +1,179 @@
+#include "perf/reader.h"
+
+#include "perf/event.h"
+#include "perf/merge.h"
+
+enum { MOST_PICKS = 128, LONGEST_WAIT_FOR_CHAIN = 256 << 20 };
+
+typedef struct {
+    pd_reader base;
+    pd_perf *perf;
+    pd_scanner scanner;
+    pd_merge merge;
+    pd_deferred deferred;
+    uint64_t limit;      /* Records up to this key may go, */
+    uint64_t next_limit; /* and up to this one at the end of the round. */
+    uint64_t last_limit;
+    bool is_releasing;
+    bool has_scanned_all;
+    bool awaits_chain; /* The next pick does, so scanning goes on. */
+    size_t next_pick;
+    size_t pick_count;
+    pd_pick picks[MOST_PICKS];
+} perf_reader;
+
+static pd_step release(perf_reader *reader, uint64_t limit) {
+    reader->last_limit = reader->limit;
+    reader->limit = limit;
+    reader->is_releasing = true;
+    reader->awaits_chain = false;
+    if (pd_threads_settle(&reader->perf->threads, limit)) return PD_STEP_CONTINUE;
+    return pd_task_out_of_memory(reader->base.task);
+}
+
+static void count_late(perf_reader *reader, const pd_scanned *segment) {
+    const pd_listing *listing = &reader->scanner.listing;
+    uint64_t late = 0;
+    for (size_t i = 0; i < listing->entries.count; i++) {
+        const pd_entry *entry = &listing->entries.items[i];
+        if (PD_UNLIKELY(entry->key < reader->limit))
+            late += entry->attr && entry->attr->sample.time;
+    }
+    pd_warn(reader->base.warnings, "late-events", late, pd_position_offset(segment->position),
+            "Some samples were written too late to be put in time order. They are all there, each "
+            "a little after its place.");
+}
+
+/* A round has one buffer of each CPU, so nothing after the next round is older than its newest
+ * record. That does not hold where files are written side by side, or a buffer backwards. */
+static pd_step scan(perf_reader *reader) {
+    pd_task *task = reader->base.task;
+    const pd_perf *perf = reader->perf;
+    pd_scanned segment;
+    pd_step step = pd_scan(&reader->scanner, task, reader->base.warnings, &segment);
+    if (step == PD_STEP_END) {
+        reader->has_scanned_all = true;
+        return release(reader, UINT64_MAX);
+    }
+    if (step != PD_STEP_CONTINUE || segment.bytes.size == 0) return step;
+    count_late(reader, &segment);
+    uint64_t greatest_key = reader->scanner.listing.greatest_key;
+    if (!perf->has_times) {
+        step = release(reader, greatest_key);
+    } else if (segment.ends_round && perf->trace->part_count == 1 && !perf->is_written_backward) {
+        step = release(reader, reader->next_limit);
+        reader->next_limit = greatest_key;
+    }
+    return step == PD_STEP_CONTINUE ? pd_merge_add(&reader->merge, task, &segment) : step;
+}
+
+typedef enum { GO_ON, STOP_AFTER, STOP_BEFORE } verdict;
+
+static verdict join_user_frames(perf_reader *reader, const pd_pick *pick, pd_event *event) {
+    bool swap = reader->perf->swap;
+    uint64_t cookie = pd_event_chain_entry(event, pd_event_chain_length(event));
+    bool may_wait = !reader->has_scanned_all &&
+                    reader->scanner.scanned_size - pick->segment->arrival < LONGEST_WAIT_FOR_CHAIN;
+    reader->awaits_chain = may_wait && pd_deferred_is_awaited(&reader->deferred, event, cookie);
+    if (reader->awaits_chain) return STOP_BEFORE;
+    pd_bytes merged = pd_deferred_merge(&reader->deferred, event, cookie);
+    if (reader->deferred.merged.failed) pd_fail_out_of_memory(&reader->base.task->error);
+    if (merged.size == 0) return GO_ON;
+    pd_read_sample(pick->attr, merged, pick->key, swap, event);
+    event->position = PD_NO_POSITION;
+    /* The next merge would overwrite this one. */
+    return STOP_AFTER;
+}
+
+static verdict mend_sample(perf_reader *reader, const pd_pick *pick, pd_sample_state state,
+                           pd_event *event) {
+    if (state == PD_SAMPLE_HAS_COOKIE) return join_user_frames(reader, pick, event);
+    if (state == PD_SAMPLE_LACKS_MEMORY) {
+        pd_fail_out_of_memory(&reader->base.task->error);
+        return STOP_BEFORE;
+    }
+    pd_warn(reader->base.warnings, "malformed-record", 1, pd_event_offset(event),
+            "In some samples a length runs past the end, so the parts from there on are empty.");
+    return GO_ON;
+}
+
+static pd_sample_state read_other(perf_reader *reader, const pd_pick *pick, pd_event *event) {
+    pd_bytes segment = pick->segment->scanned.bytes;
+    pd_bytes record = {segment.data + pick->offset, segment.size - pick->offset};
+    pd_record_frame frame;
+    pd_frame_record(record, reader->perf->swap, &frame);
+    record.size = (size_t)frame.size;
+    bool is_read = pd_read_other_record(reader->perf, record, pick->key, event);
+    return is_read ? PD_SAMPLE_IS_WHOLE : PD_SAMPLE_LACKS_MEMORY;
+}
+
+PD_HOT_INLINE size_t make_events(perf_reader *reader, pd_event *events, size_t capacity,
+                                 bool swap) {
+    const pd_pick *pick = reader->picks + reader->next_pick;
+    size_t wanted = PD_MIN(capacity, reader->pick_count - reader->next_pick);
+    pd_event *event = events;
+    for (const pd_event *end = events + wanted; event < end; event++, pick++) {
+        const pd_scanned *segment = &pick->segment->scanned;
+        const uint8_t *at = segment->bytes.data + pick->offset;
+        pd_bytes record = {at, pd_load_u16(at + 6, swap)};
+        pd_sample_state state = PD_LIKELY(pick->attr)
+                                    ? pd_read_sample(pick->attr, record, pick->key, swap, event)
+                                    : read_other(reader, pick, event);
+        event->position = segment->position;
+        if (segment->position != PD_NO_POSITION) event->position += pick->offset;
+        if (PD_LIKELY(state == PD_SAMPLE_IS_WHOLE)) continue;
+        verdict next = mend_sample(reader, pick, state, event);
+        if (next == GO_ON) continue;
+        event += next == STOP_AFTER;
+        break;
+    }
+    reader->next_pick += (size_t)(event - events);
+    return (size_t)(event - events);
+}
+
+static pd_step pick(perf_reader *reader) {
+    pd_task *task = reader->base.task;
+    reader->next_pick = 0;
+    pd_step step = pd_merge_pick(&reader->merge, task, reader->limit, reader->picks, MOST_PICKS,
+                                 &reader->pick_count);
+    if (step != PD_STEP_CONTINUE || reader->pick_count > 0) return step;
+    reader->is_releasing = false;
+    if (reader->has_scanned_all) return PD_STEP_END;
+    if (pd_deferred_forget_before(&reader->deferred, reader->last_limit)) return PD_STEP_CONTINUE;
+    return pd_task_out_of_memory(task);
+}
+
+static pd_step next_events(pd_reader *base, pd_event *events, size_t capacity, size_t *count) {
+    perf_reader *reader = (perf_reader *)base;
+    *count = 0;
+    if (!pd_merge_resume(&reader->merge, base->task)) return PD_STEP_FAILED;
+    if (reader->awaits_chain) return scan(reader);
+    if (reader->next_pick == reader->pick_count) {
+        pd_merge_forget_picks(&reader->merge);
+        if (!reader->is_releasing) return reader->has_scanned_all ? PD_STEP_END : scan(reader);
+        pd_step step = pick(reader);
+        if (step != PD_STEP_CONTINUE) return step;
+    }
+    *count = reader->perf->swap ? make_events(reader, events, capacity, true)
+                                : make_events(reader, events, capacity, false);
+    return base->task->error.code ? PD_STEP_FAILED : PD_STEP_CONTINUE;
+}
+
+static void free_reader(pd_reader *base) {
+    perf_reader *reader = (perf_reader *)base;
+    pd_merge_free(&reader->merge);
+    pd_scanner_free(&reader->scanner);
+    pd_deferred_free(&reader->deferred);
+    free(reader);
+}
+
+pd_reader *pd_perf_new_reader(pd_trace *trace, pd_read_options options) {
+    perf_reader *reader = calloc(1, sizeof *reader);
+    if (!reader) return NULL;
+    reader->base = (pd_reader){.next = next_events, .free = free_reader};
+    reader->perf = pd_perf_of(trace);
+    pd_scanner_init(&reader->scanner, reader->perf, options.all_records);
+    reader->scanner.deferred = &reader->deferred;
+    reader->merge = (pd_merge){.scanner = &reader->scanner, .file_order = options.file_order};
+    return &reader->base;
+}

@@ -1,0 +1,13 @@
+/* The documents that js/trace.ts and js/core/shapes.ts read. */
+#ifndef PD_SESSION_DESCRIBE_H
+#define PD_SESSION_DESCRIBE_H
+
+#include "model/trace.h"
+
+void pd_describe_info(pd_trace *trace, pd_buffer *doc);
+void pd_describe_clock(pd_trace *trace, pd_buffer *doc);
+void pd_describe_warnings(pd_trace *trace, pd_buffer *doc);
+void pd_describe_type(pd_trace *trace, uint32_t index, pd_buffer *doc);
+void pd_describe_shape(pd_trace *trace, uint32_t index, pd_buffer *doc);
+
+#endif

@@ -1,0 +1,96 @@
+#include "session/foreign.h"
+
+#include "base/cursor.h"
+
+#define UNPACK "Unpack it, and open the recording inside."
+#define PERFETTO "Open it at ui.perfetto.dev."
+#define MAGIC(at, text) at, sizeof(text) - 1, text
+
+static const struct {
+    uint16_t at;
+    uint8_t size;
+    const char *magic;
+    const char *verdict;
+} signatures[] = {
+    {MAGIC(0, "\x17\x08\x44tracing"),
+     "an ftrace trace.dat. Read it with trace-cmd or KernelShark."},
+    {MAGIC(0, "# tracer:"), "ftrace's text output. " PERFETTO},
+    {MAGIC(0, "PERFFILE"), "in perf's first format, from before 2012. Record with a newer perf."},
+    {MAGIC(0, "ELIFFREP"), "in perf's first format, from before 2012. Record with a newer perf."},
+    {MAGIC(0, "DTiJ"), "a jitdump file. Merge it into its recording with `perf inject --jit`."},
+    {MAGIC(0, "SIMPLEPERF"), "the output of `simpleperf report-sample`. Open its perf.data."},
+    {MAGIC(0, "\177ELF"), "an ELF program. Open a recording, and give this one as symbols."},
+    {MAGIC(0, "\xfd\x37zXZ"), "compressed with xz. " UNPACK},
+    {MAGIC(0, "\x28\xb5\x2f\xfd"), "compressed with zstd. " UNPACK},
+    {MAGIC(0, "BZh"), "compressed with bzip2. " UNPACK},
+    {MAGIC(0, "PK\x03\x04"), "a zip archive. " UNPACK},
+    {MAGIC(257, "ustar"), "a tar archive. " UNPACK},
+    {MAGIC(0, "\xff\xfeP\0E\0R\0F\0"),
+     "a recording that PowerShell's `>` turned into UTF-16 text, which cannot be undone. Copy the "
+     "file again with scp or `adb pull`."},
+    {MAGIC(0, "version https://git-lfs"), "a Git LFS pointer. Fetch it with `git lfs pull`."},
+};
+
+static bool is_digit(uint8_t byte) {
+    return byte >= '0' && byte <= '9';
+}
+
+static bool is_text(pd_bytes bytes) {
+    for (size_t i = 0; i < bytes.size; i++) {
+        uint8_t byte = bytes.data[i];
+        if (byte < ' ' && (byte < '\t' || byte > '\r') && byte != '\033') return false;
+    }
+    return true;
+}
+
+/* Its lines have a time such as " 123.456789: ", unless it begins with the --header. */
+static bool is_script_output(pd_bytes text) {
+    for (size_t i = 1; i < text.size; i++) {
+        if (text.data[i] != '.' || !is_digit(text.data[i - 1])) continue;
+        size_t end = i + 1;
+        while (end < text.size && is_digit(text.data[end])) end++;
+        if (end - i > 6 && end < text.size && text.data[end] == ':') return true;
+    }
+    return pd_bytes_start_with(text, PD_LITERAL("# ========"));
+}
+
+/* A run of protobuf's field 1, each with its length. */
+static bool is_perfetto_trace(pd_bytes bytes) {
+    pd_cursor cursor = pd_cursor_over(bytes, false);
+    while (cursor.left > 0) {
+        if (pd_take_u8(&cursor) != '\n') return false;
+        uint64_t size = 0;
+        for (unsigned shift = 0, byte = 0x80; byte & 0x80 && shift < 35; shift += 7) {
+            byte = pd_take_u8(&cursor);
+            size |= (uint64_t)(byte & 0x7f) << shift;
+        }
+        pd_skip(&cursor, size);
+    }
+    return true;
+}
+
+static const char *verdict_on(pd_bytes start) {
+    if (start.size == 0) return "empty. perf may have failed to start, or the copy to finish.";
+    for (size_t i = 0; i < PD_COUNT(signatures); i++) {
+        size_t at = signatures[i].at;
+        if (at + signatures[i].size > start.size) continue;
+        if (memcmp(start.data + at, signatures[i].magic, signatures[i].size) != 0) continue;
+        return signatures[i].verdict;
+    }
+    if (is_text(start)) {
+        return is_script_output(start)
+                   ? "the text that `perf script` prints. Open the perf.data that it came from."
+                   : "text, not a recording. Open the perf.data that `perf record` writes.";
+    }
+    if (is_perfetto_trace(start)) return "a Perfetto trace. " PERFETTO;
+    return "no recording: perf.data begins with PERFILE2. If it is a data.N of `perf record "
+           "--threads`, open the whole folder.";
+}
+
+void pd_refuse_foreign_file(pd_bytes start, pd_problem *error) {
+    if (pd_bytes_start_with(start, PD_LITERAL("\x1f\x8b\x08"))) {
+        pd_fail(error, "gzip", 0, "The file is compressed with gzip. " UNPACK);
+    } else {
+        pd_fail(error, "not-a-recording", 0, "The file is %s", verdict_on(start));
+    }
+}

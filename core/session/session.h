@@ -1,0 +1,23 @@
+/* Where a host starts: opening a trace of any format. */
+#ifndef PD_SESSION_SESSION_H
+#define PD_SESSION_SESSION_H
+
+#include "model/trace.h"
+
+/* `size` is that of the first part, and 0 for a stream. NULL when out of memory. */
+pd_trace *pd_trace_new(uint32_t part_count, uint64_t size, bool is_seekable);
+/* Its tasks must be freed first. Accepts NULL. */
+void pd_trace_free(pd_trace *trace);
+
+/* Reads as far as the trace needs to describe itself. Two failures ask the host to open a new trace
+ * over other bytes: "gzip" over the inflated ones, and "needs-seeking" over a stored copy of a
+ * stream. NULL when out of memory. */
+pd_task *pd_open_task(pd_trace *trace);
+
+/* As pd_format's `restore`. */
+static inline bool pd_trace_restore(pd_trace *trace, pd_bytes record, uint64_t time,
+                                    pd_event *event) {
+    return trace->format->restore(trace, record, time, event);
+}
+
+#endif

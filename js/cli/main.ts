@@ -1,0 +1,75 @@
+#!/usr/bin/env node
+import { TraceError } from '../error.js';
+import { runCommand } from './call.js';
+import { type Command, UsageError } from './command.js';
+import { ClosedPipe, print, printError } from './output.js';
+import { inert } from './terminal.js';
+
+interface Entry {
+  readonly summary: string;
+  /** Only the command that runs is loaded. */
+  readonly load: () => Promise<{ command: Command }>;
+}
+
+const commands: Readonly<Record<string, Entry>> = {
+  info: {
+    summary: 'what was recorded, where and when',
+    load: (): ReturnType<Entry['load']> => import('./info/index.js'),
+  },
+  json: {
+    summary: 'one line of JSON for each event',
+    load: (): ReturnType<Entry['load']> => import('./json.js'),
+  },
+};
+
+function overview(): string {
+  const rows = Object.entries(commands).map(
+    ([name, { summary }]: [string, Entry]): string => `  ${name.padEnd(8)} ${summary}\n`,
+  );
+  return `Usage: perf-data COMMAND [FLAG...] [FILE]
+
+Reads a Linux perf.data recording, or a Mono profiler log. FILE is ./perf.data by
+default, and - is standard input.
+
+${rows.join('')}
+\`perf-data COMMAND --help\` lists a command's flags.
+`;
+}
+
+function version(): string {
+  const manifest = new URL('../package.json', import.meta.url);
+  return JSON.parse(process.getBuiltinModule('node:fs').readFileSync(manifest, 'utf8')).version;
+}
+
+async function run([name, ...args]: string[]): Promise<number> {
+  if (name === 'help' && args.length > 0) return run([args[0], '--help']);
+  if (name === undefined) {
+    printError(overview());
+    return 2;
+  }
+  if (name === '--version' || name === 'help' || name === '--help' || name === '-h') {
+    await print([name === '--version' ? `${version()}\n` : overview()]);
+    return 0;
+  }
+  if (!Object.hasOwn(commands, name)) {
+    const names = Object.keys(commands).join(', ');
+    throw new UsageError(`There is no command "${name}". The commands are ${names}.`);
+  }
+  const { summary, load } = commands[name];
+  return runCommand(name, summary, (await load()).command, args);
+}
+
+function fail(error: unknown): number {
+  if (error instanceof ClosedPipe) return 0;
+  if (!(error instanceof TraceError || error instanceof UsageError)) throw error;
+  const isWrongCall =
+    error instanceof UsageError || ['bad-query', 'bad-argument'].includes(error.code);
+  // A filter's error has lines of its own, which point at the column.
+  const message = isWrongCall
+    ? error.message.split('\n').map(inert).join('\n')
+    : inert(error.message);
+  printError(`perf-data: ${message}\n`);
+  return isWrongCall ? 2 : 1;
+}
+
+process.exitCode = await run(process.argv.slice(2)).catch(fail);

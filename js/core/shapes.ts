@@ -1,0 +1,139 @@
+import { type Clock, clockFrom } from '../clock.js';
+import type { HeaderDocument } from '../event-header.js';
+import type { EventType } from '../info.js';
+import { decodeText, parseDocument } from './document.js';
+import type { Answer, Core, Pointer } from './module.js';
+import type { Session } from './session.js';
+import {
+  type FieldLayout,
+  type Fields,
+  fieldsReader,
+  type ValueReader,
+  type ValueTape,
+} from './values.js';
+
+interface CatalogBindings extends Core {
+  describeClock(trace: Pointer): Answer;
+  describeType(trace: Pointer, index: number): Answer;
+  describeShape(trace: Pointer, index: number): Answer;
+  typeCount(trace: Pointer): number;
+  threadName(trace: Pointer, index: number): Uint8Array;
+}
+
+interface ShapeDocument {
+  readonly kind: string;
+  readonly name: string;
+  readonly typeIndex?: number;
+  readonly fields: readonly FieldLayout[];
+  readonly details: readonly FieldLayout[];
+  readonly common: readonly FieldLayout[];
+  readonly header?: HeaderDocument;
+}
+
+/** A property key is stored once, so comparing it with a literal compares two pointers. */
+function interned(text: string): string {
+  return Object.keys({ [text]: 0 })[0];
+}
+
+/** What a set of events have in common: a `pd_shape`. */
+export class Shape {
+  readonly kind: string;
+  readonly name: string;
+  readonly type: EventType | undefined;
+  readonly fields: readonly FieldLayout[];
+  readonly details: readonly FieldLayout[];
+  readonly common: readonly FieldLayout[];
+  readonly header: HeaderDocument | undefined;
+  readFields: ValueReader<Fields>;
+  readDetails: ValueReader<Fields>;
+
+  constructor(document: ShapeDocument, type: EventType | undefined, generatesCode: boolean) {
+    this.kind = interned(document.kind);
+    this.name = interned(document.name);
+    this.type = type;
+    this.fields = document.fields;
+    this.details = document.details;
+    this.common = document.common;
+    this.header = document.header;
+    // Each reader is planned at its first use.
+    this.readFields = (tape: ValueTape): Fields => {
+      this.readFields = fieldsReader(this.fields, generatesCode);
+      return this.readFields(tape);
+    };
+    this.readDetails = (tape: ValueTape): Fields => {
+      this.readDetails = fieldsReader(this.details, generatesCode);
+      return this.readDetails(tape);
+    };
+  }
+}
+
+/** What the numbers in a trace's outputs stand for. Each is asked of the core once. */
+export class Catalog {
+  readonly session: Session;
+  readonly #shapes: (Shape | undefined)[] = [];
+  readonly #types: (EventType | undefined)[] = [];
+  readonly #names: (string | undefined)[] = [];
+  #clock: Clock | undefined;
+
+  constructor(session: Session) {
+    this.session = session;
+  }
+
+  get #core(): CatalogBindings {
+    return this.session.core as CatalogBindings;
+  }
+
+  get clock(): Clock {
+    this.#clock ??= clockFrom(parseDocument(this.#core.describeClock(this.session.pointer)));
+    return this.#clock;
+  }
+
+  shape(index: number): Shape {
+    return this.#shapes[index] ?? this.#addShape(index);
+  }
+
+  /** `undefined` for -1. */
+  name(index: number): string | undefined {
+    return index < 0 ? undefined : (this.#names[index] ?? this.#addName(index));
+  }
+
+  types(): EventType[] {
+    const length = this.#core.typeCount(this.session.pointer);
+    return Array.from({ length }, (_: unknown, index: number): EventType => this.#type(index));
+  }
+
+  #type(index: number): EventType {
+    this.#types[index] ??= parseDocument<EventType>(
+      this.#core.describeType(this.session.pointer, index),
+    );
+    return this.#types[index];
+  }
+
+  #addShape(index: number): Shape {
+    const document = parseDocument<ShapeDocument>(
+      this.#core.describeShape(this.session.pointer, index),
+    );
+    const type = document.typeIndex === undefined ? undefined : this.#type(document.typeIndex);
+    return store(this.#shapes, index, new Shape(document, type, this.session.generatesCode));
+  }
+
+  #addName(index: number): string {
+    const name = decodeText(this.#core.threadName(this.session.pointer, index));
+    return store(this.#names, index, interned(name));
+  }
+}
+
+/** Leaves no holes, with which the engine would make the array a slow dictionary. */
+function store<T>(items: (T | undefined)[], index: number, item: T): T {
+  while (items.length < index) items.push(undefined);
+  items[index] = item;
+  return item;
+}
+
+const catalogs = /* @__PURE__ */ new WeakMap<Session, Catalog>();
+
+export function catalogOf(session: Session): Catalog {
+  const catalog = catalogs.get(session) ?? new Catalog(session);
+  catalogs.set(session, catalog);
+  return catalog;
+}

@@ -1,0 +1,28 @@
+export type { Clock, ClockOption, Timespec } from './clock.js';
+export type * from './columns.js';
+export { useWasm } from './core/load.js';
+export type { Chunks, Sequence } from './core/outputs.js';
+export type { Progress, RunOptions } from './core/run.js';
+export type { Fields, FieldValue } from './core/values.js';
+export type { FieldDefinition, FieldEncoding, FieldFormat } from './definitions.js';
+export { TraceError, type TraceWarning } from './error.js';
+export type { TraceEvent } from './event.js';
+export type { EventHeader } from './event-header.js';
+export {
+  createEventHeaderDecoder,
+  type EventHeaderDecoder,
+  type EventHeaderEvent,
+} from './eventheader.js';
+export type { FormatSource, Formats, TracefsFile } from './formats.js';
+export type * from './info.js';
+export type { Item, ItemEnumerator, ItemType } from './items.js';
+export type { JsonOptions } from './json.js';
+export type { JsonFormat, JsonMeta, JsonStyle } from './json-options.js';
+export { type OpenOptions, open } from './open.js';
+export { type FilterValue, fieldPath, filterLiteral, type OneOrMore, type Query } from './query.js';
+export type * from './sample-details.js';
+export type { Source } from './sources/resolve.js';
+export type { Frame } from './stack.js';
+export type { AddedSymbols, SymbolFile, SymbolFiles } from './symbols/index.js';
+export type { Table } from './tables.js';
+export type { Trace } from './trace.js';

@@ -1,0 +1,139 @@
+import { type ClockDocument, type ClockOption, checkedClock } from './clock.js';
+import { allocated, type Core, newCore, type Pointer } from './core/module.js';
+import type { RunOptions } from './core/run.js';
+import { Session } from './core/session.js';
+import { TraceError, throwIfAborted, unlessAborted } from './error.js';
+import type { Formats } from './formats.js';
+import { gunzipped } from './sources/gzip.js';
+import { hasFileSystem } from './sources/node.js';
+import { type Part, partsOf, type Source } from './sources/resolve.js';
+import { newScratch } from './sources/scratch.js';
+import { type ByteSource, chunksOf, isSync } from './sources/source.js';
+import { StreamSource } from './sources/stream.js';
+import { addSymbols, type SymbolFiles, seekSymbols } from './symbols/index.js';
+import { Trace } from './trace.js';
+
+/** `signal` and `onProgress` hold for the opening, and for every loop over the trace. */
+export interface OpenOptions extends RunOptions {
+  /** Tracepoint formats, for a recording that lost its own. */
+  readonly formats?: Formats | undefined;
+  /** Supplies or overrides the wall-clock offset. */
+  readonly clock?: ClockOption | undefined;
+  /** Binaries, kallsyms, perf maps or folders of them, beyond what Node finds by itself. */
+  readonly symbols?: SymbolFiles | undefined;
+  /**
+   * Whether to build `fields` objects with `new Function`, which is about twice as fast. It is on
+   * in Node, and off in browsers, where a Content Security Policy may forbid it.
+   */
+  readonly generateCode?: boolean | undefined;
+}
+
+interface OpenBindings extends Core {
+  traceNew(partCount: number, size: number, isSeekable: boolean): Pointer;
+  traceFree(trace: Pointer): void;
+  openTask(trace: Pointer): Pointer;
+  setClockId(trace: Pointer, id: number): void;
+  setClockReadings(trace: Pointer, wallReading: bigint, clockReading: bigint): void;
+}
+
+/** Opens a new `pd_trace` over `parts`. It gives back the one failure that the caller can mend. */
+async function readHeader(
+  session: Session,
+  parts: readonly ByteSource[],
+  mendable?: string,
+): Promise<boolean> {
+  const core = session.core as OpenBindings;
+  const { size } = parts[0];
+  core.traceFree(session.pointer);
+  session.parts = parts;
+  session.pointer = allocated(core.traceNew(parts.length, size ?? 0, size !== undefined));
+  try {
+    await session.bytes((_: Core, trace: Pointer): Pointer => core.openTask(trace), { parts });
+    return true;
+  } catch (error) {
+    if (error instanceof TraceError && error.code === mendable) return false;
+    throw error;
+  }
+}
+
+/** Copies a stream to where it can be read in any order. */
+async function store(
+  session: Session,
+  stream: StreamSource,
+  mustBeSync: boolean,
+  { signal, onProgress }: RunOptions,
+): Promise<ByteSource> {
+  const copy = session.own(newScratch(mustBeSync));
+  const chunks = chunksOf(stream);
+  stream.rewind();
+  for (let bytesRead = 0; ; ) {
+    const { done, value } = await unlessAborted(chunks.next(), signal);
+    if (done) return copy;
+    copy.write(value, bytesRead);
+    bytesRead += value.length;
+    onProgress?.({ bytesRead, totalBytes: undefined });
+  }
+}
+
+async function readRecording(
+  session: Session,
+  parts: ByteSource[],
+  options: RunOptions,
+): Promise<void> {
+  const [given] = parts;
+  let first = given;
+  const attempt = (): Promise<boolean> => {
+    if (first instanceof StreamSource) session.stream = first;
+    return readHeader(session, parts.with(0, first), 'needs-seeking');
+  };
+  const isOpen = await attempt().catch(async (error: unknown): Promise<boolean> => {
+    if (!(error instanceof TraceError) || error.code !== 'gzip') throw error;
+    if (given instanceof StreamSource) given.rewind();
+    first = session.own(gunzipped(given));
+    // Only what turns out to be a recording is inflated whole.
+    return (await attempt()) && given.size === undefined;
+  });
+  if (isOpen) return;
+  const copy = await store(session, first as StreamSource, isSync(given), options);
+  await readHeader(session, parts.with(0, copy));
+}
+
+function setClock(
+  { core, pointer }: Session,
+  { id, wallReading, clockReading }: ClockDocument,
+): void {
+  const bindings = core as OpenBindings;
+  if (id !== undefined) bindings.setClockId(pointer, id);
+  if (wallReading !== undefined)
+    bindings.setClockReadings(pointer, wallReading, clockReading ?? 0n);
+}
+
+/**
+ * Opens a perf.data recording or a Mono profiler log. It reads only as far as the file needs to
+ * describe itself, and rejects with a {@link TraceError} when nothing can be read from it.
+ */
+export async function open(source: Source, options: OpenOptions = {}): Promise<Trace> {
+  throwIfAborted(options.signal);
+  const clock = options.clock === undefined ? {} : checkedClock(options.clock);
+  const session = new Session(await newCore(), options);
+  try {
+    const parts = await partsOf(source, options.signal);
+    session.partNames = parts.map((part: Part): string => part.name);
+    session.generatesCode = options.generateCode ?? hasFileSystem();
+    await readRecording(
+      session,
+      parts.map((part: Part): ByteSource => session.own(part.open())),
+      options,
+    );
+    setClock(session, clock);
+    if (options.formats !== undefined) {
+      await (await import('./formats.js')).addFormats(session, options.formats);
+    }
+    session.seekSymbols = (): void => seekSymbols(session);
+    if (options.symbols !== undefined) await addSymbols(session, options.symbols);
+    return new Trace(session);
+  } catch (error) {
+    session.close();
+    throw error;
+  }
+}

@@ -1,0 +1,133 @@
+import type { Clock } from './clock.js';
+import { eventSequence } from './core/batch.js';
+import { parseDocument } from './core/document.js';
+import type { Answer, Core, Pointer } from './core/module.js';
+import type { Chunks, Sequence } from './core/outputs.js';
+import type { RunOptions, Task } from './core/run.js';
+import { bindSession, type Session } from './core/session.js';
+import { catalogOf } from './core/shapes.js';
+import type { TraceWarning } from './error.js';
+import type { TraceEvent } from './event.js';
+import { type EventType, featureBytes, type TraceInfo } from './info.js';
+import { type JsonOptions, jsonChunks } from './json.js';
+import { type Query, withQuery } from './query.js';
+import { type AddedSymbols, addSymbols, type SymbolFiles } from './symbols/index.js';
+import { type Table, tablesOf } from './tables.js';
+
+interface TraceBindings extends Core {
+  describeInfo(trace: Pointer): Answer;
+  describeWarnings(trace: Pointer): Answer;
+  eventsJob(trace: Pointer, query: Pointer, withRecords: boolean): Pointer;
+}
+
+/**
+ * An open recording. Iterating it gives its samples in time order: with `for await` from any
+ * source, and with `for...of` from a buffer or a path.
+ */
+export class Trace implements Sequence<TraceEvent> {
+  readonly #session: Session;
+  #info: TraceInfo | undefined;
+  #lastWarnings: TraceWarning[] = [];
+
+  /** The clock of the events' `time`, and its offset from wall time. */
+  readonly clock: Clock;
+
+  /** @internal */
+  constructor(session: Session) {
+    this.#session = session;
+    this.clock = catalogOf(session).clock;
+    bindSession(this, session);
+  }
+
+  /** What the recording says about the machine, and about itself. */
+  get info(): TraceInfo {
+    this.#info ??= parseDocument<TraceInfo>(this.#core.describeInfo(this.#session.pointer));
+    return this.#info;
+  }
+
+  /** What was asked to be recorded, whether or not it has samples. */
+  get eventTypes(): EventType[] {
+    return catalogOf(this.#session).types();
+  }
+
+  /** What was lost, skipped or cut. It is complete once a loop has run to the end. */
+  get warnings(): TraceWarning[] {
+    const session = this.#session;
+    if (session.isClosed) return this.#lastWarnings;
+    const found = parseDocument<TraceWarning[]>(this.#core.describeWarnings(session.pointer));
+    const interruption = session.stream?.interruption;
+    return interruption ? [interruption, ...found] : found;
+  }
+
+  /** The samples that match the query. */
+  events(query?: Query, options?: RunOptions): Sequence<TraceEvent> {
+    return this.#read(query, options, false);
+  }
+
+  /** The samples and every other record, which is decoded into `fields` too. */
+  records(query?: Query, options?: RunOptions): Sequence<TraceEvent> {
+    return this.#read(query, options, true);
+  }
+
+  /** The samples as chunks of columns. Each event's chunks are in the query's order. */
+  tables(query?: Query, options?: RunOptions): Sequence<Table> {
+    return tablesOf(this.#session, query, options);
+  }
+
+  /** The output of `perf-data json`, as chunks of UTF-8. */
+  json(options?: JsonOptions): Chunks {
+    return jsonChunks(this.#session, options);
+  }
+
+  /** Takes more binaries, kallsyms or perf maps, and says what each was used for. */
+  addSymbols(files: SymbolFiles): Promise<AddedSymbols[]> {
+    return addSymbols(this.#session, files);
+  }
+
+  /** A header feature as it is stored, by its bit number: see `info.features`. */
+  featureBytes(bit: number): Uint8Array | undefined {
+    return featureBytes(this.#session, bit);
+  }
+
+  /** Frees its memory and closes its files at once, rather than when the collector comes. */
+  close(): void {
+    try {
+      this.#lastWarnings = this.warnings;
+    } finally {
+      this.#session.close();
+    }
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
+  [Symbol.iterator](): Iterator<TraceEvent> {
+    return this.events()[Symbol.iterator]();
+  }
+
+  [Symbol.asyncIterator](): AsyncIterator<TraceEvent> {
+    return this.events()[Symbol.asyncIterator]();
+  }
+
+  get #core(): TraceBindings {
+    return this.#session.core as TraceBindings;
+  }
+
+  #read(
+    query: Query | undefined,
+    options: RunOptions | undefined,
+    withRecords: boolean,
+  ): Sequence<TraceEvent> {
+    const start = (core: TraceBindings, trace: Pointer): Pointer =>
+      withQuery(
+        core,
+        query,
+        (pointer: Pointer): Pointer => core.eventsJob(trace, pointer, withRecords),
+      );
+    return eventSequence(
+      this.#session,
+      (mustBeSync: boolean): Task => this.#session.task(start, options, mustBeSync),
+    );
+  }
+}

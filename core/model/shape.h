@@ -56,6 +56,10 @@ struct pd_shape {
      * false with nothing appended, means `name=value` for each field. `namer` may be NULL. */
     bool (*render)(const pd_shape *shape, const pd_event *event, pd_kernel_namer *namer,
                    pd_buffer *out);
+    /* Optional. The same with all that a terminal would act on escaped, but for the line breaks
+     * and tabs of the format's own wording. */
+    bool (*render_inert)(const pd_shape *shape, const pd_event *event, pd_kernel_namer *namer,
+                         pd_buffer *out);
     /* NULL when the events mark no span. */
     bool (*span_edge)(const pd_shape *shape, const pd_event *event, pd_span_edge *edge);
 };

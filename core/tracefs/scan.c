@@ -17,6 +17,11 @@ pd_bytes pd_scan_until(pd_bytes *text, uint8_t end) {
     return taken;
 }
 
+uint8_t pd_scan_peek(pd_bytes *text) {
+    pd_scan_spaces(text);
+    return text->size ? text->data[0] : 0;
+}
+
 bool pd_scan_prefix(pd_bytes *text, const char *prefix) {
     pd_scan_spaces(text);
     size_t size = 0;

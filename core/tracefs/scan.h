@@ -33,6 +33,7 @@ pd_bytes pd_scan_trimmed(pd_bytes text);
 /* The text before the next `end`, which is removed too; all of it when there is none. */
 pd_bytes pd_scan_until(pd_bytes *text, uint8_t end);
 /* Each of these skips spaces first. */
+uint8_t pd_scan_peek(pd_bytes *text); /* The next byte, which stays; 0 at the end. */
 bool pd_scan_prefix(pd_bytes *text, const char *prefix);
 pd_bytes pd_scan_name(pd_bytes *text);
 /* False when there is no digit of `base` (2 to 16), or the number needs more than 64 bits. */

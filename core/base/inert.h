@@ -1,0 +1,24 @@
+/* Text from a file, made valid UTF-8 with nothing in it that a terminal would act on: controls
+ * become \x1b, and the marks that reorder text \u202e, as in js/cli/terminal.ts. */
+#ifndef PD_BASE_INERT_H
+#define PD_BASE_INERT_H
+
+#include "base/buffer.h"
+#include "base/simd.h"
+
+/* Whether a text that is followed by PD_PADDING is all printable ASCII, and so inert already. */
+PD_HOT_INLINE bool pd_is_printable(pd_bytes text) {
+    for (size_t at = 0; at < text.size; at += 16) {
+        uint32_t others = pd_vector_mask((pd_vector)(pd_vector_load(text.data + at) - ' ' > 94));
+        if (PD_UNLIKELY(others)) return at + (size_t)__builtin_ctz(others) >= text.size;
+    }
+    return true;
+}
+
+typedef enum { PD_KEEP_NO_CONTROLS, PD_KEEP_LINES_AND_TABS } pd_kept_controls;
+
+/* Rewrites the buffer from `start` on. */
+void pd_buffer_make_inert(pd_buffer *buffer, size_t start, pd_kept_controls kept);
+void pd_buffer_add_inert(pd_buffer *buffer, pd_bytes text);
+
+#endif

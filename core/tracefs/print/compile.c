@@ -1,0 +1,185 @@
+/* Pairs the conversions of a print fmt's string with its arguments. */
+#include "tracefs/print/literal.h"
+#include "tracefs/print/parser.h"
+#include "tracefs/print/pointers.h"
+#include "tracefs/print/program.h"
+#include "tracefs/scan.h"
+
+typedef struct {
+    pd_print_parser parser;
+    pd_bytes string; /* What is left of it. */
+    PD_ARRAY(pd_print_piece) pieces;
+    uint32_t weight;
+} compiler;
+
+static bool take(pd_bytes *string, uint8_t byte) {
+    if (string->size == 0 || string->data[0] != byte) return false;
+    pd_scan_bytes(string, 1);
+    return true;
+}
+
+static pd_expr take_argument(compiler *state) {
+    pd_parse_expect(&state->parser, ",");
+    pd_expr argument = pd_parse_expression(&state->parser);
+    state->weight += argument.weight + 1;
+    state->parser.builder.failed |= state->weight > PD_PRINT_MAX_WEIGHT;
+    return argument;
+}
+
+static void take_flags(pd_bytes *string, pd_print_layout *layout) {
+    for (;;) {
+        if (take(string, '-')) {
+            layout->is_left = true;
+        } else if (take(string, '0')) {
+            layout->pads_with_zeros = true;
+        } else if (take(string, '#')) {
+            layout->is_alternate = true;
+        } else if (take(string, '+')) {
+            layout->positive_sign = '+';
+        } else if (!take(string, ' ')) {
+            return;
+        } else if (!layout->positive_sign) {
+            layout->positive_sign = ' ';
+        }
+    }
+}
+
+/* A width or a precision: digits, or `*` and an argument. */
+static int32_t take_count(compiler *state, const pd_expr **starred) {
+    if (take(&state->string, '*')) {
+        pd_expr *count = pd_arena_new(state->parser.builder.arena, pd_expr, 1);
+        if (count) *count = pd_expr_cast(&state->parser.builder, take_argument(state), PD_TYPE_INT);
+        *starred = count;
+        return 0;
+    }
+    int32_t count = 0;
+    while (state->string.size && pd_is_digit(state->string.data[0])) {
+        count = count * 10 + pd_scan_bytes(&state->string, 1).data[0] - '0';
+        count = PD_MIN(count, PD_PRINT_MAX_WIDTH);
+    }
+    return count;
+}
+
+static uint8_t take_integer_size(pd_bytes *string, uint8_t long_size) {
+    if (take(string, 'h')) return take(string, 'h') ? 1 : 2;
+    if (take(string, 'l')) return take(string, 'l') ? 8 : long_size;
+    if (take(string, 'z') || take(string, 'Z') || take(string, 't')) return long_size;
+    return take(string, 'L') || take(string, 'j') || take(string, 'q') ? 8 : 4;
+}
+
+static pd_print_show take_letter(pd_bytes *string) {
+    static const char letters[] = "duxXopcs"; /* In the order of pd_print_show. */
+    if (take(string, 'i')) return PD_SHOW_SIGNED;
+    for (unsigned i = 0; letters[i]; i++) {
+        if (take(string, (uint8_t)letters[i])) return PD_SHOW_SIGNED + i;
+    }
+    return PD_SHOW_NOTHING;
+}
+
+static bool is_plain(const pd_print_piece *piece) {
+    pd_print_layout layout = piece->layout;
+    bool is_zero_filled_hex =
+        piece->show == PD_SHOW_HEX && layout.pads_with_zeros && layout.width <= 16;
+    return !piece->width && !piece->precision && !layout.is_left && !layout.is_alternate &&
+           !layout.positive_sign && layout.precision < 0 && (!layout.width || is_zero_filled_hex);
+}
+
+/* What follows a `%`. */
+static bool take_conversion(compiler *state, pd_print_piece *piece) {
+    uint8_t long_size = state->parser.builder.long_size;
+    take_flags(&state->string, &piece->layout);
+    piece->layout.width = take_count(state, &piece->width);
+    piece->layout.precision = take(&state->string, '.') ? take_count(state, &piece->precision) : -1;
+    piece->type.size = take_integer_size(&state->string, long_size);
+    piece->show = take_letter(&state->string);
+    piece->type.is_signed = piece->show == PD_SHOW_SIGNED;
+    if (piece->show == PD_SHOW_POINTER) {
+        piece->type.size = long_size;
+        piece->extension = pd_scan_pointer_extension(&state->string);
+        if (piece->extension.size) piece->show = PD_SHOW_EXTENSION;
+    }
+    piece->argument = take_argument(state);
+    while (piece->argument.op == PD_EXPR_CAST && piece->argument.type.size == 8) {
+        piece->argument = *piece->argument.operands[0]; /* It would change no bit. */
+    }
+    piece->is_plain = is_plain(piece);
+    return piece->show != PD_SHOW_NOTHING;
+}
+
+/* The text up to the next conversion, with `%%` as one. It is rewritten where it lies. */
+static pd_bytes take_literal(pd_bytes *string) {
+    uint8_t *text = (uint8_t *)string->data;
+    size_t size = 0;
+    while (string->size) {
+        if (string->data[0] == '%') {
+            if (!pd_bytes_start_with(*string, PD_LITERAL("%%"))) break;
+            pd_scan_bytes(string, 1);
+        }
+        text[size++] = pd_scan_bytes(string, 1).data[0];
+    }
+    return (pd_bytes){text, size};
+}
+
+static bool take_pieces(compiler *state) {
+    pd_print_parser *parser = &state->parser;
+    for (bool is_last = false; !is_last;) {
+        pd_print_piece piece = {.literal = take_literal(&state->string)};
+        is_last = !take(&state->string, '%');
+        if (!is_last && !take_conversion(state, &piece)) return false;
+        if (parser->is_lost || parser->builder.failed) return false;
+        if (!pd_array_push(&state->pieces, piece)) parser->builder.arena->failed = true;
+    }
+    /* As in C, arguments that no conversion takes are ignored. */
+    uint8_t next = pd_scan_peek(&parser->rest);
+    return (next == 0 || next == ',') && !parser->builder.arena->failed;
+}
+
+/* Whether the text would be only marks and `?`, as when a driver's function prints all of it. */
+static bool says_nothing(const pd_print_piece *piece) {
+    if (piece->show == PD_SHOW_NOTHING) return false;
+    for (;; piece++) {
+        for (size_t i = 0; i < piece->literal.size; i++) {
+            if (pd_is_name_byte(piece->literal.data[i])) return false;
+        }
+        if (piece->show == PD_SHOW_NOTHING) return true;
+        if (piece->argument.op != PD_EXPR_UNKNOWN) return false;
+    }
+}
+
+static const pd_print_program *keep(const compiler *state, pd_arena *arena) {
+    pd_print_program *program = pd_arena_new(arena, pd_print_program, 1);
+    pd_print_piece *pieces = pd_arena_new(arena, pd_print_piece, state->pieces.count);
+    if (!program || !pieces) return NULL;
+    memcpy(pieces, state->pieces.items, state->pieces.count * sizeof *pieces);
+    *program = (pd_print_program){state->parser.format, pieces};
+    return program;
+}
+
+static const pd_print_program *compile(const pd_tracefs_format *format, pd_bytes string,
+                                       pd_bytes arguments, pd_arena *arena) {
+    compiler state = {{{arena, format->long_size}, format, arguments}, string};
+    bool compiled =
+        take_pieces(&state) && !(format->field_count && says_nothing(state.pieces.items));
+    const pd_print_program *program = compiled ? keep(&state, arena) : NULL;
+    pd_array_free(&state.pieces);
+    return program;
+}
+
+const pd_print_program *pd_print_compile(const pd_tracefs_format *format, pd_arena *arena) {
+    pd_bytes text = format->print_format;
+    if (text.size > PD_PRINT_MAX_SIZE || !pd_bytes_start_with(text, PD_LITERAL("\""))) return NULL;
+    pd_bytes rest = text;
+    pd_bytes string;
+    if (pd_scan_string_literal(&rest, arena, &string) &&
+        (pd_scan_peek(&rest) == ',' || rest.size == 0)) {
+        return compile(format, string, rest, arena);
+    }
+    /* TRACE_EVENT does not escape the string, so it may hold quotes: "name="%s"", REC->name. */
+    for (size_t end = 1; end + 2 < text.size; end++) {
+        if (memcmp(text.data + end, "\", ", 3) != 0) continue;
+        string = pd_arena_copy(arena, (pd_bytes){text.data + 1, end - 1});
+        pd_scan_bytes(&text, end + 1);
+        return compile(format, string, text, arena);
+    }
+    return NULL;
+}

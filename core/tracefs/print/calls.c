@@ -21,7 +21,8 @@ static pd_expr text_of(pd_print_parser *parser, uint8_t op, const pd_expr *opera
 }
 
 static pd_expr length_of(pd_print_parser *parser, pd_expr array) {
-    return pd_expr_apply(&parser->builder, (pd_expr){PD_EXPR_LENGTH, .type = {4, false}}, &array, 1);
+    return pd_expr_apply(&parser->builder, (pd_expr){PD_EXPR_LENGTH, .type = {4, false}}, &array,
+                         1);
 }
 
 /* `name`, or `name[1]` for one of a probe's strings. */

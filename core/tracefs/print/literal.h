@@ -1,4 +1,5 @@
-/* C's literals. Each function takes one from the front of `text`, and is false if it is malformed. */
+/* C's literals. Each function takes one from the front of `text`, and is false if it is malformed.
+ */
 #ifndef PD_TRACEFS_PRINT_LITERAL_H
 #define PD_TRACEFS_PRINT_LITERAL_H
 

@@ -222,8 +222,8 @@ static pd_expr parse_postfix(pd_print_parser *parser) {
     for (;;) {
         bool is_record = value.op == PD_EXPR_SLICE && value.place.offset == 0 && !value.stride;
         if (accept(parser, "[")) {
-            value = pd_expr_binary(&parser->builder, PD_EXPR_ADD, value,
-                                   pd_parse_expression(parser));
+            value =
+                pd_expr_binary(&parser->builder, PD_EXPR_ADD, value, pd_parse_expression(parser));
             value = pd_expr_dereference(&parser->builder, value);
             pd_parse_expect(parser, "]");
         } else if (is_record && accept(parser, "->")) {
@@ -323,20 +323,30 @@ typedef struct {
 
 /* A token comes before any that it starts with. */
 static const binary_operator operators[] = {
-    {"||", 1, PD_EXPR_OR_ELSE},       {"&&", 2, PD_EXPR_AND_THEN},
-    {"|", 3, PD_EXPR_OR},             {"^", 4, PD_EXPR_XOR},
-    {"&", 5, PD_EXPR_AND},            {"==", 6, PD_EXPR_EQUAL},
-    {"!=", 6, PD_EXPR_NOT_EQUAL},     {"<<", 8, PD_EXPR_SHIFT_LEFT},
-    {">>", 8, PD_EXPR_SHIFT_RIGHT},   {"<=", 7, PD_EXPR_LESS_OR_EQUAL},
-    {">=", 7, PD_EXPR_GREATER_OR_EQUAL}, {"<", 7, PD_EXPR_LESS},
-    {">", 7, PD_EXPR_GREATER},        {"+", 9, PD_EXPR_ADD},
-    {"-", 9, PD_EXPR_SUBTRACT},       {"*", 10, PD_EXPR_MULTIPLY},
-    {"/", 10, PD_EXPR_DIVIDE},        {"%", 10, PD_EXPR_REMAINDER},
+    {"||", 1, PD_EXPR_OR_ELSE},
+    {"&&", 2, PD_EXPR_AND_THEN},
+    {"|", 3, PD_EXPR_OR},
+    {"^", 4, PD_EXPR_XOR},
+    {"&", 5, PD_EXPR_AND},
+    {"==", 6, PD_EXPR_EQUAL},
+    {"!=", 6, PD_EXPR_NOT_EQUAL},
+    {"<<", 8, PD_EXPR_SHIFT_LEFT},
+    {">>", 8, PD_EXPR_SHIFT_RIGHT},
+    {"<=", 7, PD_EXPR_LESS_OR_EQUAL},
+    {">=", 7, PD_EXPR_GREATER_OR_EQUAL},
+    {"<", 7, PD_EXPR_LESS},
+    {">", 7, PD_EXPR_GREATER},
+    {"+", 9, PD_EXPR_ADD},
+    {"-", 9, PD_EXPR_SUBTRACT},
+    {"*", 10, PD_EXPR_MULTIPLY},
+    {"/", 10, PD_EXPR_DIVIDE},
+    {"%", 10, PD_EXPR_REMAINDER},
 };
 
 static const binary_operator *accept_operator(pd_print_parser *parser, unsigned above) {
     uint8_t first = pd_scan_peek(&parser->rest);
-    for (const binary_operator *found = operators; found < operators + PD_COUNT(operators); found++) {
+    for (const binary_operator *found = operators; found < operators + PD_COUNT(operators);
+         found++) {
         pd_bytes rest = parser->rest;
         if ((uint8_t)found->token[0] != first || !pd_scan_prefix(&rest, found->token)) continue;
         if (found->precedence <= above) break;

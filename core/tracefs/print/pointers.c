@@ -9,13 +9,14 @@ enum { FAMILY_INET = 2, FAMILY_INET6 = 10, ADDRESS_ROOM = 128 };
 
 /* Each kind, and the letters that may follow it. The kernel drops any other letters too, but
  * formats such as "%pMpmk_len=%u" mean them as text. */
-static const char *const modifiers[] = {"SR",   "s",    "FR",   "f",  "B",  "MFR", "mR", "UbBlL",
-                                        "hCDN", "bl",   "adp",  "e",  "x",  "K",   "I46Spfschnbl",
-                                        "i46Spfschnbl"};
+static const char *const modifiers[] = {"SR", "s",     "FR",           "f",           "B",   "MFR",
+                                        "mR", "UbBlL", "hCDN",         "bl",          "adp", "e",
+                                        "x",  "K",     "I46Spfschnbl", "i46Spfschnbl"};
 
 pd_bytes pd_scan_pointer_extension(pd_bytes *string) {
     size_t run = 0;
-    while (run < string->size && (pd_is_letter(string->data[run]) || pd_is_digit(string->data[run]))) {
+    while (run < string->size &&
+           (pd_is_letter(string->data[run]) || pd_is_digit(string->data[run]))) {
         run++;
     }
     for (size_t i = 0; run > 0 && i < PD_COUNT(modifiers); i++) {
@@ -134,7 +135,8 @@ static uint8_t *write_address(uint8_t *at, pd_bytes bytes, pd_bytes extension, b
     case 'I':
     case 'i':
         if (has(extension, 'S')) return write_socket(at, bytes, extension, swap);
-        if (has(extension, '6')) return bytes.size < 16 ? NULL : write_ipv6(at, bytes.data, extension);
+        if (has(extension, '6'))
+            return bytes.size < 16 ? NULL : write_ipv6(at, bytes.data, extension);
         return bytes.size < 4 ? NULL : write_ipv4(at, bytes.data, extension, swap);
     case 'M':
     case 'm':

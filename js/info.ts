@@ -151,6 +151,13 @@ export interface TraceInfo {
   readonly metaInfo?: NamedValue[];
   /** The binaries whose symbols simpleperf stored. */
   readonly symbolFiles?: string[];
+
+  /** Mono logs: what the profiler asked the runtime for, such as `'enter_leave'`. */
+  readonly profilerFlags?: string[];
+  /** Mono logs: the optional parts that its events have, such as `'allocation_stacks'`. */
+  readonly directives?: string[];
+  /** Mono logs: ticks in a second, as fitted to the log's clock readings. */
+  readonly counterFrequency?: number;
 }
 
 /**

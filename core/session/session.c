@@ -1,9 +1,10 @@
 #include "session/session.h"
 
+#include "mono/format.h"
 #include "perf/format.h"
 #include "session/foreign.h"
 
-static const pd_format *const formats[] = {&pd_perf_format};
+static const pd_format *const formats[] = {&pd_perf_format, &pd_mono_format};
 
 enum { SNIFF_SIZE = 4096 };
 

@@ -1,0 +1,75 @@
+/* Decodes one lane's blocks into a queue of items, a little at a time. */
+#ifndef PD_MONO_DECODER_H
+#define PD_MONO_DECODER_H
+
+#include "mono/log.h"
+
+/* A call that has not returned. */
+typedef struct {
+    uint64_t entered;
+    uint64_t in_callees; /* Nanoseconds, of calls that have returned. */
+    uint32_t method;
+    uint32_t stack;
+} pd_mono_call;
+
+/* The caller sets the first three, and the rest starts as zeros. */
+typedef struct {
+    pd_mono *log;
+    uint32_t lane;
+    bool all_records;
+
+    const pd_mono_block *block;
+    pd_cursor cursor;
+    pd_buffer queue;
+    uint64_t time;     /* Of the next item. */
+    const char *fault; /* What is wrong with the block: a static phrase. */
+    bool out_of_memory;
+
+    /* What the kinds of block need to go on. */
+    uint64_t collection;
+    bool is_past_classes;
+    uint32_t item_count;
+    uint64_t base;
+    uint64_t counter;
+    uint32_t section; /* The stack by stack sections. */
+    PD_ARRAY(pd_mono_call) calls;
+    PD_ARRAY(uint32_t) loading; /* Classes, the innermost last. */
+} pd_mono_decoder;
+
+void pd_mono_decoder_free(pd_mono_decoder *decoder);
+/* `payload` must last until the block ends. */
+void pd_mono_begin_block(pd_mono_decoder *decoder, const pd_mono_block *block, pd_bytes payload);
+/* Adds items to the queue, perhaps none. False once the block has ended; `fault` may then be
+ * set. Lack of memory sets `out_of_memory`. */
+bool pd_mono_decode(pd_mono_decoder *decoder);
+/* Counts the block's fault. */
+void pd_mono_warn_damaged(const pd_mono_block *block, const char *fault, pd_warnings *warnings);
+
+/* The rest is for the kinds of block. Each function below decodes until the queue is full, and
+ * gives false at the end of its items or at a fault. */
+bool pd_mono_decode_events(pd_mono_decoder *decoder);
+bool pd_mono_decode_samples(pd_mono_decoder *decoder);
+bool pd_mono_decode_mapping(pd_mono_decoder *decoder);
+bool pd_mono_decode_load(pd_mono_decoder *decoder);
+bool pd_mono_decode_heap(pd_mono_decoder *decoder);
+bool pd_mono_decode_summary(pd_mono_decoder *decoder);
+
+enum { PD_MONO_QUEUE_SIZE = 8 << 10 };
+
+static inline bool pd_mono_has_room(const pd_mono_decoder *decoder) {
+    return decoder->queue.size < PD_MONO_QUEUE_SIZE && !decoder->queue.failed;
+}
+
+static inline bool pd_mono_fail(pd_mono_decoder *decoder, const char *fault) {
+    if (!decoder->cursor.overrun) decoder->fault = fault;
+    return false;
+}
+
+/* Queues an item, unless the cursor has overrun or it is a record that nobody wants. Gives its
+ * values, copied from `values` unless that is NULL; or NULL when nothing was queued. */
+uint64_t *pd_mono_emit(pd_mono_decoder *decoder, pd_mono_record record, const uint64_t *values,
+                       size_t count);
+/* A text as a value. */
+uint64_t pd_mono_text(pd_mono_decoder *decoder, pd_bytes text);
+
+#endif

@@ -1,0 +1,275 @@
+/* Events blocks: one thread's events, and the stacks that they imply. */
+#include "mono/decoder.h"
+
+/* A tag is `data << 3 | type`. From TYPE_METHOD on, data is `is_end << 4 | sub`. */
+enum { TYPE_ENTER = 1, TYPE_EXIT = 3, TYPE_ALLOC, TYPE_METHOD, TYPE_CLASS, TYPE_OTHER };
+
+#define CODE(type, sub) ((sub) << 3 | (type))
+
+enum {
+    END_BIT = 0x80,
+    JIT = CODE(TYPE_METHOD, 0),
+    METHOD_FREED = CODE(TYPE_METHOD, 1),
+    JIT_FAILED = CODE(TYPE_METHOD, 4),
+    CLASS_LOAD = CODE(TYPE_CLASS, 0),
+    CLASS_UNLOAD = CODE(TYPE_CLASS, 1),
+    EXCEPTION = CODE(TYPE_CLASS, 2),
+    MONITOR = CODE(TYPE_CLASS, 3),
+    CLASS_LOAD_FAILED = CODE(TYPE_CLASS, 4),
+    THREAD = CODE(TYPE_OTHER, 1),
+    COLLECTION = CODE(TYPE_OTHER, 2),
+    MARK = CODE(TYPE_OTHER, 3),
+    SWEEP = CODE(TYPE_OTHER, 4),
+    RESIZE = CODE(TYPE_OTHER, 5),
+    STOP_WORLD = CODE(TYPE_OTHER, 6),
+    START_WORLD = CODE(TYPE_OTHER, 7),
+    ALLOC_IN_JIT = CODE(TYPE_OTHER, 8),
+    SECTION = CODE(TYPE_OTHER, 9),
+};
+
+/* The first call stands for the thread itself, so that every other has a caller. */
+static uint32_t call_stack(const pd_mono_decoder *decoder) {
+    return decoder->calls.items[decoder->calls.count - 1].stack;
+}
+
+PD_HOT_INLINE void advance(pd_mono_decoder *decoder, uint64_t ticks) {
+    decoder->counter += ticks;
+    decoder->time = pd_mono_time(decoder->log, decoder->counter);
+}
+
+PD_HOT_INLINE void enter(pd_mono_decoder *decoder, pd_mono_item *item) {
+    uint32_t method = item->record.id;
+    uint32_t stack = pd_mono_push(&decoder->log->stacks, call_stack(decoder),
+                                  pd_mono_method_frame(method, false));
+    pd_mono_call call = {item->time, 0, method, stack};
+    if (!pd_array_push(&decoder->calls, call)) decoder->out_of_memory = true;
+    item->value_count = 0;
+    item->record.kind = PD_MONO_ENTER;
+    item->record.period = 1;
+    item->record.stack = stack;
+}
+
+/* Frames that an exception unwound get no exit: their own time goes to the call that does end. An
+ * exit with no enter is of a call from before logging began, and so ends every known call too. */
+PD_HOT_INLINE void leave(pd_mono_decoder *decoder, pd_mono_item *item) {
+    pd_mono_call *thread = decoder->calls.items;
+    pd_mono_call *call = thread + decoder->calls.count - 1;
+    uint64_t in_callees = call->in_callees;
+    while (PD_UNLIKELY(call > thread && call->method != item->record.id)) {
+        in_callees += (--call)->in_callees;
+    }
+    uint64_t duration = 0;
+    if (PD_LIKELY(call > thread)) {
+        duration = item->time - PD_MIN(item->time, call->entered);
+        item->record.stack = call->stack;
+        (--call)->in_callees += duration;
+    } else {
+        item->record.stack =
+            pd_mono_push(&decoder->log->stacks, 0, pd_mono_method_frame(item->record.id, false));
+    }
+    decoder->calls.count = (size_t)(call - thread) + 1;
+    item->value_count = 1;
+    item->record.kind = PD_MONO_EXIT;
+    item->record.period = duration - PD_MIN(duration, in_callees);
+    item->values[0] = duration;
+}
+
+/* Nearly all of a large log is runs of these two, so they are written straight to the queue. */
+static void decode_calls(pd_mono_decoder *decoder) {
+    uint8_t *at = pd_buffer_reserve(&decoder->queue, PD_MONO_QUEUE_SIZE + pd_mono_item_size(1));
+    if (!at) return;
+    const uint8_t *full = decoder->queue.data + PD_MONO_QUEUE_SIZE;
+    pd_cursor cursor = decoder->cursor;
+    while (at < full && cursor.left && (*cursor.at & 5) == TYPE_ENTER) {
+        unsigned tag = *cursor.at++;
+        cursor.left--;
+        uint64_t method = pd_take_varint(&cursor) << 5 | tag >> 3;
+        advance(decoder, pd_take_varint(&cursor));
+        if (PD_UNLIKELY(cursor.overrun)) break;
+        pd_mono_item *item = (pd_mono_item *)at;
+        item->time = decoder->time;
+        item->record.lane = decoder->lane;
+        item->record.id = pd_mono_method_id(decoder->log, method);
+        if ((tag & 7) == TYPE_ENTER) {
+            enter(decoder, item);
+            at += pd_mono_item_size(0);
+        } else {
+            leave(decoder, item);
+            at += pd_mono_item_size(1);
+        }
+    }
+    decoder->cursor = cursor;
+    pd_buffer_commit(&decoder->queue, at);
+}
+
+static void emit(pd_mono_decoder *decoder, pd_mono_kind kind, uint64_t id, uint64_t value) {
+    pd_mono_record record = {.kind = kind, .stack = call_stack(decoder), .id = (uint32_t)id};
+    pd_mono_emit(decoder, record, &value, 1);
+}
+
+static void end_class_load(pd_mono_decoder *decoder, uint32_t class_id, bool succeeded) {
+    while (decoder->loading.count && decoder->loading.items[--decoder->loading.count] != class_id) {
+    }
+    emit(decoder, PD_MONO_CLASS_LOAD_END, class_id, succeeded);
+}
+
+/* From Mono 2.6 two codes collide, so that a failed class load is written as an allocation with its
+ * delta for a size. No class can be allocated while it is loading. */
+static bool is_failed_load(const pd_mono_decoder *decoder, uint32_t class_id) {
+    if (!(decoder->block->directives & PD_MONO_LOADS_HAVE_ID)) return false;
+    size_t depth = decoder->loading.count;
+    return !(decoder->log->flags & PD_MONO_PROFILES_ALLOCS) ||
+           (class_id && depth && decoder->loading.items[depth - 1] == class_id);
+}
+
+static void decode_allocation(pd_mono_decoder *decoder, uint64_t written_class, bool in_jit) {
+    pd_mono *log = decoder->log;
+    pd_cursor *cursor = &decoder->cursor;
+    uint8_t directives = decoder->block->directives;
+    uint32_t class_id = pd_mono_class_id(log, written_class);
+    uint64_t size = pd_take_varint(cursor);
+    uint64_t caller = directives & PD_MONO_ALLOCS_HAVE_CALLER ? pd_take_varint(cursor) : 0;
+    uint64_t object = directives & PD_MONO_ALLOCS_HAVE_ID ? pd_take_varint(cursor) : 0;
+    if (!in_jit && is_failed_load(decoder, class_id)) {
+        advance(decoder, size);
+        end_class_load(decoder, class_id, false);
+        return;
+    }
+    uint32_t stack = call_stack(decoder);
+    if (!stack && directives & PD_MONO_ALLOCS_HAVE_STACK) stack = decoder->section;
+    if (!stack && caller) {
+        stack = pd_mono_push(&log->stacks, 0,
+                             pd_mono_method_frame(pd_mono_method_id(log, caller), in_jit));
+    }
+    pd_mono_record record = {.period = size, .kind = PD_MONO_ALLOC, .stack = stack, .id = class_id};
+    pd_mono_emit(decoder, record, (uint64_t[]){caller, in_jit, object}, 3);
+}
+
+/* Its frames are written innermost first, and the tree grows the other way. */
+static void decode_section(pd_mono_decoder *decoder) {
+    pd_mono_stacks *stacks = &decoder->log->stacks;
+    pd_cursor *cursor = &decoder->cursor;
+    uint64_t keep = pd_take_varint(cursor);
+    uint64_t count = pd_take_varint(cursor);
+    const uint8_t *first = cursor->at;
+    for (uint64_t i = 0; i < count && !cursor->overrun; i++) pd_take_varint(cursor);
+    if (cursor->overrun) return;
+    uint32_t stack = decoder->section;
+    while (stacks->nodes.items[stack].depth > keep) stack = stacks->nodes.items[stack].caller;
+    for (const uint8_t *end = cursor->at, *start; end > first; end = start) {
+        for (start = end - 1; start > first && !(start[-1] & 0x80);) start--;
+        pd_cursor one = pd_cursor_over((pd_bytes){start, (size_t)(end - start)}, false);
+        uint64_t frame = pd_take_varint(&one);
+        uint32_t method = pd_mono_method_id(decoder->log, frame >> 1);
+        stack = pd_mono_push(stacks, stack, pd_mono_method_frame(method, frame & 1));
+    }
+    decoder->section = stack;
+    pd_mono_record record = {.kind = PD_MONO_STACK, .stack = stack, .id = (uint32_t)keep};
+    pd_mono_emit(decoder, record, &count, 1);
+}
+
+static void decode_monitor(pd_mono_decoder *decoder, uint32_t class_id) {
+    uint64_t what = pd_take_varint(&decoder->cursor);
+    uint64_t object = pd_take_varint(&decoder->cursor);
+    uint32_t stack = call_stack(decoder) ? call_stack(decoder) : decoder->section;
+    pd_mono_record record = {.kind = PD_MONO_MONITOR, .stack = stack, .id = class_id};
+    pd_mono_emit(decoder, record, (uint64_t[]){what, object}, 2);
+}
+
+static void note_thread(pd_mono_decoder *decoder, uint64_t tid, bool is_end) {
+    emit(decoder, PD_MONO_THREAD_START + is_end, 0, tid);
+    if (!is_end || tid != decoder->block->tid) return;
+    /* A later thread may get the same id. */
+    decoder->calls.count = 1;
+    decoder->loading.count = 0;
+    decoder->section = 0;
+}
+
+static void note_phase(pd_mono_decoder *decoder, pd_mono_kind kind, uint64_t value) {
+    emit(decoder, kind, value >> 8, value & 0xff);
+}
+
+/* Those that start with a value and a delta. */
+static bool decode_timed(pd_mono_decoder *decoder, unsigned code, bool is_end) {
+    uint64_t value = pd_take_varint(&decoder->cursor);
+    uint32_t method = pd_mono_method_id(decoder->log, value);
+    uint32_t class_id = pd_mono_class_id(decoder->log, value);
+    advance(decoder, pd_take_varint(&decoder->cursor));
+    switch (code) {
+    case JIT:
+    case JIT_FAILED:
+        emit(decoder, PD_MONO_JIT_START + is_end, method, code == JIT);
+        return true;
+    case METHOD_FREED:
+        emit(decoder, PD_MONO_METHOD_FREED, method, 0);
+        return true;
+    case CLASS_LOAD:
+    case CLASS_LOAD_FAILED:
+        if (is_end) {
+            end_class_load(decoder, class_id, code == CLASS_LOAD);
+        } else {
+            if (!pd_array_push(&decoder->loading, class_id)) decoder->out_of_memory = true;
+            emit(decoder, PD_MONO_CLASS_LOAD_START, class_id, 0);
+        }
+        return true;
+    case CLASS_UNLOAD:
+        emit(decoder, PD_MONO_CLASS_UNLOAD_START + is_end, class_id, 0);
+        return true;
+    case EXCEPTION:
+        emit(decoder, PD_MONO_EXCEPTION, class_id, 0);
+        return true;
+    case MONITOR:
+        decode_monitor(decoder, class_id);
+        return true;
+    case THREAD:
+        note_thread(decoder, value, is_end);
+        return true;
+    case COLLECTION:
+    case MARK:
+    case SWEEP:
+        note_phase(decoder, PD_MONO_GC_START + (code - COLLECTION) / 8 * 2 + is_end, value);
+        return true;
+    case STOP_WORLD:
+    case START_WORLD:
+        note_phase(decoder, PD_MONO_GC_STOP_WORLD_START + (code - STOP_WORLD) / 8 * 2 + is_end,
+                   value);
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* False for an unknown tag. */
+static bool decode_event(pd_mono_decoder *decoder, unsigned tag) {
+    pd_cursor *cursor = &decoder->cursor;
+    unsigned code = tag & ~(unsigned)END_BIT;
+    if ((tag & 7) == TYPE_ALLOC) {
+        decode_allocation(decoder, pd_take_varint(cursor) << 5 | tag >> 3, false);
+    } else if (code == ALLOC_IN_JIT) {
+        decode_allocation(decoder, pd_take_varint(cursor), true);
+    } else if (code == SECTION) {
+        decode_section(decoder);
+    } else if (code == RESIZE) {
+        uint64_t size = pd_take_varint(cursor);
+        emit(decoder, PD_MONO_GC_RESIZE, pd_take_varint(cursor), size);
+    } else {
+        uint64_t counter = decoder->counter;
+        if (decode_timed(decoder, code, tag & END_BIT)) return true;
+        decoder->counter = counter; /* The next block may go on from here. */
+        return false;
+    }
+    return true;
+}
+
+bool pd_mono_decode_events(pd_mono_decoder *decoder) {
+    if (!pd_array_cover(&decoder->calls, 0)) {
+        decoder->out_of_memory = true;
+        return false;
+    }
+    for (decode_calls(decoder); pd_mono_has_room(decoder); decode_calls(decoder)) {
+        unsigned tag = pd_take_u8(&decoder->cursor);
+        if (tag == 0) return false;
+        if (!decode_event(decoder, tag)) return pd_mono_fail(decoder, "an event's code is unknown");
+    }
+    return true;
+}

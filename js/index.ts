@@ -7,13 +7,16 @@ export type { Fields, FieldValue } from './core/values.js';
 export type { FieldDefinition, FieldEncoding, FieldFormat } from './definitions.js';
 export { TraceError, type TraceWarning } from './error.js';
 export type { TraceEvent } from './event.js';
+export type { EventSummary, FieldSummary } from './event-fields.js';
 export type { EventHeader } from './event-header.js';
+export type { EventIndex, HistogramOptions, SortOptions } from './event-index.js';
 export {
   createEventHeaderDecoder,
   type EventHeaderDecoder,
   type EventHeaderEvent,
 } from './eventheader.js';
 export type { FormatSource, Formats, TracefsFile } from './formats.js';
+export type { Histogram, HistogramBin } from './histogram.js';
 export type * from './info.js';
 export type { Item, ItemEnumerator, ItemType } from './items.js';
 export type { JsonOptions } from './json.js';

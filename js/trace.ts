@@ -8,6 +8,7 @@ import { bindSession, type Session } from './core/session.js';
 import { catalogOf } from './core/shapes.js';
 import type { TraceWarning } from './error.js';
 import type { TraceEvent } from './event.js';
+import { buildIndex, type EventIndex } from './event-index.js';
 import { type EventType, featureBytes, type TraceInfo } from './info.js';
 import { type JsonOptions, jsonChunks } from './json.js';
 import { type Query, withQuery } from './query.js';
@@ -77,6 +78,11 @@ export class Trace implements Sequence<TraceEvent> {
   /** The output of `perf-data json`, as chunks of UTF-8. */
   json(options?: JsonOptions): Chunks {
     return jsonChunks(this.#session, options);
+  }
+
+  /** Random access to the samples that match the query, in exact time order. */
+  index(query?: Query, options?: RunOptions): Promise<EventIndex> {
+    return buildIndex(this.#session, query, options);
   }
 
   /** Takes more binaries, kallsyms or perf maps, and says what each was used for. */

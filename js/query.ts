@@ -134,7 +134,10 @@ export function filterLiteral(value: FilterValue): string {
   if (value instanceof Uint8Array) {
     return `"${Array.from(value, (byte) => byte.toString(16).padStart(2, '0')).join(' ')}"`;
   }
-  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'string') {
+    const quoted = JSON.stringify(value);
+    return quoted.includes('\\') ? `e${quoted}` : quoted;
+  }
   // Past 2^53 the shortest digits of a float are not its exact value as an integer.
   return typeof value === 'number' && Math.abs(value) > 2 ** 53
     ? value.toExponential()

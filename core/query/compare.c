@@ -32,6 +32,11 @@ static bool matches_integer(const pd_comparison *comparison, const pd_scalar *sc
     uint64_t bits = scalar->value.u;
     if (comparison->op == PD_OP_AND) return bits & literal->bits;
     bool is_negative = pd_scalar_is_negative(scalar);
+    /* To the kernel a system call's arguments are unsigned, so its filters say 0xffffff9c for -100.
+     */
+    if (comparison->op == PD_OP_EQUAL && is_negative && scalar->kind == PD_KIND_I32) {
+        return literal->bits == bits || literal->bits == (uint32_t)bits;
+    }
     bool same_sign = is_negative == literal->is_negative;
     return order_satisfies(comparison->op, same_sign ? bits < literal->bits : is_negative,
                            same_sign && bits == literal->bits, true);
@@ -43,7 +48,8 @@ static bool matches_float(const pd_comparison *comparison, const pd_scalar *scal
     /* So that 0.1 equals the float that is written so. */
     if (scalar->kind == PD_KIND_F32) wanted = (float)wanted;
     bool is_equal = value == wanted || (isnan(value) && isnan(wanted));
-    return order_satisfies(comparison->op, value<wanted, is_equal, value> wanted);
+    return order_satisfies(comparison->op, isless(value, wanted), is_equal,
+                           isgreater(value, wanted));
 }
 
 static bool same_code_points(pd_bytes a, pd_bytes b) {
@@ -95,6 +101,8 @@ static bool matches_cpus(const pd_comparison *comparison, const pd_scalar *scala
     if (scalar->kind == PD_KIND_BYTES) return matches_mask(comparison, scalar->value.bytes);
     pd_bytes cpus = comparison->literal.bytes;
     uint64_t cpu = scalar->value.u;
+    /* As in the kernel, one CPU never equals several. */
+    if (comparison->op == PD_OP_EQUAL && comparison->literal.bits != 1) return false;
     return cpu / 8 < cpus.size && cpus.data[cpu / 8] >> cpu % 8 & 1;
 }
 

@@ -18,12 +18,12 @@ static pd_bytes between(const char *start, const char *end) {
     return (pd_bytes){(const uint8_t *)start, (size_t)(end - start)};
 }
 
-static uint32_t position(const pd_scanner *scanner) {
-    uint32_t units = 0;
-    for (pd_bytes before = between(scanner->start, scanner->at); before.size;) {
-        units += pd_utf8_take(&before) > 0xffff ? 2 : 1;
+static uint32_t position(pd_scanner *scanner) {
+    for (pd_bytes before = between(scanner->counted, scanner->at); before.size;) {
+        scanner->units += pd_utf8_take(&before) > 0xffff ? 2 : 1;
     }
-    return units;
+    scanner->counted = scanner->at;
+    return scanner->units;
 }
 
 bool pd_scan_fail(pd_scanner *scanner, const char *expected) {
@@ -80,9 +80,8 @@ static uint8_t *unescape(const char **at, char quote, uint8_t *out) {
     return out + 1;
 }
 
-static bool scan_quoted(pd_scanner *scanner, pd_bytes *text) {
+static bool scan_quoted(pd_scanner *scanner, bool has_escapes, pd_bytes *text) {
     char quote = *scanner->at;
-    bool has_escapes = quote != '\'';
     const char *close = scanner->at + 1;
     while (close < scanner->end && *close != quote) {
         close += has_escapes && *close == '\\' && close + 1 < scanner->end ? 2 : 1;
@@ -116,7 +115,7 @@ static bool scan_below(pd_scanner *scanner, uint32_t limit, const char *expected
 
 static bool scan_step(pd_scanner *scanner, pd_path_step *step) {
     if (*scanner->at == '`') {
-        if (!scan_quoted(scanner, &step->name)) return false;
+        if (!scan_quoted(scanner, true, &step->name)) return false;
     } else {
         step->name = take_word(scanner);
         if (!step->name.size) return pd_scan_fail(scanner, "a field's name");
@@ -146,27 +145,53 @@ bool pd_scan_path(pd_scanner *scanner, pd_path *path) {
     return true;
 }
 
+/* The kernel's N is the last CPU. */
+static bool scan_cpu(pd_scanner *scanner, uint32_t *cpu) {
+    *cpu = PD_WHERE_MAX_CPUS - 1;
+    return pd_scan_symbol(scanner, "N") ||
+           scan_below(scanner, PD_WHERE_MAX_CPUS, "a CPU's number, below 8192", cpu);
+}
+
+/* `3`, `0-7`, `all`; with `:1/2` after it, the first one of every two. */
+static bool scan_cpu_range(pd_scanner *scanner, uint8_t *mask) {
+    uint32_t first = 0;
+    uint32_t last = PD_WHERE_MAX_CPUS - 1;
+    uint32_t used = 1;
+    uint32_t group = 1;
+    pd_scan_end(scanner);
+    pd_scanner at_range = *scanner;
+    if (!pd_scan_symbol(scanner, "all")) {
+        if (!scan_cpu(scanner, &first)) return false;
+        last = first;
+        if (pd_scan_symbol(scanner, "-") && !scan_cpu(scanner, &last)) return false;
+    }
+    if (pd_scan_symbol(scanner, ":") &&
+        !(scan_cpu(scanner, &used) &&
+          (pd_scan_symbol(scanner, "/") || pd_scan_fail(scanner, "/")) &&
+          scan_cpu(scanner, &group))) {
+        return false;
+    }
+    if (last < first) return pd_scan_fail(&at_range, "a range that rises");
+    if (group == 0 || used > group) return pd_scan_fail(&at_range, "a group as large as its part");
+    for (uint32_t cpu = first; cpu <= last; cpu++) {
+        if ((cpu - first) % group < used) mask[cpu / 8] |= (uint8_t)(1 << cpu % 8);
+    }
+    return true;
+}
+
 static bool scan_cpus(pd_scanner *scanner, pd_literal *literal) {
-    static const char expected[] = "a CPU's number, below 8192";
-    uint8_t *mask = pd_arena_new(scanner->arena, uint8_t, PD_WHERE_MAX_CPUS / 8);
+    size_t size = PD_WHERE_MAX_CPUS / 8;
+    uint8_t *mask = pd_arena_new(scanner->arena, uint8_t, size);
     if (!mask) return pd_fail_out_of_memory(scanner->error);
-    *literal = (pd_literal){.type = PD_IS_CPUS, .bytes = {mask, 0}};
     do {
-        uint32_t first = 0;
-        if (!scan_below(scanner, PD_WHERE_MAX_CPUS, expected, &first)) return false;
-        uint32_t last = first;
-        const char *dash = scanner->at;
-        if (pd_scan_symbol(scanner, "-") &&
-            !scan_below(scanner, PD_WHERE_MAX_CPUS, expected, &last)) {
-            return false;
+        if (++scanner->cpu_ranges > PD_WHERE_MAX_CPUS) {
+            return pd_scan_fail(scanner, "at most 8192 ranges of CPUs");
         }
-        if (last < first) {
-            scanner->at = dash;
-            return pd_scan_fail(scanner, "a range that rises");
-        }
-        for (uint32_t cpu = first; cpu <= last; cpu++) mask[cpu / 8] |= (uint8_t)(1 << cpu % 8);
-        literal->bytes.size = PD_MAX(literal->bytes.size, last / 8 + 1);
+        if (!scan_cpu_range(scanner, mask)) return false;
     } while (pd_scan_symbol(scanner, ","));
+    while (size && !mask[size - 1]) size--;
+    *literal = (pd_literal){.type = PD_IS_CPUS, .bytes = {mask, size}};
+    for (size_t i = 0; i < size; i++) literal->bits += (uint64_t)__builtin_popcount(mask[i]);
     return pd_scan_symbol(scanner, "}") || pd_scan_fail(scanner, "a comma or }");
 }
 
@@ -198,9 +223,12 @@ static bool scan_number(pd_scanner *scanner, pd_literal *literal) {
 bool pd_scan_literal(pd_scanner *scanner, pd_literal *literal) {
     *literal = (pd_literal){.type = PD_IS_INTEGER};
     if (pd_scan_symbol(scanner, "CPUS{")) return scan_cpus(scanner, literal);
+    /* The kernel's strings have no escapes, so e"..." is the way to write any text. */
+    bool has_escapes = scanner->at[0] == 'e' && scanner->at[1] == '"';
+    scanner->at += has_escapes;
     if (*scanner->at == '"' || *scanner->at == '\'') {
         literal->type = PD_IS_TEXT;
-        if (!scan_quoted(scanner, &literal->bytes)) return false;
+        if (!scan_quoted(scanner, has_escapes, &literal->bytes)) return false;
         for (pd_bytes rest = literal->bytes; rest.size;) {
             literal->has_replacement |= pd_utf8_take(&rest) == PD_REPLACEMENT_CHARACTER;
         }
@@ -216,5 +244,16 @@ bool pd_scan_literal(pd_scanner *scanner, pd_literal *literal) {
         scanner->at = (const char *)word.data;
         return scan_number(scanner, literal);
     }
+    return true;
+}
+
+bool pd_scan_function(pd_scanner *scanner, pd_literal *literal) {
+    const char *start = scanner->at;
+    if (!isalpha((uint8_t)*start) && *start != '_') return false;
+    const char *end = start;
+    while (is_name_byte(*end) || *end == '.') end++;
+    if (*end == '"') return false;
+    *literal = (pd_literal){.type = PD_IS_TEXT, .bytes = between(start, end)};
+    scanner->at = end;
     return true;
 }

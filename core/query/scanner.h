@@ -5,11 +5,13 @@
 #include "query/where.h"
 
 typedef struct {
-    const char *start; /* The text has a NUL after it. */
-    const char *end;
+    const char *counted; /* The text before this is `units` UTF-16 units long. */
+    const char *end;     /* There is a NUL here. */
     const char *at;
     pd_arena *arena;
     pd_problem *error;
+    uint32_t units;
+    uint32_t cpu_ranges;
 } pd_scanner;
 
 /* Over a copy of `text` in the arena. */
@@ -22,5 +24,7 @@ bool pd_scan_symbol(pd_scanner *scanner, const char *symbol);
 bool pd_scan_end(pd_scanner *scanner);
 bool pd_scan_path(pd_scanner *scanner, pd_path *path);
 bool pd_scan_literal(pd_scanner *scanner, pd_literal *literal);
+/* A function's name without quotes, as text. False, with no error, when none is next. */
+bool pd_scan_function(pd_scanner *scanner, pd_literal *literal);
 
 #endif

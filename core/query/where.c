@@ -40,6 +40,11 @@ static const char *misfit(const pd_comparison *comparison) {
     }
 }
 
+static bool names_function(const pd_path *path) {
+    return path->step_count > 1 &&
+           pd_bytes_equal(path->steps[path->step_count - 1].name, PD_LITERAL("function"));
+}
+
 static bool parse_comparison(parser *state) {
     pd_scanner *scanner = &state->scanner;
     pd_comparison comparison = {.next = {PD_WHERE_REJECT, PD_WHERE_ACCEPT}};
@@ -51,7 +56,9 @@ static bool parse_comparison(parser *state) {
     }
     pd_scan_end(scanner);
     pd_scanner at_literal = *scanner;
-    if (!pd_scan_literal(scanner, &comparison.literal)) return false;
+    bool has_bare_name =
+        names_function(&comparison.path) && pd_scan_function(scanner, &comparison.literal);
+    if (!has_bare_name && !pd_scan_literal(scanner, &comparison.literal)) return false;
     if (misfit(&comparison)) return pd_scan_fail(&at_literal, misfit(&comparison));
     pd_bytes *text = &comparison.literal.bytes;
     if (comparison.op == PD_OP_GLOB && pd_bytes_start_with(*text, PD_LITERAL("!"))) {

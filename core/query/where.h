@@ -45,9 +45,9 @@ typedef struct {
     enum { PD_IS_INTEGER, PD_IS_FLOAT, PD_IS_TEXT, PD_IS_NULL, PD_IS_CPUS } type;
     bool is_negative;     /* Then `bits` is in two's complement. */
     bool has_replacement; /* The text holds U+FFFD, which stands for any ill-formed bytes. */
-    uint64_t bits;
-    double number;  /* Of an integer too. */
-    pd_bytes bytes; /* Text; or a bit for each CPU, with no zero byte at the end. */
+    uint64_t bits;        /* Of CPUs, their count. */
+    double number;        /* Of an integer too. */
+    pd_bytes bytes;       /* Text; or a bit for each CPU, with no zero byte at the end. */
 } pd_literal;
 
 typedef struct {

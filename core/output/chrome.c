@@ -307,8 +307,7 @@ pd_task *pd_chrome_job(pd_trace *trace, const pd_query *query) {
     const pd_json_options args = {
         .meta =
             PD_META_CPU | PD_META_IP | PD_META_PERIOD | PD_META_ACTIVITY | PD_META_RELATED_ACTIVITY,
-        .json = PD_JSON_INT64_AS_STRING | PD_JSON_HEX_AS_STRING | PD_JSON_NON_FINITE_AS_STRING |
-                PD_JSON_KNOWN_ERRNO_AS_STRING | PD_JSON_TIME_IN_RANGE_AS_STRING,
+        .json = (PD_JSON_DEFAULT & ~PD_JSON_FIELD_TAG) | PD_JSON_UNSAFE_INT_AS_STRING,
     };
     chrome_sink *chrome = calloc(1, sizeof *chrome);
     if (!chrome) return NULL;

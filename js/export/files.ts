@@ -44,7 +44,7 @@ export async function* exportFile(
     only ??= path;
     if (path !== only) {
       throw new TraceError(
-        'many-tables',
+        'bad-argument',
         `One file holds one table, but there are ${only}, ${path} and perhaps more. ` +
           'Choose one event by name, or export to a folder or a zip.',
       );
@@ -56,13 +56,18 @@ export async function* exportFile(
   }
 }
 
+/** Files as an uncompressed zip. */
+export async function* zipped(pieces: AsyncIterable<FilePiece>): AsyncGenerator<Uint8Array, void> {
+  const { zipOf } = await import('./zip.js');
+  yield* zipOf(pieces);
+}
+
 /** The export's files as an uncompressed zip. */
-export async function* exportZip(
+export function exportZip(
   trace: Trace,
   format: FormatName,
   query?: Query,
   options?: ExportOptions,
 ): AsyncGenerator<Uint8Array, void> {
-  const { zipOf } = await import('./zip.js');
-  yield* zipOf(exportFiles(trace, format, query, options));
+  return zipped(exportFiles(trace, format, query, options));
 }

@@ -29,7 +29,7 @@ type Export<T> = (trace: Trace, query: Query, options: ExportOptions) => AsyncIt
 /** @internal The module of a format that is one file, or of one that is a folder. */
 export type Exporter = { chunks: Export<Uint8Array> } | { pieces: Export<FilePiece> };
 
-export type FormatName = 'folded' | 'pprof' | 'chrome';
+export type FormatName = 'folded' | 'pprof' | 'chrome' | 'csv' | 'arrow' | 'parquet';
 
 export const formats: Readonly<Record<FormatName, Format>> = {
   folded: {
@@ -50,6 +50,24 @@ export const formats: Readonly<Record<FormatName, Format>> = {
     mediaType: 'application/json',
     isFolder: false,
   },
+  csv: {
+    description: 'CSV, a table for each event',
+    extension: '.csv',
+    mediaType: 'text/csv',
+    isFolder: true,
+  },
+  arrow: {
+    description: 'Arrow IPC (Feather), a table for each event',
+    extension: '.arrow',
+    mediaType: 'application/vnd.apache.arrow.file',
+    isFolder: true,
+  },
+  parquet: {
+    description: 'Parquet, a table for each event',
+    extension: '.parquet',
+    mediaType: 'application/vnd.apache.parquet',
+    isFolder: true,
+  },
 };
 
 /** @internal Each is loaded, with its library, only when it is asked for. */
@@ -57,4 +75,7 @@ export const exporters: Readonly<Record<FormatName, () => Promise<Exporter>>> = 
   folded: (): Promise<Exporter> => import('./folded.js'),
   pprof: (): Promise<Exporter> => import('./pprof.js'),
   chrome: (): Promise<Exporter> => import('./chrome.js'),
+  csv: (): Promise<Exporter> => import('./csv.js'),
+  arrow: (): Promise<Exporter> => import('./arrow.js'),
+  parquet: (): Promise<Exporter> => import('./parquet.js'),
 };

@@ -1,3 +1,4 @@
+export { exportDataset, type Recording } from './dataset.js';
 export { exportFile, exportFiles, exportZip } from './files.js';
 export {
   type ExportOptions,

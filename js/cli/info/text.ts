@@ -2,6 +2,7 @@ import type { TraceWarning } from '../../error.js';
 import type { EventAttr, Feature, TraceInfo } from '../../info.js';
 import type { Trace } from '../../trace.js';
 import { inert } from '../terminal.js';
+import { grouped, seconds } from '../text.js';
 import type { Census, Count } from './census.js';
 import { inline, isEmpty, listed, wordsOf } from './members.js';
 
@@ -31,15 +32,6 @@ const SUMMARIZED: ReadonlySet<string> = new Set<keyof TraceInfo>([
 /** Sample fields that say what can be done with an event; the others are nearly always there. */
 const NOTABLE_FIELDS =
   /^(?:callchain|read|addr|branch_stack|regs_\w+|stack_user|weight\w*|data_src|cgroup|aux)$/;
-
-function grouped(count: number | bigint): string {
-  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
-}
-
-function seconds(nanoseconds: bigint): string {
-  const digits = String(nanoseconds).padStart(10, '0');
-  return `${digits.slice(0, -9)}.${digits.slice(-9)} s`;
-}
 
 function joined(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(', ');

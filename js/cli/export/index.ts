@@ -1,0 +1,136 @@
+import { exportDataset, type Recording } from '../../export/dataset.js';
+import { exportFile, exportFiles, zipped } from '../../export/files.js';
+import {
+  type ExportOptions,
+  type FilePiece,
+  type Format,
+  type FormatName,
+  formats,
+} from '../../export/formats.js';
+import type { Trace } from '../../trace.js';
+import { type Call, type Command, type FlagValues, UsageError } from '../command.js';
+import { isTerminal, printError } from '../output.js';
+import { inert } from '../terminal.js';
+import { writeFolder } from './folder.js';
+
+const path = process.getBuiltinModule('node:path');
+
+const formatRows = Object.entries(formats).map(
+  ([name, { description }]: [string, Format]): string => `      ${name.padEnd(15)}${description}\n`,
+);
+
+const help = `  -f, --format NAME  by default, that of the output's extension:
+${formatRows.join('')}  --event NAME       the event whose stacks folded or pprof holds
+  --weight period|samples
+                     what folded counts
+  --dataset          parquet as event=NAME/host=HOST/FILE.parquet, adding to what is
+                     there. Several recordings imply it
+  --host NAME        the dataset's host, in place of the recorded one
+
+Tables go to the folder of -o. A name that ends in .zip gives a zip. One that ends in
+the format's extension, or standard output, takes the one table that --name chooses.
+`;
+
+function formatFrom({ format, output }: FlagValues): FormatName {
+  const names = Object.keys(formats) as FormatName[];
+  const found = names.find((name: FormatName): boolean =>
+    format === undefined ? String(output).endsWith(formats[name].extension) : name === format,
+  );
+  if (found) return found;
+  const given = format === undefined ? '' : `, not ${JSON.stringify(format)}`;
+  throw new UsageError(`--format must be one of ${names.join(', ')}${given}.`);
+}
+
+const note = (text: string): void => printError(`perf-data: ${inert(text)}\n`);
+
+/** Each is closed once it is exported, so that memory does not grow with the fleet. */
+async function* recordingsOf(call: Call): AsyncGenerator<Recording, void> {
+  for (const input of call.inputs) {
+    const trace = await call.open(input);
+    const name = input === '-' ? undefined : path.parse(input).name;
+    yield { trace, name, host: call.values.host as string | undefined };
+    if (trace.clock.offset === undefined) {
+      note(`${input} has no wall clock, so its wall_time is null. Record with -k CLOCK_MONOTONIC.`);
+    }
+    trace.close();
+  }
+}
+
+async function writeMany(
+  call: Call,
+  output: string,
+  pieces: AsyncIterable<FilePiece>,
+): Promise<void> {
+  if (output.endsWith('.zip')) return call.write(zipped(pieces));
+  const count = await writeFolder(output, pieces, call.inputs);
+  if (count === 0) note('No event matches, so no table is written.');
+}
+
+/** CSV keeps the control characters of names, which a terminal would act on. */
+async function* shown(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string, void> {
+  const decoder = new TextDecoder();
+  for await (const chunk of chunks) {
+    yield decoder.decode(chunk, { stream: true }).split('\n').map(inert).join('\n');
+  }
+}
+
+function print(
+  call: Call,
+  trace: Trace,
+  format: FormatName,
+  chunks: AsyncIterable<Uint8Array>,
+): Promise<void> {
+  const { isFolder, mediaType } = formats[format];
+  const { name, where } = call.query;
+  if (isFolder && name === undefined && where === undefined && trace.eventTypes.length > 1) {
+    throw new UsageError(`${format} is a table for each event. Give -o FOLDER, or --name EVENT.`);
+  }
+  if (!isTerminal(1)) return call.write(chunks);
+  if (/^text\/|\/json$/.test(mediaType)) return call.write(shown(chunks));
+  throw new UsageError(`${format} is not text. Give -o FILE, or redirect the output.`);
+}
+
+function optionsFor(format: FormatName, { event, weight }: FlagValues): ExportOptions {
+  if (event !== undefined && format !== 'folded' && format !== 'pprof') {
+    throw new UsageError(`--event is for folded and pprof. For ${format}, use --name.`);
+  }
+  if (weight !== undefined && format !== 'folded') throw new UsageError('--weight is for folded.');
+  return { event, weight } as ExportOptions;
+}
+
+async function run(call: Call): Promise<void> {
+  const { values, inputs, query } = call;
+  const output = values.output === '-' ? undefined : (values.output as string | undefined);
+  const isDataset = values.dataset || values.host !== undefined || inputs.length > 1;
+  const format = formatFrom(isDataset ? { format: 'parquet', ...values } : values);
+  const options = optionsFor(format, values);
+  if (isDataset) {
+    if (format !== 'parquet') {
+      throw new UsageError('Only parquet takes several recordings, --dataset or --host.');
+    }
+    if (!output) throw new UsageError('A dataset needs -o FOLDER.');
+    return writeMany(call, output, exportDataset(recordingsOf(call), query));
+  }
+  const { isFolder, extension } = formats[format];
+  const trace = await call.open();
+  if (output?.endsWith('.zip') || (output && isFolder && !output.endsWith(extension))) {
+    return writeMany(call, output, exportFiles(trace, format, query, options));
+  }
+  const chunks = exportFile(trace, format, query, options);
+  return output ? call.write(chunks) : print(call, trace, format, chunks);
+}
+
+export const command: Command = {
+  help,
+  options: {
+    format: { type: 'string', short: 'f' },
+    event: { type: 'string' },
+    weight: { type: 'string' },
+    dataset: { type: 'boolean' },
+    host: { type: 'string' },
+  },
+  takesQuery: true,
+  takesSymbols: true,
+  takesManyInputs: true,
+  run,
+};

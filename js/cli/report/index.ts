@@ -1,0 +1,156 @@
+import { analyzeWith, MAX_SLOWEST } from '../../analysis/analyze.js';
+import { TreeBits, TreeCollection } from '../../analysis/call-tree.js';
+import type { CallTree } from '../../analysis/call-tree-types.js';
+import type { Analysis, Totals } from '../../analysis/results.js';
+import type { Pointer } from '../../core/module.js';
+import { sessionOf } from '../../core/session.js';
+import { type Call, type Command, type FlagValues, UsageError } from '../command.js';
+import { inertJson } from '../text.js';
+import { functionLines, type ProfileView, treeLines } from './profile.js';
+import { overviewLines, schedulingLines, spanLines, syscallLines, totalLines } from './sections.js';
+
+const help = `  -s, --section LIST  overview, functions, tree, syscalls, sched, spans or totals.
+                      By default, all that the recording has events for
+  -n, --top N|all     rows in each table: 15 by default, and every system call
+  --weight period|samples
+                      what a function's share goes by; period is the default
+  --min-percent P     the smallest share in the call tree; 2 by default
+  --json              write one JSON object, with 64-bit integers as strings
+`;
+
+const DEFAULT_TOP = 15;
+
+interface Findings extends Analysis {
+  readonly trees: CallTree[];
+}
+
+interface View extends ProfileView {
+  /** For lists that are short enough to show whole. */
+  readonly allTop: number;
+}
+
+interface Section {
+  /** Says what the section needs, when it is asked for and empty. */
+  readonly needs: string;
+  lines(findings: Findings, view: View): string[] | undefined;
+  data(findings: Findings): unknown;
+}
+
+const withStacks = ({ trees }: Findings): CallTree[] =>
+  trees.filter((tree: CallTree): boolean => tree.hasStacks);
+
+const SECTIONS: Readonly<Record<string, Section>> = {
+  overview: {
+    needs: 'samples',
+    lines: ({ overview }: Findings, { top }: View): string[] => overviewLines(overview, top),
+    data: ({ overview }: Findings): unknown => overview,
+  },
+  functions: {
+    needs: 'a profile, as from `perf record -g`',
+    lines: ({ trees }: Findings, view: View): string[] =>
+      trees.flatMap((tree: CallTree): string[] => functionLines(tree, view)),
+    data: ({ trees }: Findings): unknown =>
+      trees.map((tree: CallTree): unknown => ({ ...tree, nodes: undefined })),
+  },
+  tree: {
+    needs: 'stacks, as from `perf record -g`',
+    lines: (findings: Findings, view: View): string[] =>
+      withStacks(findings).flatMap((tree: CallTree): string[] => treeLines(tree, view)),
+    data: withStacks,
+  },
+  syscalls: {
+    needs: "system calls, as from `perf record -e 'raw_syscalls:*'`",
+    lines: ({ syscalls }: Findings, { top, allTop }: View): string[] | undefined =>
+      syscalls?.calls.length ? syscallLines(syscalls, top, allTop) : undefined,
+    data: ({ syscalls }: Findings): unknown => syscalls,
+  },
+  sched: {
+    needs: 'switches, as from `perf sched record` or `perf record --switch-events`',
+    lines: ({ scheduling }: Findings, { top }: View): string[] | undefined =>
+      scheduling?.threads.length ? schedulingLines(scheduling, top) : undefined,
+    data: ({ scheduling }: Findings): unknown => scheduling,
+  },
+  spans: {
+    needs: 'EventHeader start and stop events with activity ids, or a Mono log',
+    lines: ({ spans }: Findings, { top }: View): string[] | undefined =>
+      spans?.spans.length || spans?.unmatched ? spanLines(spans, top) : undefined,
+    data: ({ spans }: Findings): unknown => spans,
+  },
+  totals: {
+    needs: 'the calls or allocations of a Mono log',
+    lines: ({ totals }: Findings, { top }: View): string[] =>
+      totals.flatMap((some: Totals): string[] => totalLines(some, top)),
+    data: ({ totals }: Findings): unknown => totals,
+  },
+};
+
+function refuse(flag: string, wanted: string, given: unknown): never {
+  throw new UsageError(`--${flag} must be ${wanted}, not ${JSON.stringify(given)}.`);
+}
+
+function sectionsFrom({ section }: FlagValues): string[] {
+  const known = Object.keys(SECTIONS);
+  const names = section === undefined ? known : String(section).split(',');
+  for (const name of names) {
+    if (!known.includes(name)) refuse('section', `among ${known.join(', ')}`, name);
+  }
+  return [...new Set(names)];
+}
+
+function viewFrom({ top, weight = 'period', 'min-percent': least = '2' }: FlagValues): View {
+  if (!/^(all|[1-9]\d*)$/.test(String(top ?? 'all'))) refuse('top', 'a count or "all"', top);
+  if (weight !== 'period' && weight !== 'samples') refuse('weight', 'period or samples', weight);
+  if (!/^\d*\.?\d+$/.test(String(least))) refuse('min-percent', 'a number', least);
+  const allTop = top === undefined || top === 'all' ? Number.POSITIVE_INFINITY : Number(top);
+  return {
+    top: top === undefined ? DEFAULT_TOP : allTop,
+    allTop,
+    weight,
+    minPercent: Number(least),
+  };
+}
+
+/** In one pass, since a stream has no second. */
+async function find(call: Call, sections: string[], top: number): Promise<Findings> {
+  const session = sessionOf(await call.open());
+  const options = { slowest: Math.min(top, MAX_SLOWEST) };
+  if (!sections.includes('functions') && !sections.includes('tree')) {
+    return { ...(await analyzeWith(session, call.query, options)), trees: [] };
+  }
+  const profile = new TreeCollection(session, TreeBits.profilesOnly);
+  const analysis = await analyzeWith(
+    session,
+    call.query,
+    options,
+    (): Pointer => profile.newSink(),
+  );
+  return { ...analysis, trees: profile.trees() };
+}
+
+export const command: Command = {
+  help,
+  options: {
+    section: { type: 'string', short: 's', multiple: true },
+    top: { type: 'string', short: 'n' },
+    weight: { type: 'string' },
+    'min-percent': { type: 'string' },
+    json: { type: 'boolean' },
+  },
+  takesQuery: true,
+  takesSymbols: true,
+  async run(call: Call): Promise<void> {
+    const sections = sectionsFrom(call.values);
+    const view = viewFrom(call.values);
+    const findings = await find(call, sections, view.top);
+    if (call.values.json) {
+      const data = sections.map((name: string): unknown[] => [name, SECTIONS[name].data(findings)]);
+      return call.write([inertJson(Object.fromEntries(data))]);
+    }
+    const lines = sections.flatMap((name: string): string[] => {
+      const found = SECTIONS[name].lines(findings, view) ?? [];
+      if (found.length || call.values.section === undefined) return found;
+      return [`Nothing to show for ${name}, which needs ${SECTIONS[name].needs}.`, ''];
+    });
+    await call.write([lines.join('\n')]);
+  },
+};

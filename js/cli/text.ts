@@ -1,0 +1,25 @@
+// Values as the commands show them.
+
+export function grouped(count: number | bigint): string {
+  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
+}
+
+export function seconds(nanoseconds: bigint): string {
+  const digits = String(nanoseconds).padStart(10, '0');
+  return `${digits.slice(0, -9)}.${digits.slice(-9)} s`;
+}
+
+function plain(_key: string, value: unknown): unknown {
+  if (typeof value === 'bigint') return String(value);
+  if (value instanceof Uint8Array) return Buffer.from(value).toString('hex');
+  return ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
+}
+
+/** Indented JSON with 64-bit integers as strings, bytes in hex, and no control character. */
+export function inertJson(value: unknown): string {
+  // JSON.stringify() leaves the second range of control characters as it is.
+  return `${JSON.stringify(value, plain, 2)}\n`.replace(
+    /[\x7f-\x9f]/g,
+    (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`,
+  );
+}

@@ -1,0 +1,58 @@
+import type { Query } from '../query.js';
+import type { Table } from '../tables.js';
+import type { Trace } from '../trace.js';
+import type { ExportOptions, FilePiece } from './formats.js';
+import { fileStem, UniqueNames } from './names.js';
+import { type Sheet, sheetOf, signatureOf } from './sheet.js';
+
+/** Turns sheets with the same columns into one file. Each call gives its next bytes, or none. */
+export interface TableWriter {
+  add(sheet: Sheet): Uint8Array;
+  finish(): Uint8Array;
+}
+
+export interface TableFormat {
+  readonly extension: string;
+  newWriter(first: Sheet): TableWriter;
+}
+
+/** Where tables go. `stem` gives a path, less its extension, that it has not given before. */
+export interface Layout {
+  readonly isUniform: boolean;
+  stem(table: Table): string;
+}
+
+function flatLayout(): Layout {
+  const stems = new UniqueNames('.');
+  return {
+    isUniform: false,
+    stem: ({ name, isMalformed }: Table): string =>
+      stems.take(fileStem(name) + (isMalformed ? '.malformed' : '')),
+  };
+}
+
+/** A file for each event, and another wherever the same name has other columns. */
+export async function* tableFiles(
+  format: TableFormat,
+  trace: Trace,
+  query: Query,
+  options: ExportOptions,
+  layout: Layout = flatLayout(),
+): AsyncGenerator<FilePiece, void> {
+  const files = new Map<string, { path: string; writer: TableWriter }>();
+  for await (const table of trace.tables(query, options)) {
+    const sheet = sheetOf(table, { offset: trace.clock.offset, isUniform: layout.isUniform });
+    const key = JSON.stringify([table.name, table.isMalformed, signatureOf(sheet.columns)]);
+    let file = files.get(key);
+    if (!file) {
+      file = { path: layout.stem(table) + format.extension, writer: format.newWriter(sheet) };
+      files.set(key, file);
+    }
+    const bytes = file.writer.add(sheet);
+    if (bytes.length) yield { path: file.path, bytes };
+  }
+  for (const { path, writer } of files.values()) {
+    const bytes = writer.finish();
+    if (bytes.length) yield { path, bytes };
+  }
+}

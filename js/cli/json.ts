@@ -35,6 +35,17 @@ function optionsFrom({ values, query }: Call): JsonOptions {
   return { ...query, ...format, sort, nonsample: !!values.nonsample, array: !!values.array };
 }
 
+/** The arrays of several recordings are the members of one object, as in perf-decode's output. */
+async function* chunksOf(call: Call, options: JsonOptions): AsyncGenerator<Uint8Array | string> {
+  const isKeyed = options.array && call.inputs.length > 1;
+  for (const [i, input] of call.inputs.entries()) {
+    const trace = await call.open(input);
+    if (isKeyed) yield `${i === 0 ? '{' : ','}${JSON.stringify(input)}:`;
+    yield* jsonChunks(sessionOf(trace), options);
+  }
+  if (isKeyed) yield '}\n';
+}
+
 export const command: Command = {
   help,
   options: {
@@ -47,8 +58,8 @@ export const command: Command = {
     novalidate: { type: 'boolean', short: 'V' },
   },
   takesQuery: true,
+  takesManyInputs: true,
   async run(call: Call): Promise<void> {
-    const options = optionsFrom(call);
-    await call.write(jsonChunks(sessionOf(await call.open()), options));
+    await call.write(chunksOf(call, optionsFrom(call)));
   },
 };

@@ -2,7 +2,6 @@
 
 extern "C" {
 #include "output/batch.h"
-#include "output/one_event.h"
 #include "output/tables.h"
 #include "session/describe.h"
 #include "session/session.h"
@@ -50,15 +49,6 @@ val about_item(Pointer trace, uint32_t index) {
     return answer_view();
 }
 
-template <void (*write)(pd_trace *, const pd_event *, pd_buffer *)>
-val about_event(Pointer trace, uint64_t time) {
-    pd_buffer *answer = begin_answer();
-    pd_event event;
-    if (!pd_trace_restore(trace_at(trace), input_bytes(), time, &event)) return val::null();
-    write(trace_at(trace), &event, answer);
-    return answer_view();
-}
-
 uint32_t type_count(Pointer trace) {
     return trace_at(trace)->types.count;
 }
@@ -89,8 +79,6 @@ EMSCRIPTEN_BINDINGS(trace) {
     emscripten::function("describeWarnings", &about_trace<pd_describe_warnings>);
     emscripten::function("describeType", &about_item<pd_describe_type>);
     emscripten::function("describeShape", &about_item<pd_describe_shape>);
-    emscripten::function("eventText", &about_event<pd_write_event_text>);
-    emscripten::function("eventCommonFields", &about_event<pd_write_common_fields>);
     emscripten::function("typeCount", &type_count);
     emscripten::function("threadName", &thread_name);
     emscripten::function("eventsJob", &events_job);

@@ -1,26 +1,18 @@
-import { decodeText } from './core/document.js';
 import { Has } from './core/flags.js';
-import { type Answer, answered, type Core, type Pointer, setInput } from './core/module.js';
 import { Slot, Word } from './core/row.js';
 import type { Catalog, Shape } from './core/shapes.js';
-import { type Fields, fieldsReader, ValueTape } from './core/values.js';
+import type { Fields, ValueTape } from './core/values.js';
 import { type EventHeader, headerOf } from './event-header.js';
 import type { EventType } from './info.js';
 import { type ItemEnumerator, itemsOf } from './items.js';
 import type { JsonFormat } from './json-options.js';
-import { jsonOf } from './restored.js';
+import { commonFieldsOf, jsonOf, textOf } from './restored.js';
 import { type SampleDetails, sampleDetailNames } from './sample-details.js';
 import { type Frame, stackOf } from './stack.js';
 
 /** @internal Rows as core/output/batch.c writes them. */
 export interface Batch extends ValueTape {
   readonly catalog: Catalog;
-}
-
-/** Both read the event's record from the input. */
-interface EventBindings extends Core {
-  eventText(trace: Pointer, time: bigint): Answer;
-  eventCommonFields(trace: Pointer, time: bigint): Answer;
 }
 
 /** The values that few loops read, so that an event has one place for them all. */
@@ -178,7 +170,7 @@ export class TraceEvent {
   /** The tracepoint's `print fmt` rendered; for other events, `name=value` for each field. */
   get text(): string {
     const computed = this.#cache();
-    computed.text ??= decodeText(this.#ask('eventText'));
+    computed.text ??= textOf(this.#batch.catalog.session, this.bytes, this.#key());
     return computed.text;
   }
 
@@ -193,9 +185,13 @@ export class TraceEvent {
   get commonFields(): Fields | undefined {
     const computed = this.#cache();
     if (!('commonFields' in computed)) {
-      const output = this.#ask('eventCommonFields');
-      const read = fieldsReader(this.#shape().common);
-      computed.commonFields = output.length ? read(new ValueTape(output)) : undefined;
+      const { session } = this.#batch.catalog;
+      computed.commonFields = commonFieldsOf(
+        session,
+        this.bytes,
+        this.#key(),
+        this.#shape().common,
+      );
     }
     return computed.commonFields;
   }
@@ -243,12 +239,6 @@ export class TraceEvent {
   #cache(): Computed {
     this.#computed ??= {};
     return this.#computed;
-  }
-
-  #ask(question: 'eventText' | 'eventCommonFields'): Uint8Array {
-    const { core, pointer } = this.#batch.catalog.session;
-    setInput(core, this.bytes);
-    return answered((core as EventBindings)[question](pointer, this.#key()));
   }
 
   #details(): Fields | undefined {

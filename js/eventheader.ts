@@ -6,7 +6,7 @@ import { TraceError } from './error.js';
 import { type EventHeader, headerOf } from './event-header.js';
 import { type ItemEnumerator, itemsOf } from './items.js';
 import type { JsonFormat } from './json-options.js';
-import { jsonOf, type RestoredValues, restoredValues } from './restored.js';
+import { jsonOf, type RestoredValues, restoredValues, textOf } from './restored.js';
 
 interface BareBindings extends Core {
   bareTraceNew(): Pointer;
@@ -42,14 +42,19 @@ export class EventHeaderEvent {
     this.#record = record;
   }
 
+  /** `name=value` for each field. */
+  get text(): string {
+    return textOf(this.#trace, this.#record, 0n);
+  }
+
   /** Walks the event's values, arrays and structs in order. */
   items(): ItemEnumerator {
-    return itemsOf(this.#trace, this.#record, undefined);
+    return itemsOf(this.#trace, this.#record, 0n);
   }
 
   /** The event as `perf-data json` writes it, with no line end. */
   json(format?: JsonFormat): string {
-    return jsonOf(this.#trace, this.#record, undefined, format);
+    return jsonOf(this.#trace, this.#record, 0n, format);
   }
 }
 

@@ -146,12 +146,8 @@ class Lister {
 }
 
 /** @internal */
-export function itemsOf(
-  trace: TraceHandle,
-  record: Uint8Array,
-  time: bigint | undefined,
-): ItemEnumerator {
-  const restored = restoredValues(trace, record, time ?? 0n, true);
+export function itemsOf(trace: TraceHandle, record: Uint8Array, time: bigint): ItemEnumerator {
+  const restored = restoredValues(trace, record, time, true);
   if (!restored) throw outOfMemory();
   const { shape, fields, fieldCount, error, tape } = restored;
   const lister = new Lister(tape, record);

@@ -1,12 +1,14 @@
 // What the core says of one event, which it makes again from the event's record.
 import { decodeText } from './core/document.js';
 import { type Answer, answered, type Core, type Pointer, setInput } from './core/module.js';
-import { type Fields, fieldsReader, ValueTape } from './core/values.js';
+import { type FieldLayout, type Fields, fieldsReader, ValueTape } from './core/values.js';
 import { type DefinedShape, definedShape, type TraceHandle } from './definitions.js';
 import { type JsonFormat, jsonBits } from './json-options.js';
 
-/** Both read the input, and give no bytes when it is not an event of the trace. */
+/** Each reads the record from the input, and gives `null` when that is no event of the trace. */
 interface RestoringBindings extends Core {
+  eventText(trace: Pointer, time: bigint): Answer;
+  eventCommonFields(trace: Pointer, time: bigint): Answer;
   eventValues(trace: Pointer, time: bigint, withItems: boolean): Answer;
   eventJson(trace: Pointer, time: bigint, meta: number, json: number): Answer;
 }
@@ -29,8 +31,8 @@ export function restoredValues(
 ): RestoredValues | undefined {
   const core = trace.core as RestoringBindings;
   setInput(core, record);
-  const output = answered(core.eventValues(trace.pointer, time, withItems));
-  if (output.length === 0) return undefined;
+  const output = core.eventValues(trace.pointer, time, withItems);
+  if (!output) return undefined;
   const tape = new ValueTape(output);
   const shape = definedShape(trace, tape.i32[0]);
   const fieldCount = tape.i32[1];
@@ -44,11 +46,31 @@ export function restoredValues(
 export function jsonOf(
   trace: TraceHandle,
   record: Uint8Array,
-  time: bigint | undefined,
+  time: bigint,
   format?: JsonFormat,
 ): string {
   const core = trace.core as RestoringBindings;
   const bits = jsonBits(format);
   setInput(core, record);
-  return decodeText(answered(core.eventJson(trace.pointer, time ?? 0n, ...bits)));
+  return decodeText(answered(core.eventJson(trace.pointer, time, ...bits)));
+}
+
+/** @internal */
+export function textOf(trace: TraceHandle, record: Uint8Array, time: bigint): string {
+  const core = trace.core as RestoringBindings;
+  setInput(core, record);
+  return decodeText(answered(core.eventText(trace.pointer, time)));
+}
+
+/** @internal `undefined` for an event that has none. */
+export function commonFieldsOf(
+  trace: TraceHandle,
+  record: Uint8Array,
+  time: bigint,
+  layout: readonly FieldLayout[],
+): Fields | undefined {
+  const core = trace.core as RestoringBindings;
+  setInput(core, record);
+  const output = answered(core.eventCommonFields(trace.pointer, time));
+  return output.length ? fieldsReader(layout)(new ValueTape(output)) : undefined;
 }

@@ -63,8 +63,9 @@ PD_HOT_INLINE pd_bytes pd_payload_take_bytes(pd_cursor *payload, const pd_eventh
     return pd_take_bytes(payload, (uint64_t)units * type->unit);
 }
 
-/* Writes one value, or a variant's two, and returns their end. */
-pd_value *pd_payload_convert(const pd_eventheader_type *type, pd_bytes bytes, bool swap,
-                             pd_allowance *allowance, pd_value *out);
+/* Writes one value, or a variant's two, and returns their end. It takes no pd_bytes, which
+ * WebAssembly would pass through memory in a way that stalls the processor. */
+pd_value *pd_payload_convert(const pd_eventheader_type *type, const uint8_t *data, size_t size,
+                             bool swap, pd_allowance *allowance, pd_value *out);
 
 #endif

@@ -11,6 +11,16 @@ typedef struct {
     const char *fault;
 } planner;
 
+static pd_plan_action action_of(const pd_eventheader_type *type, bool swap) {
+    if (type->encoding == PD_ENCODING_STRUCT) return PD_PLAN_STRUCT;
+    if (type->conversion <= PD_CONVERT_SIGNED) return swap ? PD_PLAN_VALUE : PD_PLAN_WORD;
+    if (type->conversion != PD_CONVERT_NOTHING) return PD_PLAN_VALUE;
+    if (type->extent == PD_EXTENT_FIXED) return PD_PLAN_FIXED;
+    if (type->unit > 1) return PD_PLAN_VALUE;
+    if (type->extent == PD_EXTENT_TERMINATED) return PD_PLAN_TERMINATED;
+    return swap ? PD_PLAN_VALUE : PD_PLAN_COUNTED;
+}
+
 /* Reads one field definition as the step of an element. Gives its array flags in `*arrays`. */
 static const char *take_definition(pd_cursor *metadata, pd_plan_step *step, uint8_t *arrays) {
     step->name = pd_take_string(metadata);
@@ -31,10 +41,8 @@ static const char *take_definition(pd_cursor *metadata, pd_plan_step *step, uint
     if (*arrays == FIXED_ARRAY && step->fixed_count == 0) return "a constant array has no length";
 
     step->type = pd_eventheader_type_of(encoding, format);
-    bool is_word = step->type.conversion <= PD_CONVERT_SIGNED && !metadata->swap;
-    step->action = encoding == PD_ENCODING_STRUCT ? PD_PLAN_STRUCT
-                   : is_word                      ? PD_PLAN_WORD
-                                                  : PD_PLAN_VALUE;
+    step->action = action_of(&step->type, metadata->swap);
+    if (step->action == PD_PLAN_WORD) step->unused_bits = (uint8_t)(64 - 8 * step->type.unit);
     return NULL;
 }
 

@@ -6,7 +6,12 @@
 #include "eventheader/types.h"
 
 typedef enum {
-    PD_PLAN_WORD,   /* A value that is a little-endian integer, or a double. */
+    /* Values that are used as they are stored. */
+    PD_PLAN_WORD,       /* A little-endian integer, or a double. */
+    PD_PLAN_TERMINATED, /* 8-bit units up to a zero. */
+    PD_PLAN_COUNTED,    /* A little-endian count, and that many 8-bit units. */
+    PD_PLAN_FIXED,      /* The bytes of an address or a UUID. */
+
     PD_PLAN_VALUE,  /* Any other value. */
     PD_PLAN_STRUCT, /* Its members' steps follow. */
     PD_PLAN_ARRAY,  /* The steps of one element follow. */
@@ -15,6 +20,7 @@ typedef enum {
 typedef struct {
     uint8_t action; /* pd_plan_action */
     pd_eventheader_type type;
+    uint8_t unused_bits; /* Of a word, out of 64. */
     uint16_t tag;
     uint16_t fixed_count;  /* Of an array; 0 when the count is in the payload. */
     uint32_t inner_steps;  /* Those that follow and belong to this struct or array. */

@@ -49,8 +49,14 @@ static void add_optional_number(planner *state, uint32_t option, const char *key
 
 /* LinuxTracepoints' name for a kind of record: "lost_samples" is "LostSamples". */
 static void add_record_type(planner *state) {
+    static const char *const of_header[] = {"attr", "event_type", "tracing_data", "build_id",
+                                            "feature"};
     add_key(state, "NonSample");
     pd_buffer_add_byte(&state->text, '"');
+    for (size_t i = 0; i < PD_COUNT(of_header); i++) {
+        if (strcmp(state->shape->kind, of_header[i]) == 0)
+            pd_buffer_add_text(&state->text, "Header");
+    }
     for (const char *kind = state->shape->kind, *at = kind; *at; at++) {
         bool starts_word = at == kind || at[-1] == '_';
         if (*at != '_') pd_buffer_add_byte(&state->text, starts_word ? toupper(*at) : *at);

@@ -1,6 +1,4 @@
-import { sessionOf } from '../core/session.js';
-import type { TraceError } from '../error.js';
-import { type JsonOptions, jsonChunks } from '../json.js';
+import type { JsonOptions } from '../json.js';
 import { jsonBits } from '../json-options.js';
 import { type Call, type Command, UsageError } from './command.js';
 
@@ -27,23 +25,19 @@ function optionsFrom({ values, query }: Call): JsonOptions {
     throw new UsageError(`--sort must be time or file, not ${JSON.stringify(values.sort)}.`);
   }
   const format = { meta: values.meta?.toString(), json: values.json?.toString() };
-  try {
-    jsonBits(format);
-  } catch (error) {
-    throw new UsageError((error as TraceError).message);
-  }
+  jsonBits(format); // Refuses a wrong name before any file is opened.
   return { ...query, ...format, sort, nonsample: !!values.nonsample, array: !!values.array };
 }
 
 /** The arrays of several recordings are the members of one object, as in perf-decode's output. */
 async function* chunksOf(call: Call, options: JsonOptions): AsyncGenerator<Uint8Array | string> {
-  const isKeyed = options.array && call.inputs.length > 1;
   for (const [i, input] of call.inputs.entries()) {
     const trace = await call.open(input);
-    if (isKeyed) yield `${i === 0 ? '{' : ','}${JSON.stringify(input)}:`;
-    yield* jsonChunks(sessionOf(trace), options);
+    if (options.array) yield `${i === 0 ? '{' : ','}${JSON.stringify(input)}:`;
+    yield* trace.json(options);
+    trace.close();
   }
-  if (isKeyed) yield '}\n';
+  if (options.array) yield '}\n';
 }
 
 export const command: Command = {
@@ -60,6 +54,8 @@ export const command: Command = {
   takesQuery: true,
   takesManyInputs: true,
   async run(call: Call): Promise<void> {
-    await call.write(chunksOf(call, optionsFrom(call)));
+    const options = optionsFrom(call);
+    const isAlone = call.inputs.length === 1;
+    await call.write(isAlone ? (await call.open()).json(options) : chunksOf(call, options));
   },
 };

@@ -5,19 +5,28 @@ extern "C" {
 #include "output/definitions.h"
 #include "output/items.h"
 #include "output/json.h"
+#include "output/one_event.h"
+#include "session/session.h"
 }
 
 using emscripten::val;
 
 namespace {
 
-/* The answer about the event in the input; empty when that is no event of this trace. */
-template <typename Write> val answer_about(Pointer pointer, uint64_t time, Write write) {
-    pd_trace *trace = from_js<pd_trace>(pointer);
-    pd_buffer *answer = begin_answer();
+/* The answer about the event in the input; null when that is no event of this trace. */
+template <typename Write> val answer_about(Pointer trace, uint64_t time, Write write) {
     pd_event event;
-    if (trace->format->restore(trace, input_bytes(), time, &event)) write(&event, answer);
+    if (!pd_trace_restore(from_js<pd_trace>(trace), input_bytes(), time, &event))
+        return val::null();
+    write(&event, begin_answer());
     return answer_view();
+}
+
+template <void (*write)(pd_trace *, const pd_event *, pd_buffer *)>
+val about_event(Pointer trace, uint64_t time) {
+    return answer_about(trace, time, [=](const pd_event *event, pd_buffer *answer) {
+        write(from_js<pd_trace>(trace), event, answer);
+    });
 }
 
 val event_values(Pointer trace, uint64_t time, bool with_items) {
@@ -47,7 +56,9 @@ bool bare_trace_is_full(Pointer trace) {
 
 } // namespace
 
-EMSCRIPTEN_BINDINGS(items) {
+EMSCRIPTEN_BINDINGS(event) {
+    emscripten::function("eventText", &about_event<pd_write_event_text>);
+    emscripten::function("eventCommonFields", &about_event<pd_write_common_fields>);
     emscripten::function("eventValues", &event_values);
     emscripten::function("eventJson", &event_json);
     emscripten::function("shapeDefinitions", &shape_definitions);

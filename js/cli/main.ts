@@ -20,6 +20,14 @@ const commands: Readonly<Record<string, Entry>> = {
     summary: 'one line of JSON for each event',
     load: (): ReturnType<Entry['load']> => import('./json.js'),
   },
+  report: {
+    summary: 'top functions, system call times, scheduling delays and spans',
+    load: (): ReturnType<Entry['load']> => import('./report/index.js'),
+  },
+  export: {
+    summary: 'stacks, a timeline or tables, for other tools',
+    load: (): ReturnType<Entry['load']> => import('./export/index.js'),
+  },
 };
 
 function overview(): string {

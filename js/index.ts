@@ -26,6 +26,7 @@ export { type FilterValue, fieldPath, filterLiteral, type OneOrMore, type Query 
 export type * from './sample-details.js';
 export type { Source } from './sources/resolve.js';
 export type { Frame } from './stack.js';
+export { extractSymbols } from './symbols/extract.js';
 export type { AddedSymbols, SymbolFile, SymbolFiles } from './symbols/index.js';
 export type { Table } from './tables.js';
 export type { Trace } from './trace.js';

@@ -56,8 +56,8 @@ async function readHeader(
   }
 }
 
-/** Copies a stream to where it can be read in any order. */
-async function store(
+/** @internal Copies a stream to where it can be read in any order. */
+export async function store(
   session: Session,
   stream: StreamSource,
   mustBeSync: boolean,

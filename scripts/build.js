@@ -29,7 +29,6 @@ const steps = {
     await runTool('tsc', ['--project', 'js', '--noEmit', 'false', '--noCheck']);
   },
   async viewer() {
-    if (!existsSync(path.join(root, 'scripts/build-viewer.js'))) return;
     await run(process.execPath, ['scripts/build-viewer.js']);
   },
   licenses: writeLicenses,

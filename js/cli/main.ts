@@ -28,6 +28,10 @@ const commands: Readonly<Record<string, Entry>> = {
     summary: 'stacks, a timeline or tables, for other tools',
     load: (): ReturnType<Entry['load']> => import('./export/index.js'),
   },
+  view: {
+    summary: 'show the recording in a browser',
+    load: (): ReturnType<Entry['load']> => import('./view/index.js'),
+  },
 };
 
 function overview(): string {

@@ -11,3 +11,8 @@ declare module 'generated:wasm-gzip' {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;
 }
+
+declare module 'generated:viewer' {
+  /** The viewer as one page, to which a recording is appended: see scripts/build-viewer.js. */
+  export const page: string;
+}

@@ -7,6 +7,10 @@ export interface ExportOptions extends RunOptions {
   readonly event?: string;
   /** For `folded`: what a line's number is. By default the sum of periods, as in `perf report`. */
   readonly weight?: 'period' | 'samples';
+  /** For `html`: the recording's name on the page. By default, that of its file. */
+  readonly title?: string;
+  /** For `html`: the view and filter that it opens with, as the fragment of the viewer's URL. */
+  readonly view?: string;
 }
 
 export interface Format {
@@ -29,7 +33,7 @@ type Export<T> = (trace: Trace, query: Query, options: ExportOptions) => AsyncIt
 /** @internal The module of a format that is one file, or of one that is a folder. */
 export type Exporter = { chunks: Export<Uint8Array> } | { pieces: Export<FilePiece> };
 
-export type FormatName = 'folded' | 'pprof' | 'chrome' | 'csv' | 'arrow' | 'parquet';
+export type FormatName = 'folded' | 'pprof' | 'chrome' | 'csv' | 'arrow' | 'parquet' | 'html';
 
 export const formats: Readonly<Record<FormatName, Format>> = {
   folded: {
@@ -68,6 +72,12 @@ export const formats: Readonly<Record<FormatName, Format>> = {
     mediaType: 'application/vnd.apache.parquet',
     isFolder: true,
   },
+  html: {
+    description: 'the viewer with the whole recording, as one page',
+    extension: '.html',
+    mediaType: 'text/html',
+    isFolder: false,
+  },
 };
 
 /** @internal Each is loaded, with its library, only when it is asked for. */
@@ -78,4 +88,5 @@ export const exporters: Readonly<Record<FormatName, () => Promise<Exporter>>> = 
   csv: (): Promise<Exporter> => import('./csv.js'),
   arrow: (): Promise<Exporter> => import('./arrow.js'),
   parquet: (): Promise<Exporter> => import('./parquet.js'),
+  html: (): Promise<Exporter> => import('./html.js'),
 };

@@ -1,16 +1,19 @@
 import { type ByteSource, chunksOf } from './source.js';
 import { StreamSource } from './stream.js';
 
-/** What a gzipped source holds, inflated as it is read. */
-export function gunzipped(source: ByteSource): StreamSource {
+export function streamOf(source: ByteSource): ReadableStream<Uint8Array<ArrayBuffer>> {
   const chunks = chunksOf(source);
-  const compressed = new ReadableStream<Uint8Array<ArrayBuffer>>({
+  return new ReadableStream<Uint8Array<ArrayBuffer>>({
     async pull(controller: ReadableStreamDefaultController): Promise<void> {
       const { done, value } = await chunks.next();
       if (done) controller.close();
       else controller.enqueue(value.slice());
     },
   });
-  const inflated = compressed.pipeThrough(new DecompressionStream('gzip'));
+}
+
+/** What a gzipped source holds, inflated as it is read. */
+export function gunzipped(source: ByteSource): StreamSource {
+  const inflated = streamOf(source).pipeThrough(new DecompressionStream('gzip'));
   return new StreamSource(inflated, 'inflate the gzip data');
 }

@@ -24,7 +24,7 @@ const entryPoints = Object.fromEntries(
   }).filter(([, file]) => existsSync(path.join(root, file))),
 );
 
-/** Provides the two modules that js/core/generated.d.ts declares. */
+/** Provides the modules that js/core/generated.d.ts declares. */
 function generatedModules(coreDir) {
   return {
     name: 'generated',
@@ -35,6 +35,10 @@ function generatedModules(coreDir) {
       build.onResolve({ filter: /^generated:wasm-gzip$/ }, () => ({
         path: 'embedded-wasm',
         namespace: 'generated',
+      }));
+      build.onResolve({ filter: /^generated:viewer$/ }, () => ({
+        path: './viewer/standalone.js',
+        external: true,
       }));
       build.onLoad({ filter: /./, namespace: 'generated' }, () => ({
         contents: gzipSync(readFileSync(path.join(coreDir, 'core.wasm')), { level: 9 }),

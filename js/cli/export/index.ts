@@ -103,7 +103,8 @@ async function run(call: Call): Promise<void> {
   const output = values.output === '-' ? undefined : (values.output as string | undefined);
   const isDataset = values.dataset || values.host !== undefined || inputs.length > 1;
   const format = formatFrom(isDataset ? { format: 'parquet', ...values } : values);
-  const options = optionsFor(format, values);
+  const title = inputs[0] === '-' ? undefined : path.basename(inputs[0]);
+  const options = { ...optionsFor(format, values), title };
   if (isDataset) {
     if (format !== 'parquet') {
       throw new UsageError('Only parquet takes several recordings, --dataset or --host.');

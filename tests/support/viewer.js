@@ -1,0 +1,119 @@
+// Drives the viewer as a user does, for its tests and its benchmark.
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { launchChromium } from './browser.js';
+import { root } from './paths.js';
+import { STRICT_CSP, serve } from './server.js';
+
+export const viewerDir = path.join(root, 'dist/viewer');
+
+export function serveViewer() {
+  return serve(viewerDir, {
+    base: '/some/where/',
+    headers: { 'content-security-policy': STRICT_CSP },
+  });
+}
+
+/** Drops files or folders on the page, as the desktop does. */
+export async function drop(page, ...files) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop']) {
+    await session.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
+  }
+  await session.detach();
+}
+
+/** Waits until nothing on the page is on its way. */
+export function settled(page) {
+  return page.waitForFunction(
+    () =>
+      document.querySelector('#count:not(:empty), #filter-error') &&
+      !document.querySelector('.progress, .is-waiting, [aria-busy=true]'),
+  );
+}
+
+export async function show(page, view) {
+  await page.getByRole('link', { name: view }).click();
+  await page.locator('[aria-current]', { hasText: view }).waitFor();
+  await settled(page);
+}
+
+export async function filter(page, where) {
+  await page.locator('#filter').fill(where);
+  await page.keyboard.press('Enter');
+}
+
+/** The rows in view of the table with this name, each as its cells by their headings. */
+export function rowsOf(page, name) {
+  return page.getByRole('grid', { name, exact: true }).evaluate((grid) => {
+    const [head, ...rows] = [...grid.querySelectorAll('[role=row]')].map((row) =>
+      [...row.children].map((cell) => cell.textContent),
+    );
+    return rows.map((row) => Object.fromEntries(row.map((text, i) => [head[i], text])));
+  });
+}
+
+/** The names and values that are listed inside `selector`. */
+export async function factsOf(page, selector) {
+  const pairs = page.locator(`${selector} .facts > div`);
+  return Object.fromEntries(
+    await pairs.evaluateAll((all) =>
+      all.map((pair) => [...pair.children].map((part) => part.textContent)),
+    ),
+  );
+}
+
+/** Reads until the value is the expected one, since the page draws what its workers answer later. */
+export async function eventually(read, expected) {
+  for (const deadline = Date.now() + 20_000; ; await setTimeout(50)) {
+    try {
+      const found = await read();
+      return expected instanceof RegExp
+        ? assert.match(found, expected)
+        : assert.deepEqual(found, expected);
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+/**
+ * Gives a suite a browser and the viewer's site. Each test fails if its pages threw, logged an error
+ * or broke the Content Security Policy.
+ */
+export function useViewer() {
+  const viewer = {
+    faults: [],
+    async visit(url = '', options = {}) {
+      const page = await viewer.browser.newPage({
+        viewport: { width: 1280, height: 800 },
+        ...options,
+      });
+      page.on('pageerror', (error) => viewer.faults.push(error.stack));
+      page.on('console', (line) => line.type() === 'error' && viewer.faults.push(line.text()));
+      await page.goto(new URL(url, viewer.site.url).href);
+      return page;
+    },
+    async open(file, url, options) {
+      const page = await viewer.visit(url, options);
+      await drop(page, ...[file].flat());
+      await settled(page);
+      return page;
+    },
+  };
+  before(async function () {
+    viewer.browser = await launchChromium(this);
+    viewer.site = await serveViewer();
+  });
+  afterEach(async () => {
+    for (const context of viewer.browser?.contexts() ?? []) await context.close();
+    assert.deepEqual(viewer.faults.splice(0), []);
+  });
+  after(async () => {
+    viewer.site?.close();
+    await viewer.browser?.close();
+  });
+  return viewer;
+}

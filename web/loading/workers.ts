@@ -1,0 +1,78 @@
+import { proxy, type Remote, wrap } from 'comlink';
+import type { TraceWarning } from 'perf-data';
+import { Store } from '../state/store.js';
+import type { WorkerApi } from '../worker/main.js';
+import type { Reader, Status } from '../worker/reader.js';
+import type { Host } from './host.js';
+
+const IDLE: Status = { running: {}, warnings: [] };
+
+/** Each worker has met only what its own passes met. */
+function merged([first, second]: Status[]): Status {
+  const byCode = new Map<string, TraceWarning>();
+  for (const warning of [...first.warnings, ...second.warnings]) {
+    if (warning.count > (byCode.get(warning.code)?.count ?? -1)) byCode.set(warning.code, warning);
+  }
+  return { running: { ...first.running, ...second.running }, warnings: [...byCode.values()] };
+}
+
+/** The two workers that read one recording. */
+export class Workers {
+  readonly running = new Store(IDLE.running);
+  readonly warnings = new Store(IDLE.warnings);
+  readonly #workers: Worker[];
+  readonly #apis: Remote<WorkerApi>[];
+  readonly #ready: Promise<unknown>;
+  #readers: Remote<Reader>[] = [];
+
+  constructor(host: Host) {
+    this.#workers = [host.startWorker(), host.startWorker()];
+    this.#apis = this.#workers.map((worker: Worker): Remote<WorkerApi> => wrap(worker));
+    this.#ready = new Promise(
+      (resolve: (value: unknown) => void, reject: (error: Error) => void): void => {
+        for (const worker of this.#workers) {
+          worker.onerror = (): void =>
+            reject(new Error('The decoder did not load. Reload the page.'));
+        }
+        // In turn, so that the second finds the core in the browser's cache.
+        this.#apis[0]
+          .warmUp()
+          .then((): Promise<void> => this.#apis[1].warmUp())
+          .then(resolve);
+      },
+    );
+    this.#ready.catch((): void => {});
+  }
+
+  async open(files: File[], formats: File[]): Promise<Remote<Reader>[]> {
+    await this.#ready;
+    const statuses = [IDLE, IDLE];
+    const open = (api: Remote<WorkerApi>, index: number): Promise<unknown> =>
+      api.open(
+        files,
+        formats,
+        proxy((status: Status): void => {
+          statuses[index] = status;
+          this.#report(merged(statuses));
+        }),
+      );
+    this.#readers = (await Promise.all(this.#apis.map(open))) as Remote<Reader>[];
+    return this.#readers;
+  }
+
+  cancel(title: string): void {
+    for (const reader of this.#readers) reader.cancel(title);
+  }
+
+  /** Returns all of their memory at once. */
+  stop(): void {
+    for (const worker of this.#workers) worker.terminate();
+  }
+
+  #report({ running, warnings }: Status): void {
+    this.running.set(running);
+    // Progress comes ten times a second, and new warnings redraw the whole view.
+    if (JSON.stringify(warnings) !== JSON.stringify(this.warnings.value))
+      this.warnings.set(warnings);
+  }
+}

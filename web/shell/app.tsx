@@ -1,0 +1,59 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
+import type { Loader } from '../loading/loader.js';
+import { address as addressStore, navigate } from '../state/address.js';
+import { useStore } from '../state/store.js';
+import { visible } from '../text/names.js';
+import { handleKey } from '../widgets/keys.js';
+import { MessageBanner } from './banners.js';
+import { pick } from './pickers.js';
+import { Progress, RunningJobs } from './progress.js';
+import { TopBar } from './top-bar.js';
+import { useDrop } from './use-drop.js';
+import { VIEWS } from './views.js';
+import { Welcome } from './welcome.js';
+import { Workspace } from './workspace.js';
+
+function listenForKeys(loader: Loader): void {
+  const keys: Record<string, () => void> = {
+    '/': (): void => document.getElementById('filter')?.focus(),
+    '?': (): unknown => document.getElementById('help')?.togglePopover(),
+    o: (): void => pick(loader, 'files'),
+  };
+  for (const [index, { id }] of VIEWS.entries())
+    keys[index + 1] = (): void => navigate({ view: id });
+  addEventListener('keydown', (event: KeyboardEvent): void => {
+    const isTyping = (event.target as Element).matches('select, input:not([type=radio])');
+    if (!isTyping) handleKey(event, keys);
+  });
+}
+
+export function App({ loader }: { loader: Loader }): JSX.Element {
+  const { opened, opening, message } = useStore(loader.state);
+  const address = useStore(addressStore);
+  const isDropping = useDrop(loader);
+  useLayoutEffect((): void => listenForKeys(loader), [loader]);
+  useLayoutEffect((): void => {
+    document.title = opened ? `${visible(opened.recording.name)} – perf-data` : 'perf-data';
+  }, [opened]);
+  const dismiss = (): void => loader.state.update({ message: undefined });
+  return (
+    <>
+      <TopBar {...{ loader, opened, address }} />
+      {message && <MessageBanner message={message} onClose={dismiss} />}
+      {opened ? (
+        <Workspace key={opened.recording.id} {...{ loader, opened, address }} />
+      ) : (
+        <Welcome loader={loader} />
+      )}
+      <aside class="jobs" aria-label="Progress">
+        {opening && <Progress {...opening} onCancel={(): void => loader.cancel()} />}
+        {opened && <RunningJobs {...{ opened, loader }} />}
+      </aside>
+      {isDropping && (
+        <div class="drop-veil">Drop a recording{opened && ', or symbols for this one'}</div>
+      )}
+      <input id="picker" type="file" multiple hidden />
+    </>
+  );
+}

@@ -1,0 +1,81 @@
+import { type Format, formats } from 'perf-data/export';
+import type { JSX } from 'preact';
+import type { Loader } from '../loading/loader.js';
+import { type Address, fragmentOf } from '../state/address.js';
+import { queryOf } from '../state/filter.js';
+import type { Recording } from '../state/recording.js';
+import { Button } from '../widgets/button.js';
+import type { Kind } from '../worker/exporter.js';
+import { failureOf } from '../worker/failure.js';
+
+type Entry = [kind: string, format: Pick<Format, 'description'>];
+
+const { html, ...others } = formats;
+const OF_EVENTS: Entry[] = [
+  ['json', { description: 'one line of JSON for each event' }],
+  ['script', { description: 'the text of perf script' }],
+  ...Object.entries(others),
+];
+const KEEP_MILLISECONDS = 60_000;
+
+function save(blob: Blob, download: string): void {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement('a'), { href, download }).click();
+  setTimeout((): void => URL.revokeObjectURL(href), KEEP_MILLISECONDS);
+}
+
+export function ExportMenu(props: {
+  loader: Loader;
+  recording: Recording;
+  address: Address;
+}): JSX.Element {
+  const { loader, recording, address } = props;
+  const query = queryOf(address);
+
+  async function start(kind: Kind): Promise<void> {
+    const choices = {
+      title: recording.name,
+      view: fragmentOf(address),
+      weight: address.weight,
+      event: address.profile || undefined,
+    };
+    try {
+      const { blob, extension } = await recording.exporter.export(
+        kind,
+        kind === 'html' ? undefined : query,
+        choices,
+      );
+      save(blob, recording.name.replace(/\.(data|mprof)(\.gz)?$/, '') + extension);
+    } catch (error) {
+      const { code, message } = failureOf(error);
+      if (code !== 'aborted') loader.state.update({ message: { isError: true, text: message } });
+    }
+  }
+  const item = ([kind, { description }]: Entry): JSX.Element => (
+    <button
+      key={kind}
+      type="button"
+      popovertarget="export"
+      onClick={(): Promise<void> => start(kind as Kind)}
+    >
+      <strong>{kind}</strong> <span class="muted">{description}</span>
+    </button>
+  );
+  return (
+    <>
+      <Button popovertarget="export">Export</Button>
+      <dialog id="export" class="popup export-menu" popover="auto" aria-label="Export">
+        <section>
+          <h2>{query ? 'The filtered events' : 'All events'}</h2>
+          {OF_EVENTS.map(item)}
+        </section>
+        {loader.host.hasFiles && (
+          <section>
+            <h2>To send to someone</h2>
+            {item(['html', html])}
+          </section>
+        )}
+      </dialog>
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+import type { JSX } from 'preact';
+import { type Fact, Facts } from '../widgets/facts.js';
+
+const SECTIONS: Readonly<Record<string, readonly Fact[]>> = {
+  Everywhere: [
+    ['1 to 5', 'Choose a view'],
+    ['/', 'Go to the filter'],
+    ['O', 'Open a recording, or add symbols'],
+    ['?', 'Show this help'],
+  ],
+  Tables: [
+    ['↑ ↓ PgUp PgDn', 'Select a row'],
+    ['Home End', 'First and last row'],
+    ['Enter', 'Follow the row'],
+    ['Esc', 'Close the details'],
+  ],
+  Timeline: [
+    ['W S, Ctrl+wheel', 'Zoom'],
+    ['A D, Shift+drag', 'Pan'],
+    ['↑ ↓ ← →', 'Select a track, and a slice'],
+    ['F, 0', 'Zoom to the selection, or to all'],
+    ['M, drag', 'Filter by time'],
+  ],
+  'Flame graph': [
+    ['↑ ↓ ← →', 'Select a function'],
+    ['Enter, click', 'Zoom to it'],
+    ['Esc', 'Show all'],
+  ],
+  Filters: [
+    ['prev_pid == 0', 'A field, with == != < <= > >= or &'],
+    ['$comm ~ "k*"', "The thread's name, by a glob"],
+    ['$cpu $pid $tid', "The event's own"],
+    ['&& || ! ( )', 'Combine comparisons'],
+  ],
+};
+
+function section([title, facts]: [string, readonly Fact[]]): JSX.Element {
+  return (
+    <section key={title}>
+      <h2>{title}</h2>
+      <Facts facts={facts} />
+    </section>
+  );
+}
+
+export function Help(): JSX.Element {
+  return (
+    <dialog id="help" class="popup help" popover="auto" aria-label="Keys and filters">
+      {Object.entries(SECTIONS).map(section)}
+    </dialog>
+  );
+}

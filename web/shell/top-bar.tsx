@@ -1,0 +1,54 @@
+import type { JSX } from 'preact';
+import type { Loader, LoaderState } from '../loading/loader.js';
+import { type Address, fragmentOf } from '../state/address.js';
+import { useStore } from '../state/store.js';
+import { theme, toggleTheme } from '../state/theme.js';
+import { visible } from '../text/names.js';
+import { Button, SignButton } from '../widgets/button.js';
+import { ExportMenu } from './export-menu.js';
+import { Help } from './help.js';
+import { pick } from './pickers.js';
+import { VIEWS, type View } from './views.js';
+
+interface Props {
+  loader: Loader;
+  opened: LoaderState['opened'];
+  address: Address;
+}
+
+export function TopBar({ loader, opened, address }: Props): JSX.Element {
+  const isDark = useStore(theme) === 'dark';
+  function tab({ id, title }: View): JSX.Element {
+    const href = `#${fragmentOf({ ...address, view: id })}`;
+    return (
+      <a key={id} href={href} aria-current={id === address.view ? 'page' : undefined}>
+        {title}
+      </a>
+    );
+  }
+  return (
+    <header class="top-bar">
+      <h1>perf-data</h1>
+      {opened && <nav aria-label="Views">{VIEWS.map(tab)}</nav>}
+      <span id="name" class="muted grow one-line">
+        {opened && visible(opened.recording.name)}
+      </span>
+      {opened && (
+        <>
+          <Button
+            title="Another recording, or binaries, kallsyms and perf maps for this one"
+            onClick={(): void => pick(loader, 'files')}
+          >
+            Open or add symbols
+          </Button>
+          <ExportMenu {...{ loader, address }} recording={opened.recording} />
+        </>
+      )}
+      <SignButton sign="◐" label={isDark ? 'Light theme' : 'Dark theme'} onClick={toggleTheme} />
+      <Button class="button sign" aria-label="Help" title="Help" popovertarget="help">
+        ?
+      </Button>
+      <Help />
+    </header>
+  );
+}

@@ -1,0 +1,55 @@
+import type { JSX } from 'preact';
+import { EXAMPLES, type Example } from '../loading/examples.js';
+import type { Loader } from '../loading/loader.js';
+import { COMMANDS } from '../text/commands.js';
+import { Button } from '../widgets/button.js';
+import { Facts } from '../widgets/facts.js';
+import { Command } from '../widgets/notice.js';
+import { pick } from './pickers.js';
+
+function exampleLink([name, { title, about, view }]: [string, Example]): JSX.Element {
+  return (
+    <a key={name} class="card" href={`?example=${name}#view=${view}`}>
+      <strong>{title}</strong> <span class="muted">{about}</span>
+    </a>
+  );
+}
+
+/** The page before a recording is open. */
+export function Welcome({ loader }: { loader: Loader }): JSX.Element {
+  return (
+    <main class="welcome">
+      <section class="drop-target">
+        <h2>Drop a recording here</h2>
+        <p class="muted">
+          A perf.data file, a perf record --threads folder or a Mono .mprof log. It is read on this
+          machine, and nothing is uploaded.
+        </p>
+        <Button class="button primary" onClick={(): void => pick(loader, 'files')}>
+          Choose a file
+        </Button>
+        <Button onClick={(): void => pick(loader, 'folder')}>Choose a folder</Button>
+      </section>
+      {loader.host.hasFiles && (
+        <section>
+          <h2>Or try an example</h2>
+          <div class="examples">{[...EXAMPLES].map(exampleLink)}</div>
+        </section>
+      )}
+      <section>
+        <h2>Make a recording on Linux</h2>
+        <Facts
+          facts={[
+            ['Where CPU time goes', <Command>{COMMANDS.profile}</Command>],
+            ['Why a thread ran late', <Command>{COMMANDS.scheduler}</Command>],
+            ['Slow system calls', <Command>{COMMANDS.syscalls}</Command>],
+            ['EventHeader events', <Command>{COMMANDS.eventheader}</Command>],
+          ]}
+        />
+        <p class="muted">
+          For function names, also drop the binaries, a copy of /proc/kallsyms or a perf-PID.map.
+        </p>
+      </section>
+    </main>
+  );
+}

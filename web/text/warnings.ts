@@ -1,0 +1,30 @@
+import type { TraceWarning } from 'perf-data';
+import type { Address } from '../state/address.js';
+import { visible } from './names.js';
+import { counted } from './numbers.js';
+
+/** What `count` counts, for the warnings whose message does not give it. */
+const COUNTS: Readonly<Record<string, string>> = {
+  'lost-events': 'event',
+  'lost-samples': 'sample',
+  'filtered-samples': 'sample',
+  'late-events': 'sample',
+  'malformed-event': 'event',
+  'unknown-event-id': 'sample',
+  'unknown-records': 'record',
+  damaged: 'byte',
+};
+
+const OF_STACKS = ['symbols-missing', 'build-id-mismatch', 'stacks-not-unwound'];
+
+/** Those that a view's banner shows. The overview lists them all instead. */
+export function warningsFor(view: Address['view'], all: readonly TraceWarning[]): TraceWarning[] {
+  if (view === 'overview') return [];
+  return all.filter(
+    ({ code }: TraceWarning): boolean => view === 'flame' || !OF_STACKS.includes(code),
+  );
+}
+
+export function warningText({ code, message, count }: TraceWarning): string {
+  return visible(COUNTS[code] ? `${counted(count, COUNTS[code])}: ${message}` : message);
+}

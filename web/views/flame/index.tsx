@@ -1,0 +1,110 @@
+import type { CallTree, ProfileFunction } from 'perf-data/analysis';
+import type { JSX } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { type Address, navigate } from '../../state/address.js';
+import type { ViewProps } from '../../state/recording.js';
+import { useStore } from '../../state/store.js';
+import { useAnswer } from '../../state/use-answer.js';
+import { COMMANDS } from '../../text/commands.js';
+import { counted, formatShare } from '../../text/numbers.js';
+import { Choice, type Option } from '../../widgets/choice.js';
+import { Command, NothingMatches, Notice, Unanswered } from '../../widgets/notice.js';
+import { SearchBox } from '../../widgets/search-box.js';
+import { Select } from '../../widgets/select.js';
+import { Split } from '../../widgets/split.js';
+import { Flame } from './flame.js';
+import { Graph } from './graph.js';
+import { TopFunctions } from './top-functions.js';
+
+const DIRECTIONS: readonly Option<Address['stacks']>[] = [
+  { value: 'top-down', title: 'Top down' },
+  { value: 'inverted', title: 'Inverted' },
+];
+const WEIGHTS: readonly Option<Address['weight']>[] = [
+  { value: 'period', title: 'Period' },
+  { value: 'samples', title: 'Samples' },
+];
+
+export function FlameView({ recording, address, query }: ViewProps): JSX.Element {
+  const isInverted = address.stacks === 'inverted';
+  const trees = useAnswer(
+    (): Promise<CallTree[]> => recording.stacks.trees(query, isInverted),
+    [query, isInverted, useStore(recording.symbolsVersion)],
+  );
+  if (!trees.value) return <Unanswered answer={trees} />;
+  if (trees.value.length > 0)
+    return <Profile address={address} trees={trees.value} isStale={trees.isPending} />;
+  if (query) return <NothingMatches what="samples with stacks" />;
+  return (
+    <Notice title="This recording has no stacks">
+      <p>A flame graph needs a sampled profile, or tracepoints that were recorded with -g:</p>
+      <Command>{COMMANDS.profile}</Command>
+    </Notice>
+  );
+}
+
+function Profile(props: { address: Address; trees: CallTree[]; isStale: boolean }): JSX.Element {
+  const { address, trees, isStale } = props;
+  const { weight, search } = address;
+  const tree = trees.find(({ event }: CallTree): boolean => event === address.profile) ?? trees[0];
+  const flame = useMemo((): Flame => new Flame(tree, weight), [tree, weight]);
+  const found = useMemo((): ProfileFunction[] => {
+    const part = search.toLowerCase();
+    return tree.functions.filter(({ name }: ProfileFunction): boolean =>
+      name.toLowerCase().includes(part),
+    );
+  }, [tree, search]);
+  const [clicked, setClicked] = useState<ProfileFunction>();
+  const chosen = clicked && found.includes(clicked) ? clicked : undefined;
+  const matches = useMemo(
+    (): Set<ProfileFunction> | undefined =>
+      chosen || search ? new Set(chosen ? [chosen] : found) : undefined,
+    [chosen, found],
+  );
+  const matched = useMemo((): number => (matches ? flame.weightOf(matches) : 0), [flame, matches]);
+
+  function onSearch(text: string): void {
+    setClicked(undefined);
+    navigate({ search: text }, 'replace');
+  }
+  const eventOption = ({ event }: CallTree): Option<string> => ({ value: event, title: event });
+  const toggle = (row: ProfileFunction): void => setClicked(row === chosen ? undefined : row);
+  return (
+    <div class="column" aria-busy={isStale}>
+      <div class="toolbar">
+        <Select
+          label="Profiled event"
+          options={trees.map(eventOption)}
+          value={tree.event}
+          onChange={(profile: string): void => navigate({ profile })}
+        />
+        <Choice
+          label="Direction"
+          options={DIRECTIONS}
+          value={address.stacks}
+          onChange={(stacks: Address['stacks']): void => navigate({ stacks })}
+        />
+        <Choice
+          label="Weight"
+          options={WEIGHTS}
+          value={weight}
+          onChange={(value: Address['weight']): void => navigate({ weight: value })}
+        />
+        <SearchBox label="Find a function" value={search} onChange={onSearch} />
+        <output class="muted">
+          {matches &&
+            `${counted(matches.size, 'function')}, in ${formatShare(matched, flame.whole)} of the stacks`}
+        </output>
+        {!tree.hasStacks && (
+          <span class="muted end">Recorded without -g, so there are no callers</span>
+        )}
+      </div>
+      <Split
+        side="bottom"
+        share={34}
+        main={<Graph flame={flame} matches={matches} isInverted={address.stacks === 'inverted'} />}
+        pane={<TopFunctions flame={flame} functions={found} onChoose={toggle} />}
+      />
+    </div>
+  );
+}

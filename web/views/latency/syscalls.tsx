@@ -1,0 +1,55 @@
+import type { Durations, Interval, SyscallSummary, Syscalls } from 'perf-data/analysis';
+import type { JSX } from 'preact';
+import { formatCount } from '../../text/numbers.js';
+import { numberColumn, textColumn } from '../../widgets/list-columns.js';
+import type { Moment } from '../../worker/time-reader.js';
+import { type Context, intervalColumns, JumpTable, longestOf, statisticColumns } from './parts.js';
+
+function errorsOf({ errnos }: SyscallSummary): string {
+  return errnos
+    .map(
+      ({ name, count }: SyscallSummary['errnos'][number]): string =>
+        `${name} ${formatCount(count)}`,
+    )
+    .join(', ');
+}
+
+const SUMMARY_COLUMNS = [
+  textColumn('System call', ({ name }: SyscallSummary): string => name),
+  numberColumn('Calls', ({ count }: SyscallSummary): number => count),
+  ...statisticColumns(({ durations }: SyscallSummary): Durations | undefined => durations),
+  { ...textColumn('Errors', errorsOf), key: ({ errors }: SyscallSummary): number => errors },
+];
+
+export function SyscallTables(props: Context & { syscalls: Syscalls }): JSX.Element {
+  const columns = [
+    textColumn('System call', ({ name }: Interval): string => name),
+    ...intervalColumns(props),
+    textColumn(
+      'Result',
+      ({ error, result }: Interval): string | undefined => error ?? result?.toString(),
+    ),
+  ];
+  return (
+    <>
+      <JumpTable
+        {...props}
+        title="System calls"
+        columns={SUMMARY_COLUMNS}
+        rows={props.syscalls.calls}
+        momentOf={({ durations }: SyscallSummary): Moment | undefined =>
+          longestOf('syscall', durations)
+        }
+      >
+        A row leads to its longest call on the timeline.
+      </JumpTable>
+      <JumpTable
+        {...props}
+        title="Slowest calls"
+        columns={columns}
+        rows={props.syscalls.slowest}
+        momentOf={(row: Interval): Moment => row}
+      />
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import type { Analysis, Overview, Totals } from 'perf-data/analysis';
+import type { JSX } from 'preact';
+import { chooseEvent, equals, narrow } from '../../state/filter.js';
+import { visible } from '../../text/names.js';
+import { formatAmount } from '../../text/numbers.js';
+import { numberColumn, shareColumn, textColumn } from '../../widgets/list-columns.js';
+import { type ListColumn, ListTable } from '../../widgets/list-table.js';
+
+type Named = Overview['events'][number];
+type Process = Overview['processes'][number];
+type Cpu = Overview['cpus'][number];
+type Subject = Totals['subjects'][number];
+
+interface Props<Row> {
+  title: string;
+  columns: ListColumn<Row>[];
+  rows: readonly Row[];
+  onActivate(row: Row): void;
+}
+
+const TO_EVENTS = { view: 'events' } as const;
+
+function CountCard<Row>({ title, ...table }: Props<Row>): JSX.Element | null {
+  if (table.rows.length === 0) return null;
+  return (
+    <section class="card">
+      <h2>{title}</h2>
+      <ListTable label={title} mostRows={12} {...table} />
+    </section>
+  );
+}
+
+function totalsCard({ event, field, unit, subjects }: Totals): JSX.Element {
+  const total = (subject: Subject): number => subject.total;
+  const columns = [
+    textColumn(field, ({ name }: Subject): string => name),
+    numberColumn('Events', ({ count }: Subject): number => count),
+    ...(unit
+      ? [numberColumn('Total', total, (amount: number): string => formatAmount(amount, unit))]
+      : []),
+  ];
+  const show = ({ name }: Subject): void => narrow(equals(field, name), { ...TO_EVENTS, event });
+  return (
+    <CountCard
+      key={event}
+      title={visible(`${event} by ${field}`)}
+      columns={columns}
+      rows={subjects}
+      onActivate={show}
+    />
+  );
+}
+
+/** Each row leads to its events. */
+export function Counts({ analysis: { overview, totals } }: { analysis: Analysis }): JSX.Element {
+  const count = (row: { count: number }): number => row.count;
+  const counts = [numberColumn('Events', count), shareColumn('Share', count, overview.count)];
+  return (
+    <>
+      <CountCard<Named>
+        title="By event"
+        columns={[textColumn('Event', ({ name }: Named): string => name), ...counts]}
+        rows={overview.events}
+        onActivate={({ name }: Named): void => chooseEvent(name, TO_EVENTS)}
+      />
+      <CountCard<Process>
+        title="By process"
+        columns={[
+          textColumn('Process', ({ comm }: Process): string | undefined => comm, '100px'),
+          numberColumn('PID', ({ pid }: Process): number => pid, String, '72px'),
+          numberColumn('Threads', ({ threads }: Process): number => threads, String, '72px'),
+          ...counts,
+        ]}
+        rows={overview.processes}
+        onActivate={({ pid }: Process): void => narrow(equals('$pid', pid), TO_EVENTS)}
+      />
+      <CountCard<Cpu>
+        title="By CPU"
+        columns={[
+          {
+            ...textColumn('CPU', ({ cpu }: Cpu): string => `CPU ${cpu}`),
+            key: ({ cpu }: Cpu): number => cpu,
+          },
+          ...counts,
+        ]}
+        rows={overview.cpus}
+        onActivate={({ cpu }: Cpu): void => narrow(equals('$cpu', cpu), TO_EVENTS)}
+      />
+      {totals.map(totalsCard)}
+    </>
+  );
+}

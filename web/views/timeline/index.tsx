@@ -1,0 +1,80 @@
+import type { ThreadState, Track } from 'perf-data/analysis';
+import type { JSX } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import type { ViewProps } from '../../state/recording.js';
+import { useStore } from '../../state/store.js';
+import { COMMANDS } from '../../text/commands.js';
+import { formatDuration } from '../../text/numbers.js';
+import { Button, SignButton } from '../../widgets/button.js';
+import { Choice, type Option } from '../../widgets/choice.js';
+import { Command, Notice, Unanswered } from '../../widgets/notice.js';
+import { SearchBox } from '../../widgets/search-box.js';
+import type { TimelineSummary } from '../../worker/time-reader.js';
+import { STATES } from './draw-tracks.js';
+import { type Lane, layOut, type TrackSet } from './layout.js';
+import { Navigator } from './navigator.js';
+import { SelectionBar } from './selection-bar.js';
+import { brushOf, spanOf } from './spans.js';
+import { Tracks } from './tracks.js';
+
+const TRACK_SETS: readonly Option<TrackSet>[] = [
+  { value: 'all', title: 'All' },
+  { value: 'cpus', title: 'CPUs' },
+  { value: 'threads', title: 'Threads' },
+];
+
+export function TimelineView(props: ViewProps): JSX.Element {
+  const summary = props.timeline.value;
+  if (!summary) return <Unanswered answer={props.timeline} />;
+  if (summary.to > summary.from) return <Timeline {...props} summary={summary} />;
+  return (
+    <Notice title="This recording has no times">
+      <p>A timeline needs events with timestamps. perf records them unless it is told not to:</p>
+      <Command>{COMMANDS.scheduler}</Command>
+    </Notice>
+  );
+}
+
+function swatch(state: ThreadState): JSX.Element {
+  return (
+    <span key={state} class="swatch" style={{ '--color': `var(--${state})` }}>
+      {state}
+    </span>
+  );
+}
+
+function Timeline(props: ViewProps & { summary: TimelineSummary }): JSX.Element {
+  const { recording, address, summary } = props;
+  const { tracks, labels } = summary;
+  const [set, setSet] = useState<TrackSet>('all');
+  const [search, setSearch] = useState('');
+  const lanes = useMemo((): Lane[] => layOut(tracks, set, search), [tracks, set, search]);
+  const navigator = useMemo(
+    (): Navigator => new Navigator(recording, spanOf(summary, recording)),
+    [recording, summary],
+  );
+  useStore(recording.timelinePlace);
+  const brush = brushOf(address, navigator.whole, recording);
+  const [from, to] = navigator.span;
+  const hasStates = tracks.some(({ kind }: Track): boolean => kind === 'states');
+  return (
+    <div class="column">
+      <div class="toolbar">
+        <Choice label="Tracks" options={TRACK_SETS} value={set} onChange={setSet} />
+        <SearchBox label="Find a thread" value={search} onChange={setSearch} />
+        <div class="legend">{hasStates && STATES.map(swatch)}</div>
+        <span class="muted" id="in-view">
+          {formatDuration(to - from)} in view
+        </span>
+        <SignButton sign="−" label="Zoom out" onClick={(): void => navigator.zoom(2)} />
+        <SignButton sign="+" label="Zoom in" onClick={(): void => navigator.zoom(-2)} />
+        <Button disabled={!brush} onClick={(): void => navigator.show(brush)}>
+          Zoom to range
+        </Button>
+        <Button onClick={(): void => navigator.show(undefined)}>Show all</Button>
+      </div>
+      <Tracks {...{ recording, address, lanes, labels, navigator, brush }} />
+      <SelectionBar {...{ recording, address, tracks, navigator }} />
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import type { Track } from 'perf-data/analysis';
+import { threadName } from '../../text/names.js';
+
+/** The width of the tracks' names, and the height of the ruler. */
+export const GUTTER = 210;
+export const RULER = 24;
+
+export type TrackSet = 'all' | 'cpus' | 'threads';
+
+/** A track's place in the list. */
+export interface Lane {
+  readonly track: Track;
+  readonly top: number;
+  readonly height: number;
+  /** Whether it is the first of its CPU or thread, which it then names. */
+  readonly isFirst: boolean;
+  /** Whether it is the first of the CPUs or of a process. */
+  readonly startsSection: boolean;
+}
+
+const HEIGHTS: Record<Track['kind'], number> = {
+  events: 20,
+  running: 22,
+  states: 18,
+  syscalls: 18,
+  spans: 20,
+  lost: 18,
+};
+
+export const KIND_NAMES: Record<Track['kind'], string> = {
+  events: 'events',
+  running: 'running',
+  states: 'state',
+  syscalls: 'syscalls',
+  spans: 'spans',
+  lost: 'lost',
+};
+
+export function ownerOf({ thread, cpu }: Track): string {
+  if (thread) return threadName(thread);
+  return cpu === undefined ? 'All' : `CPU ${cpu}`;
+}
+
+function sectionOf({ thread, cpu }: Track): string {
+  return thread ? `process ${thread.pid}` : cpu === undefined ? 'all' : 'cpus';
+}
+
+function isWanted(track: Track, set: TrackSet, search: string): boolean {
+  if (!track.thread && track.cpu === undefined) return true;
+  if (set !== 'all' && (set === 'threads') !== Boolean(track.thread)) return false;
+  return ownerOf(track).toLowerCase().includes(search) || String(track.thread?.pid) === search;
+}
+
+export function layOut(tracks: readonly Track[], set: TrackSet, search: string): Lane[] {
+  const lanes: Lane[] = [];
+  let top = 0;
+  for (const track of tracks) {
+    if (!isWanted(track, set, search.trim().toLowerCase())) continue;
+    const previous = lanes.at(-1)?.track;
+    const isFirst = previous?.group !== track.group;
+    const startsSection = previous !== undefined && sectionOf(previous) !== sectionOf(track);
+    if (isFirst) top += 5;
+    lanes.push({ track, top, height: HEIGHTS[track.kind], isFirst, startsSection });
+    top += HEIGHTS[track.kind];
+  }
+  return lanes;
+}
+
+export function lanesBetween(lanes: readonly Lane[], start: number, end: number): Lane[] {
+  return lanes.filter(({ top, height }: Lane): boolean => top + height > start && top <= end);
+}

@@ -1,0 +1,57 @@
+import type { JSX } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { HEAD_HEIGHT, ROW_HEIGHT, Table } from './table.js';
+import type { Column, Sorting } from './table-head.js';
+
+export type SortKey = string | number | bigint | undefined;
+
+export interface ListColumn<Row> extends Column<Row> {
+  key(row: Row): SortKey;
+}
+
+interface Props<Row> {
+  label: string;
+  columns: readonly ListColumn<Row>[];
+  rows: readonly Row[];
+  /** Makes the table as tall as its rows, up to this many. Without it, it fills its parent. */
+  mostRows?: number;
+  onActivate?(row: Row): void;
+}
+
+/** Rows that lack the key come last, whichever the order. */
+function sorted<Row>(rows: readonly Row[], key: (row: Row) => SortKey, sign: number): Row[] {
+  return rows.toSorted((first: Row, second: Row): number => {
+    const [a, b] = [key(first), key(second)];
+    if (a === undefined || b === undefined)
+      return Number(a === undefined) - Number(b === undefined);
+    return a === b ? 0 : a < b ? -sign : sign;
+  });
+}
+
+/** A table of rows that the page holds, sortable by every column. */
+export function ListTable<Row>(props: Props<Row>): JSX.Element {
+  const { label, columns, rows, mostRows, onActivate } = props;
+  const [sorting, setSorting] = useState<Sorting>();
+  const [selection, setSelection] = useState<{ list: readonly Row[]; index: number }>();
+  const list = useMemo((): readonly Row[] => {
+    const column = columns.find(({ id }: Column<Row>): boolean => id === sorting?.column);
+    return column ? sorted(rows, column.key, sorting?.order === 'ascending' ? 1 : -1) : rows;
+  }, [rows, sorting]);
+  const height = mostRows && HEAD_HEIGHT + ROW_HEIGHT * Math.min(mostRows, rows.length);
+  return (
+    <div class="list-table" style={{ height: height && `${height}px` }}>
+      <Table
+        label={label}
+        columns={columns}
+        length={list.length}
+        content={list}
+        rowAt={(index: number): Row => list[index]}
+        selected={selection?.list === list ? selection.index : undefined}
+        onSelect={(index: number): void => setSelection({ list, index })}
+        onActivate={onActivate}
+        sorting={sorting}
+        onSort={setSorting}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,105 @@
+import type {
+  EventIndex,
+  EventSummary,
+  Histogram,
+  Query,
+  RunOptions,
+  Trace,
+  TraceEvent,
+} from 'perf-data';
+import type { Viewport } from 'perf-data/analysis';
+import { type Detail, detailOf } from './detail.js';
+import type { Jobs } from './jobs.js';
+import { type Row, rowOf } from './row.js';
+import { Slot } from './slot.js';
+
+export type Scale = 'linear' | 'log';
+
+/** Which events the table has, and in what order. */
+export interface Listing {
+  readonly query?: Query;
+  readonly sort?: { readonly path: string; readonly descending: boolean };
+}
+
+/** Answers the event table's questions. Every listing is narrowed from one index. */
+export class EventReader {
+  readonly #trace: Trace;
+  readonly #jobs: Jobs;
+  readonly #whole: Slot<EventIndex>;
+  readonly #narrowed: Slot<EventIndex>;
+  readonly #sorted: Slot<EventIndex>;
+
+  constructor(trace: Trace, jobs: Jobs) {
+    this.#trace = trace;
+    this.#jobs = jobs;
+    this.#whole = new Slot(jobs, 'Indexing');
+    this.#narrowed = new Slot(jobs, 'Filtering');
+    this.#sorted = new Slot(jobs, 'Sorting');
+  }
+
+  async eventTypes(): Promise<EventSummary[]> {
+    return (await this.#index({})).fields();
+  }
+
+  async length(listing: Listing): Promise<number> {
+    if (!listing.query) this.#narrowed.clear();
+    return (await this.#index(listing)).length;
+  }
+
+  async rows(listing: Listing, start: number, count: number): Promise<Row[]> {
+    const events = await (await this.#index(listing)).rows(start, count);
+    const hasFields = listing.query?.name !== undefined;
+    return events.map((event: TraceEvent): Row => rowOf(event, hasFields));
+  }
+
+  async rowAt(listing: Listing, time: bigint): Promise<number> {
+    return (await this.#index(listing)).rowAt(time);
+  }
+
+  async detail(listing: Listing, row: number): Promise<Detail> {
+    const [event] = await (await this.#index(listing)).rows(row, 1);
+    return detailOf(event);
+  }
+
+  /** How many of the query's events fall in each pixel. */
+  async density(query: Query | undefined, { from, to, width }: Viewport): Promise<Uint32Array> {
+    const index = await this.#index({ query });
+    const rowAt = (x: number): number =>
+      index.rowAt(from + ((to - from) * BigInt(x)) / BigInt(width));
+    return new Uint32Array(width).map((_: number, x: number): number => rowAt(x + 1) - rowAt(x));
+  }
+
+  /** Of the query's events that have this name. */
+  async histogram(
+    query: Query | undefined,
+    name: string,
+    path: string,
+    scale: Scale,
+  ): Promise<Histogram> {
+    const index = await this.#index({ query });
+    return this.#jobs.run('Counting values', async (options: RunOptions): Promise<Histogram> => {
+      const named = await index.narrow({ name }, options);
+      return named.histogram(path, { ...options, scale }).finally((): void => named.close());
+    });
+  }
+
+  async #index({ query, sort }: Listing): Promise<EventIndex> {
+    if (sort) {
+      const unsorted = await this.#index({ query });
+      return this.#sorted.get(
+        [query, sort],
+        (options: RunOptions): Promise<EventIndex> =>
+          unsorted.sort(sort.path, { ...options, descending: sort.descending }),
+      );
+    }
+    const whole = await this.#whole.get(
+      'whole',
+      (options: RunOptions): Promise<EventIndex> => this.#trace.index({}, options),
+    );
+    if (!query) return whole;
+    return this.#narrowed.get(
+      query,
+      (options: RunOptions): Promise<EventIndex> => whole.narrow(query, options),
+    );
+  }
+}

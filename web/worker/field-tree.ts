@@ -1,0 +1,58 @@
+import {
+  type FilterValue,
+  type FormatField,
+  fieldPath,
+  type Item,
+  type TraceEvent,
+} from 'perf-data';
+
+/** A field, a struct's member or an array's element. */
+export interface FieldNode {
+  readonly name: string;
+  /** As a filter names it. */
+  readonly path: string;
+  readonly type: string;
+  /** A value has both of these; a struct or an array has `children`. */
+  readonly text?: string;
+  readonly value?: FilterValue;
+  readonly children?: FieldNode[];
+  readonly isArray?: boolean;
+}
+
+interface Level {
+  readonly steps: (string | number)[];
+  readonly children: FieldNode[];
+  readonly isArray: boolean;
+}
+
+/** As a tracepoint declares it, or else in EventHeader's words. */
+function typeOf(item: Item, declared: readonly FormatField[] | undefined): string {
+  if (item.index !== undefined) return '';
+  const field = declared?.find(({ name }: FormatField): boolean => name === item.name);
+  const format = item.format === 'Default' ? '' : ` ${item.format}`;
+  return field?.type ?? `${item.encoding}${format}${item.type === 'arrayBegin' ? '[]' : ''}`;
+}
+
+export function fieldTree(event: TraceEvent): FieldNode[] {
+  const root: Level = { steps: [], children: [], isArray: false };
+  const levels = [root];
+  const declared = event.header ? undefined : event.type?.format?.fields;
+  for (const item of event.items()) {
+    if (item.type === 'arrayEnd' || item.type === 'structEnd') {
+      levels.pop();
+      continue;
+    }
+    const parent = levels[levels.length - 1];
+    const step = parent.isArray ? parent.children.length : item.key;
+    const steps = [...parent.steps, step];
+    const node = { name: String(step), path: fieldPath(...steps), type: typeOf(item, declared) };
+    if (item.type === 'value') {
+      parent.children.push({ ...node, text: item.text, value: item.value as FilterValue });
+    } else {
+      const level = { steps, children: [], isArray: item.type === 'arrayBegin' };
+      parent.children.push({ ...node, children: level.children, isArray: level.isArray });
+      levels.push(level);
+    }
+  }
+  return root.children;
+}

@@ -1,0 +1,36 @@
+// Each worker opens the recording for itself. The page starts two and gives each its own kind of
+// question, so that indexing and the timeline run side by side and zooming never waits on a filter.
+import { expose, proxy, type TransferHandler, transferHandlers } from 'comlink';
+import { type Formats, open } from 'perf-data';
+import { failureOf } from './failure.js';
+import { Reader, type Report } from './reader.js';
+
+transferHandlers.set('throw', {
+  ...(transferHandlers.get('throw') as TransferHandler<unknown, unknown>),
+  serialize: (thrown: unknown): [unknown, Transferable[]] => [
+    { isError: false, value: failureOf((thrown as { value: unknown }).value) },
+    [],
+  ],
+});
+
+/** `perf-data view` and the html export pass formats on as JSON: each one's text by its path. */
+async function formatsIn(files: File[]): Promise<Formats> {
+  if (!files[0].name.endsWith('.json')) return files;
+  return Object.entries<string>(JSON.parse(await files[0].text())).map(
+    ([name, text]: [string, string]): File => new File([text], name),
+  );
+}
+
+const api = {
+  /** Loads the core, which opening anything does, while the user is still choosing a file. */
+  async warmUp(): Promise<void> {
+    await open(new Uint8Array()).catch((): void => {});
+  },
+  async open(files: File[], donors: File[], report: Report): Promise<Reader> {
+    const formats = donors.length > 0 ? await formatsIn(donors) : undefined;
+    return proxy(new Reader(await open(files, { formats }), report));
+  },
+};
+
+export type WorkerApi = typeof api;
+expose(api);

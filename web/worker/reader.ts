@@ -1,0 +1,70 @@
+import { type ProxyMarked, proxy } from 'comlink';
+import type { EventType, RunOptions, Trace, TraceInfo, TraceWarning } from 'perf-data';
+import type { TimeBase } from '../text/time.js';
+import { EventReader } from './event-reader.js';
+import { Exporter } from './exporter.js';
+import { Jobs, type Running } from './jobs.js';
+import { type Row, rowOf } from './row.js';
+import { StackReader } from './stack-reader.js';
+import { TimeReader } from './time-reader.js';
+
+export interface Status {
+  readonly running: Running;
+  readonly warnings: readonly TraceWarning[];
+}
+
+export type Report = (status: Status) => void;
+
+/** What is known before any pass over the recording. */
+export interface Beginning extends TimeBase {
+  readonly info: TraceInfo;
+  readonly clockName?: string;
+  readonly recordedEvents: string[];
+  readonly firstRows: Row[];
+}
+
+const FIRST_ROWS = 100;
+
+/** An open recording, as the page sees it. */
+export class Reader {
+  readonly events: EventReader & ProxyMarked;
+  readonly time: TimeReader & ProxyMarked;
+  readonly stacks: StackReader & ProxyMarked;
+  readonly exporter: Exporter & ProxyMarked;
+  readonly #trace: Trace;
+  readonly #jobs: Jobs;
+
+  constructor(trace: Trace, report: Report) {
+    const jobs = new Jobs((running: Running): void =>
+      report({ running, warnings: trace.warnings }),
+    );
+    this.#trace = trace;
+    this.#jobs = jobs;
+    this.events = proxy(new EventReader(trace, jobs));
+    this.time = proxy(new TimeReader(trace, jobs));
+    this.stacks = proxy(new StackReader(trace, jobs));
+    this.exporter = proxy(new Exporter(trace, jobs));
+  }
+
+  beginning(): Promise<Beginning> {
+    return this.#jobs.run('Opening', async (options: RunOptions): Promise<Beginning> => {
+      const firstRows: Row[] = [];
+      for await (const event of this.#trace.events({}, options)) {
+        if (firstRows.push(rowOf(event, false)) === FIRST_ROWS) break;
+      }
+      const { info, clock, eventTypes } = this.#trace;
+      return {
+        info,
+        firstRows,
+        origin: firstRows.find(({ time }: Row): boolean => time !== undefined)?.time,
+        wallOffset: clock.offset,
+        clockName: clock.name,
+        recordedEvents: eventTypes.map(({ name }: EventType): string => name),
+      };
+    });
+  }
+
+  cancel(title: string): void {
+    this.#jobs.cancel(title);
+  }
+}

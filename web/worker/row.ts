@@ -1,0 +1,45 @@
+import type { FilterValue, TraceEvent } from 'perf-data';
+import { frameName } from '../text/names.js';
+import { type FieldNode, fieldTree } from './field-tree.js';
+
+export interface Cell {
+  readonly text: string;
+  readonly value?: FilterValue;
+}
+
+/** An event, as a line of the table. */
+export interface Row extends Pick<TraceEvent, 'name' | 'time' | 'cpu' | 'pid' | 'tid' | 'comm'> {
+  readonly text: string;
+  /** By path. */
+  readonly cells: Map<string, Cell>;
+}
+
+/** No screen shows more on one line. */
+const LONGEST_TEXT = 1000;
+
+function textOf({ text, children = [], isArray }: FieldNode): string {
+  if (text !== undefined) return text;
+  const members = children.map((child: FieldNode): string =>
+    isArray ? textOf(child) : `${child.name}: ${textOf(child)}`,
+  );
+  return isArray ? `[${members.join(', ')}]` : `{${members.join(', ')}}`;
+}
+
+function addCells(cells: Map<string, Cell>, nodes: FieldNode[]): void {
+  for (const node of nodes) {
+    if (node.children && !node.isArray) addCells(cells, node.children);
+    else cells.set(node.path, { text: textOf(node).slice(0, LONGEST_TEXT), value: node.value });
+  }
+}
+
+/** A profile's sample has no text of its own: what it says is where the CPU was. */
+function summaryOf(event: TraceEvent): string {
+  return event.text || (event.stack ?? []).slice(0, 8).map(frameName).join(' ← ');
+}
+
+export function rowOf(event: TraceEvent, hasFields: boolean): Row {
+  const { name, time, cpu, pid, tid, comm } = event;
+  const cells = new Map<string, Cell>();
+  if (hasFields) addCells(cells, fieldTree(event));
+  return { name, time, cpu, pid, tid, comm, cells, text: summaryOf(event).slice(0, LONGEST_TEXT) };
+}

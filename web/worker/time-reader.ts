@@ -1,0 +1,117 @@
+import type { Query, RunOptions, Trace } from 'perf-data';
+import {
+  type Analysis,
+  analyze,
+  type Interval,
+  type Slices,
+  type Timeline,
+  type Track,
+  timeline,
+  type Viewport,
+} from 'perf-data/analysis';
+import type { Jobs } from './jobs.js';
+import { Slot } from './slot.js';
+
+export type TimelineSummary = Pick<Timeline, 'analysis' | 'from' | 'to' | 'tracks' | 'labels'>;
+
+/** What a row of a table knows of an interval. */
+export type Moment = Pick<Interval, 'kind' | 'start' | 'duration' | 'thread'>;
+
+export interface Placed {
+  readonly track: number;
+  readonly interval?: Interval;
+  /** Where on the track the user clicked. */
+  readonly time?: bigint;
+}
+
+const TRACK_KINDS: Partial<Record<Interval['kind'], Track['kind']>> = {
+  syscall: 'syscalls',
+  span: 'spans',
+  lost: 'lost',
+};
+
+/** Answers the timeline's, the overview's and the latency tables' questions. */
+export class TimeReader {
+  readonly #trace: Trace;
+  readonly #whole: Slot<Timeline>;
+  readonly #filtered: Slot<Analysis>;
+
+  constructor(trace: Trace, jobs: Jobs) {
+    this.#trace = trace;
+    this.#whole = new Slot(jobs, 'Building the timeline');
+    this.#filtered = new Slot(jobs, 'Analysing');
+  }
+
+  async summary(): Promise<TimelineSummary> {
+    const { analysis, from, to, tracks, labels } = await this.#timeline();
+    return { analysis, from, to, tracks, labels };
+  }
+
+  analysis(query: Query): Promise<Analysis> {
+    return this.#filtered.get(
+      query,
+      (options: RunOptions): Promise<Analysis> => analyze(this.#trace, query, options),
+    );
+  }
+
+  async paint(tracks: number[], viewport: Viewport): Promise<(Uint32Array | Slices)[]> {
+    const line = await this.#timeline();
+    return tracks.map((id: number): Uint32Array | Slices =>
+      line.tracks[id].kind === 'events' ? line.density(id, viewport) : line.slices(id, viewport),
+    );
+  }
+
+  async at(track: number, time: bigint, tolerance: number): Promise<Interval | undefined> {
+    return (await this.#timeline()).at(track, time, tolerance);
+  }
+
+  /** The first interval that starts after `time`. */
+  async next(track: number, time: bigint): Promise<Interval | undefined> {
+    for (const interval of (await this.#timeline()).intervals(track, { from: time })) {
+      if (interval.start > time) return interval;
+    }
+    return undefined;
+  }
+
+  /** The last interval that starts before `time`. */
+  async previous(track: number, time: bigint): Promise<Interval | undefined> {
+    const line = await this.#timeline();
+    let found: Interval | undefined;
+    for (let reach = 1n, from = time; !found && from > line.from; reach *= 2n) {
+      from = time - reach;
+      for (const interval of line.intervals(track, { from, to: time })) {
+        if (interval.start < time) found = interval;
+      }
+    }
+    return found;
+  }
+
+  async locate({ kind, start, duration, thread }: Moment): Promise<Placed | undefined> {
+    const line = await this.#timeline();
+    for (const track of line.tracks) {
+      if (track.kind !== (TRACK_KINDS[kind] ?? 'states')) continue;
+      if (thread && thread.tid !== track.thread?.tid) continue;
+      const interval = line.at(track.id, start + BigInt(Math.floor(duration / 2)));
+      if (interval?.start === start) return { track: track.id, interval };
+    }
+    return undefined;
+  }
+
+  /** The track that shows an event of this thread and CPU. */
+  async eventsTrack(tid: number | undefined, cpu: number | undefined): Promise<number | undefined> {
+    const tracks = (await this.#timeline()).tracks.filter(
+      ({ kind }: Track): boolean => kind === 'events',
+    );
+    const ofThread = tracks.find(
+      ({ thread }: Track): boolean => tid !== undefined && thread?.tid === tid,
+    );
+    return (ofThread ?? tracks.find((track: Track): boolean => track.cpu === cpu))?.id;
+  }
+
+  #timeline(): Promise<Timeline> {
+    return this.#whole.get(
+      'whole',
+      (options: RunOptions): Promise<Timeline> => timeline(this.#trace, {}, options),
+    );
+  }
+}

@@ -182,8 +182,8 @@ static pd_step add_counters(collector *self, const pd_event *event, size_t count
 PD_HOT_INLINE pd_step add_event(collector *self, pd_job *job, const pd_event *event) {
     const pd_event_type *type = event->shape->type;
     if (!(event->flags & PD_IS_SAMPLE) || !type) return PD_STEP_CONTINUE;
-    bool has_stack = type->is_profile || event->flags & PD_HAS_CALLCHAIN || event->stack_key;
-    if (!has_stack && self->trees->options & PD_TREES_PROFILES_ONLY) return PD_STEP_CONTINUE;
+    bool is_profile = type->is_profile || event->flags & PD_HAS_CALLCHAIN;
+    if (!is_profile && self->trees->options & PD_TREES_PROFILES_ONLY) return PD_STEP_CONTINUE;
     bool is_chosen = !job->filter || pd_filter_accepts(job->filter, event, &job->task.error);
     self->is_resolved = false;
     size_t count =

@@ -172,8 +172,8 @@ static inline bool pd_got(pd_analysis *analysis, bool succeeded) {
 /* Out of memory, it gives the entry of PD_NO_CPU. The pointer dies at a call for a new CPU. */
 static inline pd_seen_cpu *pd_seen_cpu_at(pd_analysis *analysis, int32_t cpu) {
     size_t index = (size_t)cpu + 1;
-    return &analysis->cpus
-                .items[pd_got(analysis, pd_array_cover(&analysis->cpus, index)) ? index : 0];
+    if (!pd_got(analysis, pd_array_cover(&analysis->cpus, index))) index = 0;
+    return &analysis->cpus.items[index];
 }
 
 /* Zeroed, with `size` bytes of which a pd_activity is the first. NULL when out of memory. */

@@ -5,6 +5,7 @@ import type { Analysis, Totals } from '../../analysis/results.js';
 import type { Pointer } from '../../core/module.js';
 import { sessionOf } from '../../core/session.js';
 import { type Call, type Command, type FlagValues, UsageError } from '../command.js';
+import { inert } from '../terminal.js';
 import { inertJson } from '../text.js';
 import { functionLines, type ProfileView, treeLines } from './profile.js';
 import { overviewLines, schedulingLines, spanLines, syscallLines, totalLines } from './sections.js';
@@ -12,6 +13,8 @@ import { overviewLines, schedulingLines, spanLines, syscallLines, totalLines } f
 const help = `  -s, --section LIST  overview, functions, tree, syscalls, sched, spans or totals.
                       By default, all that the recording has events for
   -n, --top N|all     rows in each table: 15 by default, and every system call
+  --event NAME        the event whose functions and tree to show; by default the
+                      first four with stacks
   --weight period|samples
                       what a function's share goes by; period is the default
   --min-percent P     the smallest share in the call tree; 2 by default
@@ -19,6 +22,7 @@ const help = `  -s, --section LIST  overview, functions, tree, syscalls, sched, 
 `;
 
 const DEFAULT_TOP = 15;
+const MOST_TREES = 4;
 
 interface Findings extends Analysis {
   readonly trees: CallTree[];
@@ -39,6 +43,12 @@ interface Section {
 const withStacks = ({ trees }: Findings): CallTree[] =>
   trees.filter((tree: CallTree): boolean => tree.hasStacks);
 
+function eachTree(trees: CallTree[], lines: (tree: CallTree) => string[]): string[] {
+  const others = trees.slice(MOST_TREES).map(({ event }: CallTree): string => inert(event));
+  const note = others.length ? [`With --event, there is also ${others.join(', ')}.`, ''] : [];
+  return trees.slice(0, MOST_TREES).flatMap(lines).concat(note);
+}
+
 const SECTIONS: Readonly<Record<string, Section>> = {
   overview: {
     needs: 'samples',
@@ -48,14 +58,14 @@ const SECTIONS: Readonly<Record<string, Section>> = {
   functions: {
     needs: 'a profile, as from `perf record -g`',
     lines: ({ trees }: Findings, view: View): string[] =>
-      trees.flatMap((tree: CallTree): string[] => functionLines(tree, view)),
+      eachTree(trees, (tree: CallTree): string[] => functionLines(tree, view)),
     data: ({ trees }: Findings): unknown =>
       trees.map((tree: CallTree): unknown => ({ ...tree, nodes: undefined })),
   },
   tree: {
     needs: 'stacks, as from `perf record -g`',
     lines: (findings: Findings, view: View): string[] =>
-      withStacks(findings).flatMap((tree: CallTree): string[] => treeLines(tree, view)),
+      eachTree(withStacks(findings), (tree: CallTree): string[] => treeLines(tree, view)),
     data: withStacks,
   },
   syscalls: {
@@ -117,14 +127,17 @@ async function find(call: Call, sections: string[], top: number): Promise<Findin
   if (!sections.includes('functions') && !sections.includes('tree')) {
     return { ...(await analyzeWith(session, call.query, options)), trees: [] };
   }
-  const profile = new TreeCollection(session, TreeBits.profilesOnly);
+  const event = call.values.event as string | undefined;
+  const profile = new TreeCollection(session, event ? 0 : TreeBits.profilesOnly, event);
   const analysis = await analyzeWith(
     session,
     call.query,
     options,
     (): Pointer => profile.newSink(),
   );
-  return { ...analysis, trees: profile.trees() };
+  const trees = profile.trees();
+  if (event && trees.length === 0) refuse('event', 'an event that has samples', event);
+  return { ...analysis, trees };
 }
 
 export const command: Command = {
@@ -132,6 +145,7 @@ export const command: Command = {
   options: {
     section: { type: 'string', short: 's', multiple: true },
     top: { type: 'string', short: 'n' },
+    event: { type: 'string' },
     weight: { type: 'string' },
     'min-percent': { type: 'string' },
     json: { type: 'boolean' },

@@ -1,0 +1,65 @@
+/* Every analysis of any recording, with the timeline drawn and the chrome export written. */
+#include "analysis/lane.h"
+#include "analysis/timeline.h"
+#include "output/chrome.h"
+#include "session/session.h"
+
+enum { WIDTH = 97, MOST_TRACKS = 40 };
+
+static bool run(pd_task *task, pd_bytes file) {
+    if (!task) abort();
+    pd_step step = PD_STEP_CONTINUE;
+    while ((step = task->step(task)) == PD_STEP_READ || step == PD_STEP_OUTPUT) {
+        pd_request *request = &task->request;
+        if (step != PD_STEP_READ || request->offset >= file.size) continue;
+        request->received = (uint32_t)PD_MIN(request->size, file.size - request->offset);
+        memcpy(request->data, file.data + request->offset, request->received);
+    }
+    task->free(task);
+    return step == PD_STEP_END;
+}
+
+static uint32_t count_tracks(pd_buffer *doc) {
+    pd_buffer_add_byte(doc, 0);
+    uint32_t count = 0;
+    for (const char *at = (const char *)doc->data; (at = strstr(at, "\"group\":")); at++) count++;
+    return count;
+}
+
+static void draw(const pd_timeline *timeline) {
+    pd_buffer out = {0};
+    pd_timeline_describe(timeline, &out);
+    uint32_t count = count_tracks(&out);
+    for (uint32_t track = 0; track < PD_MIN(count, MOST_TRACKS); track++) {
+        for (unsigned bits = 4; bits <= 64; bits += 12) {
+            pd_viewport view = {0, UINT64_MAX >> (64 - bits), WIDTH};
+            out.size = 0;
+            pd_timeline_draw(timeline, track, view, &out);
+            if (out.size > WIDTH * sizeof(pd_slice)) abort();
+            pd_timeline_describe_at(timeline, track, view.to, view.to, &out);
+        }
+        pd_timeline_describe_range(timeline, track, 0, UINT64_MAX, 1, 4, &out);
+    }
+    pd_buffer_free(&out);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    pd_bytes file = {data, size};
+    const pd_query query = {0};
+    pd_trace *trace = pd_trace_new(1, size, true);
+    if (run(pd_open_task(trace), file)) {
+        pd_analysis *analysis = pd_analysis_new(trace, 3);
+        pd_timeline *timeline = pd_timeline_new(analysis);
+        if (run(pd_timeline_job(timeline, &query), file)) {
+            pd_buffer doc = {0};
+            pd_analysis_describe(analysis, &doc);
+            pd_buffer_free(&doc);
+            draw(timeline);
+        }
+        pd_timeline_free(timeline);
+        pd_analysis_free(analysis);
+        run(pd_chrome_job(trace, &query), file);
+    }
+    pd_trace_free(trace);
+    return 0;
+}

@@ -5,13 +5,12 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { launchChromium } from './support/browser.js';
+import { importMap, launchChromium } from './support/browser.js';
 import { exampleFolder, examplesOf } from './support/examples.js';
-import { root } from './support/paths.js';
+import { manifest, root } from './support/paths.js';
 import { serve } from './support/server.js';
 import { skipWithout } from './support/skip.js';
 
-const manifest = JSON.parse(readFileSync(path.join(root, 'package.json'), 'utf8'));
 const pages = [
   'README.md',
   'CONTRIBUTING.md',
@@ -52,20 +51,12 @@ function runInNode(code, folder) {
 }
 
 async function runInBrowser(code, folder, context) {
-  const imports = Object.fromEntries(
-    Object.entries(manifest.exports)
-      .filter(([, entry]) => entry.default)
-      .map(([name, entry]) => [
-        path.posix.join('perf-data', name),
-        path.posix.join('/node_modules/perf-data', entry.default),
-      ]),
-  );
-  const importMap = `<script type="importmap">${JSON.stringify({ imports })}</script>`;
-  writeFileSync(path.join(folder, 'index.html'), `<!doctype html>${importMap}<input type="file">`);
   writeFileSync(path.join(folder, 'example.js'), code);
 
   const browser = await launchChromium(context);
-  const server = await serve(folder);
+  const server = await serve(folder, {
+    page: `${importMap('/node_modules/perf-data')}<input type="file">`,
+  });
   try {
     const page = await browser.newPage();
     const printed = [];

@@ -125,7 +125,7 @@ export class Task {
         const step = core.stepTask(pointer);
         if (step === Step.output) return core.taskOutput(pointer);
         if (step === Step.failed) throw errorFrom(core.taskError(pointer));
-        if (step === Step.end) this.free();
+        if (step === Step.end) this.#finish();
         else if (step === Step.needSymbols) host.seekSymbols();
         else if (step === Step.write) this.#write(core, pointer);
         else if (step === Step.read) {
@@ -141,6 +141,22 @@ export class Task {
         cause: error,
       });
     }
+  }
+
+  /** A pass does not read a file's header features, but its progress should still reach the end. */
+  #finish(): void {
+    this.free();
+    const totalBytes = this.#totalSize();
+    if (this.#bytesRead === 0 || !(this.#bytesRead < totalBytes)) return;
+    this.#options.onProgress?.({ bytesRead: totalBytes, totalBytes });
+  }
+
+  /** NaN for a stream. */
+  #totalSize(): number {
+    return this.#parts.reduce(
+      (sum: number, source: ByteSource): number => sum + (source.size ?? Number.NaN),
+      0,
+    );
   }
 
   async #yieldTurn(): Promise<void> {
@@ -182,10 +198,7 @@ export class Task {
     if (!onProgress || part < 0 || size === 0 || offset + size <= reached) return;
     this.#reached[part] = offset + size;
     this.#bytesRead += offset + size - reached;
-    const total = this.#parts.reduce(
-      (sum: number, source: ByteSource): number => sum + (source.size ?? Number.NaN),
-      0,
-    );
+    const total = this.#totalSize();
     const totalBytes = Number.isNaN(total) ? undefined : Math.max(total, this.#bytesRead);
     onProgress({ bytesRead: this.#bytesRead, totalBytes });
   }

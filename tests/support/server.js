@@ -15,16 +15,18 @@ const CONTENT_TYPES = {
 };
 
 /**
- * Serves `folder` on loopback under the path `base`, with `headers` on every response. Gives
- * `{ url, requests, close }`, where `requests` lists the paths asked for so far.
+ * Serves `folder` on loopback under the path `base`, with `headers` on every response and the
+ * markup `page` as its index. Gives `{ url, requests, close }`, where `requests` lists the paths
+ * asked for so far.
  */
-export async function serve(folder, { base = '/', headers = {} } = {}) {
+export async function serve(folder, { base = '/', headers = {}, page } = {}) {
   const requests = [];
   const server = http.createServer(async (request, response) => {
     const { pathname } = new URL(request.url, 'http://127.0.0.1');
     requests.push(pathname);
     const file = path.join(folder, pathname.slice(base.length).replace(/(^|\/)$/, '$1index.html'));
-    const body = pathname.startsWith(base) && (await readFile(file).catch(() => undefined));
+    const made = page && pathname === base && Buffer.from(`<!doctype html>${page}`);
+    const body = made || (pathname.startsWith(base) && (await readFile(file).catch(() => {})));
     if (!body) return response.writeHead(404, headers).end();
     const type = CONTENT_TYPES[path.extname(file)] ?? 'application/octet-stream';
     response.writeHead(200, { 'content-type': type, 'content-length': body.length, ...headers });

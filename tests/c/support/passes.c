@@ -1,0 +1,79 @@
+#include "support/passes.h"
+
+#include "check.h"
+#include "output/batch.h"
+#include "output/json.h"
+#include "output/one_event.h"
+#include "output/tables.h"
+#include "session/describe.h"
+#include "session/session.h"
+
+/* A copy with no more room than `restore` is promised, so that ASan sees any read past it. */
+static bool examine(pd_trace *trace, const pd_event *given, pd_buffer *out) {
+    uint8_t *copy = calloc(1, given->record.size + PD_PADDING);
+    if (!copy) return false;
+    memcpy(copy, given->record.data, given->record.size);
+    pd_event event;
+    pd_buffer text = {0};
+    pd_buffer common = {0};
+    pd_stack stack = {0};
+    pd_step step = PD_STEP_FAILED;
+    if (pd_trace_restore(trace, (pd_bytes){copy, given->record.size}, given->time, &event)) {
+        pd_write_event_text(trace, &event, &text);
+        pd_write_common_fields(trace, &event, &common);
+        do {
+            step = trace->format->resolve_stack(trace, &event, &stack);
+        } while (step == PD_STEP_NEED_SYMBOLS);
+        pd_buffer_add_bytes(out, pd_buffer_bytes(&text));
+    }
+    bool is_whole = step == PD_STEP_CONTINUE && !text.failed && !common.failed;
+    pd_buffer_free(&text);
+    pd_buffer_free(&common);
+    pd_array_free(&stack);
+    free(copy);
+    return is_whole;
+}
+
+static pd_step write_restored(pd_sink *sink, pd_job *job, pd_event_run *events) {
+    (void)sink;
+    for (; events->next < events->end; events->next++) {
+        if (!examine(job->trace, events->next, &job->out)) return pd_task_out_of_memory(&job->task);
+    }
+    return PD_STEP_CONTINUE;
+}
+
+static void free_sink(pd_sink *sink) {
+    free(sink);
+}
+
+static pd_sink *new_sink(pd_trace *trace, pass_kind kind) {
+    if (kind == PASS_OBJECTS) return pd_batch_sink_new(true);
+    if (kind == PASS_TABLES) return pd_tables_sink_new();
+    if (kind == PASS_JSON) {
+        pd_json_options all = {2 * PD_META_RAW - 1, PD_JSON_DEFAULT, .with_records = true};
+        return pd_json_sink_new(trace, all);
+    }
+    pd_sink *sink = malloc(sizeof *sink);
+    if (sink) *sink = (pd_sink){.write = write_restored, .free = free_sink, .wants_records = true};
+    return sink;
+}
+
+static void describe(pd_trace *trace) {
+    pd_buffer doc = {0};
+    pd_describe_info(trace, &doc);
+    pd_describe_clock(trace, &doc);
+    pd_describe_warnings(trace, &doc);
+    for (uint32_t i = 0; i < trace->types.count; i++) pd_describe_type(trace, i, &doc);
+    for (uint32_t i = 0; i < trace->shapes.count; i++) pd_describe_shape(trace, i, &doc);
+    pd_buffer_free(&doc);
+}
+
+bool run_pass(host *self, pass_kind kind, pd_buffer *out) {
+    const pd_query query = {.file_order = kind == PASS_JSON};
+    bool is_whole =
+        host_open(self) &&
+        host_run(self, pd_job_new(self->trace, &query, new_sink(self->trace, kind)), out);
+    if (is_whole && kind == PASS_OBJECTS) describe(self->trace);
+    host_close(self);
+    return is_whole;
+}

@@ -1,0 +1,19 @@
+/* Every way to read a whole recording, for tests that care only that each ends well. */
+#ifndef PD_TESTS_PASSES_H
+#define PD_TESTS_PASSES_H
+
+#include "support/host.h"
+
+typedef enum {
+    PASS_OBJECTS, /* Every record, in time order. */
+    PASS_JSON,    /* Every record with all that `meta` can hold, in file order. */
+    PASS_TABLES,
+    PASS_RESTORED, /* What an event object computes later: text, stack and the rest. */
+    PASS_COUNT,
+} pass_kind;
+
+/* Opens the host, runs the pass, describes the trace and closes it. False when any of that fails.
+ */
+bool run_pass(host *self, pass_kind kind, pd_buffer *out);
+
+#endif

@@ -1,6 +1,6 @@
-// Usage: node tests/bench/enlarge.js [--times N | --bytes N] [--no-rounds] [--as FORM] INPUT OUTPUT
+// Usage: node tests/bench/enlarge.js [--times N | --bytes N] [--as FORM] INPUT OUTPUT
 // Makes a large recording by repeating the records of a real one, each time later. FORM is `file`,
-// `pipe`, `zstd` or `directory`.
+// `no-rounds`, `pipe`, `zstd` or `directory`.
 import { execFileSync } from 'node:child_process';
 import { closeSync, mkdirSync, openSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
 import path from 'node:path';
@@ -13,7 +13,6 @@ const { values: options, positionals } = parseArgs({
   options: {
     times: { type: 'string', default: '1' },
     bytes: { type: 'string' },
-    'no-rounds': { type: 'boolean' },
     as: { type: 'string', default: 'file' },
   },
   allowPositionals: true,
@@ -23,7 +22,6 @@ const [input, output] = positionals;
 const original = new Dissection(readFileSync(input));
 const { bytes, view, bigEndian } = original;
 const writer = new Writer({ bigEndian });
-const roundEnd = options['no-rounds'] ? Buffer.alloc(0) : writer.round();
 
 /** The records that perf makes up at the start, and each round's runs of records from one CPU. */
 function split() {
@@ -60,7 +58,7 @@ function* repeatedRounds() {
   }
 }
 
-function* plainData() {
+function* plainData(roundEnd = writer.round()) {
   yield preamble;
   for (const round of repeatedRounds()) yield* [bytesOf(round), roundEnd];
 }
@@ -75,7 +73,7 @@ function* compressedData() {
     for (let at = 0; at < frame.length; at += pieceSize) {
       yield writer.compressed(frame.subarray(at, at + pieceSize));
     }
-    yield roundEnd;
+    yield writer.round();
   }
 }
 
@@ -100,6 +98,7 @@ function writeFileMode(file, chunks, features) {
 
 const forms = {
   file: () => writeFileMode(output, plainData()),
+  'no-rounds': () => writeFileMode(output, plainData(Buffer.alloc(0))),
   pipe: () => closeSync(writeAll(output, original.pipeHead(), plainData()).descriptor),
   zstd() {
     const [version, zstd, level, ratio, largestChunk] = [0, 1, 1, 10, 16 << 20];

@@ -1,14 +1,15 @@
 // What the benchmark runs on a file. measure.js says what a job is.
+import { statSync } from 'node:fs';
 import path from 'node:path';
 import { which } from '../../scripts/lib/system.js';
 import { cliPath } from '../support/cli.js';
-import { root, scratchDir } from '../support/paths.js';
-import { LOOPS } from './loops.js';
+import { example, root, scratchDir } from '../support/paths.js';
+import { EXPORT_FORMATS, LOOPS, OUTPUT_LOOPS } from './loops.js';
 
 const REPORT_SECTIONS = ['functions', 'syscalls', 'sched', 'spans'];
-const EXPORT_FORMATS = ['folded', 'pprof', 'chrome', 'csv', 'arrow', 'parquet', 'html'];
 
 const cli = (...args) => [process.execPath, cliPath, ...args];
+const pipeline = (line, ...args) => ['bash', '-o', 'pipefail', '-c', line, ...args];
 
 function script(name, ...args) {
   const command = [process.execPath, path.join(root, 'tests/bench', name), ...args];
@@ -23,27 +24,58 @@ export function baselineOf(file) {
   return { ...job, installed: which(job.command[0]) !== undefined };
 }
 
-export function jobsOf(file) {
+export function jobsOf(file, symbols) {
   const writes = path.join(scratchDir(), 'export');
-  return [
-    ...Object.keys(LOOPS).map((name) => ({ name, ...script('loop.js', name, file) })),
-    ...['json', 'script', 'info', 'report'].map((name) => ({ name, command: cli(name, file) })),
+  const named = [...symbols.flatMap((source) => ['--symbols', source]), file];
+  const loops = Object.keys(LOOPS).map((name) => ({
+    name,
+    needsOneFile: 'source' in LOOPS[name],
+    ...script('loop.js', name, file, ...symbols),
+  }));
+  const jobs = [
+    ...loops,
+    ...['info', 'json'].map((name) => ({ name, command: cli(name, file) })),
+    {
+      name: 'json-stdin',
+      command: pipeline('cat "$0" | "$@"', file, ...cli('json', '-')),
+      needsOneFile: true,
+    },
+    // Shows in its peak memory whether output piles up.
+    {
+      name: 'json-slow-pipe',
+      command: pipeline('"$@" | (sleep 2; wc -c)', '-', ...cli('json', file)),
+    },
+    ...['script', 'report'].map((name) => ({ name, command: cli(name, ...named) })),
     ...REPORT_SECTIONS.map((section) => ({
       name: `report-${section}`,
-      command: cli('report', '--section', section, file),
+      command: cli('report', '--section', section, ...named),
     })),
-    ...EXPORT_FORMATS.map((name) => ({
+    ...[...EXPORT_FORMATS, 'html'].map((name) => ({
       name,
-      command: cli('export', '--format', name, '-o', writes, file),
+      command: cli('export', '--format', name, '-o', writes, ...named),
       writes,
     })),
-    { name: 'parquet-library', ...script('parquet-library.js', file) },
   ];
+  return jobs.filter((job) => !job.needsOneFile || statSync(file).isFile());
+}
+
+export function browserJobsOf(file, symbols) {
+  return Object.keys({ ...LOOPS, ...OUTPUT_LOOPS }).map((name) => ({
+    name,
+    ...script('browser-loop.js', name, file, ...symbols),
+  }));
+}
+
+/** What inflating a file costs libzstd alone, at perf's level. */
+export function libzstdJob(file) {
+  const packed = path.join(scratchDir(), 'packed.zst');
+  const prepare = ['zstd', '-1', '--quiet', '--no-check', '-o', packed, file];
+  return { name: 'libzstd', prepare, command: ['zstd', '--test', '--quiet', packed] };
 }
 
 export const START_UP = {
   baseline: { name: 'bare Node', command: [process.execPath, '-e', ''], installed: true },
-  jobs: [{ name: 'start-up', command: cli('info', path.join(root, 'examples/scheduler.data')) }],
+  jobs: [{ name: 'start-up', command: cli('info', example('scheduler.data')) }],
 };
 
 /** Reads `JOB=COMMAND`, where `{}` in the command stands for the file. */

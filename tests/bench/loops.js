@@ -1,5 +1,6 @@
-// The library's jobs. Each adds what it reads to `checksum`, so that no read can be optimized away.
-const fs = process.getBuiltinModule('node:fs');
+// The library's jobs, for Node and browsers. Each adds what it reads to `checksum`, so that no read
+// can be optimized away.
+import { open } from 'perf-data';
 
 function scan(event) {
   const { pid = 0, tid = 0, cpu = 0 } = event;
@@ -39,25 +40,63 @@ function tables(trace, tally) {
   }
 }
 
-function firstEvent(trace, tally) {
-  const [event] = trace;
-  tally.checksum = scan(event);
+async function firstEvent(trace, tally) {
+  for await (const event of trace) {
+    tally.checksum = scan(event);
+    break;
+  }
+}
+
+function drain(chunksOf) {
+  return async (trace, tally) => {
+    for await (const chunk of await chunksOf(trace))
+      tally.checksum += (chunk.bytes ?? chunk).length;
+  };
 }
 
 const samples = (trace) => trace;
+const analysis = () => import('perf-data/analysis');
+const exported = (format) => async (trace) =>
+  (await import('perf-data/export')).exportFiles(trace, format);
 
+export const EXPORT_FORMATS = ['folded', 'pprof', 'chrome', 'csv', 'arrow', 'parquet'];
+
+/** With no `source`, a job reads a path in Node and a buffer in a browser. */
 export const LOOPS = {
   objects: { run: each(samples, scan) },
   fields: { run: each(samples, countFields) },
   'for-await': { run: forAwait },
+  'file-order': { run: each((trace) => trace.events({ order: 'file' }), scan) },
   records: { run: each((trace) => trace.records(), countFields) },
   text: { run: each(samples, (event) => event.text?.length ?? 0) },
   stack: { run: each(samples, (event) => event.stack?.length ?? 0) },
   tables: { run: tables },
-  // Tests every event and keeps almost none.
-  filter: { run: each((trace) => trace.events({ where: 'tid == 1' }), scan) },
-  buffer: { run: each(samples, scan), source: (file) => fs.readFileSync(file) },
-  blob: { run: forAwait, source: (file) => fs.openAsBlob(file) },
-  stream: { run: forAwait, source: (file) => fs.createReadStream(file) },
+  // These two test every event and keep almost none.
+  filter: { run: each((trace) => trace.events({ tid: 1 }), scan) },
+  where: { run: each((trace) => trace.events({ where: '$comm ~ "*init*"' }), scan) },
+  index: { run: (trace) => trace.index() },
+  timeline: { run: async (trace) => (await analysis()).timeline(trace) },
+  buffer: { run: each(samples, scan), source: 'buffer' },
+  blob: { run: forAwait, source: 'blob' },
+  stream: { run: forAwait, source: 'stream' },
   'first-event': { run: firstEvent },
+  'first-event-blob': { run: firstEvent, source: 'blob' },
 };
+
+/** What the command line's jobs time in Node. */
+export const OUTPUT_LOOPS = {
+  json: { run: drain((trace) => trace.json()) },
+  script: { run: drain((trace) => trace.script()) },
+  report: { run: async (trace) => (await analysis()).analyze(trace) },
+  ...Object.fromEntries(EXPORT_FORMATS.map((name) => [name, { run: drain(exported(name)) }])),
+};
+
+/** Times a job from open() to its end. `sources` makes each kind of input. */
+export async function timeLoop(name, sources, options) {
+  const { source = 'usual', run } = LOOPS[name] ?? OUTPUT_LOOPS[name];
+  const input = await sources[source]();
+  const tally = { events: 0, checksum: 0 };
+  const start = performance.now();
+  await run(await open(input, options), tally);
+  return { innerMs: performance.now() - start, ...tally };
+}

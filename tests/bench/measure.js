@@ -22,25 +22,26 @@ function runOnce({ command, reportsTime, writes }) {
     const lines = (error?.message ?? stderr.toString()).trim().split('\n');
     return { failure: lines.find((line) => /^\w*Error\b/.test(line)) ?? lines[0] };
   }
-  if (reportsTime) result.innerMs = JSON.parse(stdout).ms;
   if (hasGnuTime) {
     const [user, system, kilobytes] = readFileSync(usageFile, 'utf8').split(' ').map(Number);
     Object.assign(result, { cpuMs: (user + system) * 1000, peakMb: (kilobytes * 1024) / 1e6 });
   }
-  return result;
+  return reportsTime ? { ...result, ...JSON.parse(stdout) } : result;
 }
 
 /**
  * The quickest of `runs` runs of a job, as `{ wallMs, innerMs, cpuMs, peakMb }` or `{ failure }`.
- * A job is `{ command }`, with `reportsTime` if it prints `{ ms }`, and with `writes` if it leaves
- * a file or folder.
+ * A job is `{ command }`, with `reportsTime` if it prints some of those figures itself, as JSON, and
+ * with `writes` if it leaves a file or folder. `prepare` is a command to run first, untimed.
  */
 export function measure(job, runs) {
   let best;
+  if (job.prepare) spawnSync(job.prepare[0], job.prepare.slice(1));
   for (let i = 0; i < runs; i++) {
     const result = runOnce(job);
     if (result.failure !== undefined) return result;
-    if (!best || result.wallMs < best.wallMs) best = result;
+    const time = ({ innerMs, wallMs }) => innerMs ?? wallMs;
+    if (!best || time(result) < time(best)) best = result;
   }
   return best;
 }

@@ -32,6 +32,8 @@ void pd_analysis_free(pd_analysis *analysis) {
     for (size_t i = 0; i < analysis->activities.count; i++) {
         pd_durations_free(&analysis->activities.items[i]->durations);
     }
+    for (size_t i = 0; i < analysis->plans.count; i++)
+        pd_array_free(&analysis->plans.items[i].totals);
     pd_array_free(&analysis->cpus);
     pd_array_free(&analysis->activities);
     pd_array_free(&analysis->plans);
@@ -40,7 +42,6 @@ void pd_analysis_free(pd_analysis *analysis) {
     pd_array_free(&analysis->scheduling.worst);
     pd_syscalls_free(&analysis->syscalls);
     pd_spans_free(&analysis->spans);
-    pd_totals_free(&analysis->totals);
     pd_arena_free(&analysis->arena);
     free(analysis);
 }
@@ -66,6 +67,14 @@ PD_HOT_INLINE pd_shape_plan *plan_of(pd_analysis *analysis, const pd_shape *shap
     return pd_plan_shape(analysis, shape);
 }
 
+PD_HOT_INLINE void add_to_total(pd_analysis *analysis, pd_shape_plan *plan, const pd_event *event) {
+    if (!pd_got(analysis, pd_array_cover(&plan->totals, event->subject->index))) return;
+    pd_total *total = &plan->totals.items[event->subject->index];
+    total->subject = event->subject;
+    total->count++;
+    total->period = pd_add_capped(total->period, event->period);
+}
+
 /* Whether it is a sample that the query accepts. */
 PD_HOT_INLINE bool analyse(pd_analysis *analysis, pd_filter *filter, const pd_event *event) {
     pd_shape_plan *plan = plan_of(analysis, event->shape);
@@ -89,7 +98,7 @@ PD_HOT_INLINE bool analyse(pd_analysis *analysis, pd_filter *filter, const pd_ev
         plan->count++;
         cpu->count++;
         if (thread) thread->count++;
-        if (event->subject) pd_totals_add(analysis, event);
+        if (event->subject) add_to_total(analysis, plan, event);
     }
     if (plan->role) pd_play_role(analysis, plan, event, thread);
     return is_accepted;

@@ -26,11 +26,18 @@ typedef struct {
 } pd_role;
 
 typedef struct {
-    const pd_shape *shape; /* NULL until planned. */
-    const pd_role *role;   /* Or NULL. */
-    uint64_t count;        /* Of accepted samples. */
-    int positions[5];      /* Of the role's fields; -1 where absent. */
-    bool is_flat;          /* Each of those is also its value's place on the tape. */
+    const pd_name *subject; /* NULL while there is no sample. */
+    uint64_t count;
+    uint64_t period;
+} pd_total;
+
+typedef struct {
+    const pd_shape *shape;     /* NULL until planned. */
+    const pd_role *role;       /* Or NULL. */
+    uint64_t count;            /* Of accepted samples. */
+    int positions[5];          /* Of the role's fields; -1 where absent. */
+    bool is_flat;              /* Each of those is also its value's place on the tape. */
+    PD_ARRAY(pd_total) totals; /* By the subject's index. */
 } pd_shape_plan;
 
 typedef struct {
@@ -136,11 +143,6 @@ typedef struct {
     pd_ranking slowest;
 } pd_spans;
 
-typedef struct {
-    pd_map by_subject;
-    PD_ARRAY(struct pd_total) all;
-} pd_totals;
-
 struct pd_analysis {
     pd_trace *trace;
     pd_job *job;
@@ -160,7 +162,6 @@ struct pd_analysis {
     pd_syscalls syscalls;
     pd_scheduling scheduling;
     pd_spans spans;
-    pd_totals totals;
 };
 
 /* Notes a failure to allocate, and returns what it is given. */
@@ -244,8 +245,6 @@ void pd_spans_describe(pd_analysis *analysis, pd_buffer *doc);
 void pd_spans_free(pd_spans *spans);
 
 /* totals.c */
-void pd_totals_add(pd_analysis *analysis, const pd_event *event);
 void pd_totals_describe(pd_analysis *analysis, pd_buffer *doc);
-void pd_totals_free(pd_totals *totals);
 
 #endif

@@ -15,6 +15,14 @@ export {
   type EventHeaderDecoder,
   type EventHeaderEvent,
 } from './eventheader.js';
+export {
+  type Format,
+  type FormatDescription,
+  type FormatField,
+  type FormatOptions,
+  type Payload,
+  parseFormat,
+} from './format.js';
 export type { FormatSource, Formats, TracefsFile } from './formats.js';
 export type { Histogram, HistogramBin } from './histogram.js';
 export type * from './info.js';
@@ -24,6 +32,7 @@ export type { JsonFormat, JsonMeta, JsonStyle } from './json-options.js';
 export { type OpenOptions, open } from './open.js';
 export { type FilterValue, fieldPath, filterLiteral, type OneOrMore, type Query } from './query.js';
 export type * from './sample-details.js';
+export type { ScriptOptions } from './script/index.js';
 export type { Source } from './sources/resolve.js';
 export type { Frame } from './stack.js';
 export { extractSymbols } from './symbols/extract.js';

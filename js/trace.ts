@@ -12,6 +12,7 @@ import { buildIndex, type EventIndex } from './event-index.js';
 import { type EventType, featureBytes, type TraceInfo } from './info.js';
 import { type JsonOptions, jsonChunks } from './json.js';
 import { type Query, withQuery } from './query.js';
+import { type ScriptOptions, scriptChunks } from './script/index.js';
 import { type AddedSymbols, addSymbols, type SymbolFiles } from './symbols/index.js';
 import { type Table, tablesOf } from './tables.js';
 
@@ -83,6 +84,11 @@ export class Trace implements Sequence<TraceEvent> {
   /** Random access to the samples that match the query, in exact time order. */
   index(query?: Query, options?: RunOptions): Promise<EventIndex> {
     return buildIndex(this.#session, query, options);
+  }
+
+  /** The output of `perf-data script`, as chunks of UTF-8. */
+  script(options?: ScriptOptions): Chunks {
+    return scriptChunks(this, options);
   }
 
   /** Takes more binaries, kallsyms or perf maps, and says what each was used for. */

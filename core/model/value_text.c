@@ -35,19 +35,17 @@ static uint8_t *write_ipv4(uint8_t *at, const uint8_t *bytes) {
     return at - 1;
 }
 
-static uint8_t *write_ipv6(uint8_t *at, const uint8_t *bytes) {
+uint8_t *pd_write_ipv6(uint8_t *at, const uint8_t *bytes, bool ends_in_ipv4) {
     enum { GROUPS = 8 };
     /* The first of the longest runs of two or more zero groups is left out. */
     size_t gap_at = GROUPS;
     size_t gap_size = 1;
-    for (size_t i = 0, run = 0; i < GROUPS; i++) {
+    for (size_t i = 0, run = 0; i < (ends_in_ipv4 ? GROUPS - 2 : GROUPS); i++) {
         run = pd_load_u16(bytes + 2 * i, false) ? 0 : run + 1;
         if (run <= gap_size) continue;
         gap_size = run;
         gap_at = i + 1 - run;
     }
-    bool ends_in_ipv4 =
-        gap_at == 0 && (gap_size == 6 || (gap_size == 5 && bytes[10] == 0xff && bytes[11] == 0xff));
     for (size_t i = 0; i < GROUPS; i++) {
         if (i == gap_at) {
             at = PD_WRITE_LITERAL(at, "::");
@@ -62,7 +60,11 @@ static uint8_t *write_ipv6(uint8_t *at, const uint8_t *bytes) {
 }
 
 uint8_t *pd_write_ip(uint8_t *at, pd_bytes address) {
-    return address.size == 4 ? write_ipv4(at, address.data) : write_ipv6(at, address.data);
+    const uint8_t *bytes = address.data;
+    if (address.size == 4) return write_ipv4(at, bytes);
+    bool is_compatible = pd_load_u64(bytes, false) == 0 && pd_load_u32(bytes + 8, false) == 0 &&
+                         pd_load_u16(bytes + 12, false) != 0;
+    return pd_write_ipv6(at, bytes, is_compatible || pd_is_mapped_ipv4(bytes));
 }
 
 uint8_t *pd_write_hex_bytes(uint8_t *at, pd_bytes bytes) {

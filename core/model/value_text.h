@@ -11,12 +11,19 @@ enum { PD_SCALAR_ROOM = 64, PD_HEX_BYTES_GROWTH = 3, PD_LAST_ERRNO = 133 };
 /* "ENOENT", by the numbers of x86, Arm and most other architectures; empty when there is none. */
 pd_bytes pd_errno_name(int64_t number);
 
+/* ::ffff:192.0.2.1 */
+static inline bool pd_is_mapped_ipv4(const uint8_t *bytes16) {
+    return pd_load_u64(bytes16, false) == 0 && pd_load_u32(bytes16 + 8, false) == 0xffff0000U;
+}
+
 /* 0x7EFC. */
 uint8_t *pd_write_prefixed_hex(uint8_t *at, uint64_t value);
 /* 6ba7b810-9dad-41d1-80b4-00c04fd430c8. */
 uint8_t *pd_write_uuid(uint8_t *at, const uint8_t *bytes16);
 /* 192.0.2.1 or 2001:db8::a, from 4 or 16 bytes, as inet_ntop writes them. */
 uint8_t *pd_write_ip(uint8_t *at, pd_bytes address);
+/* The same for 16 bytes, where the caller decides whether the last four are dotted. */
+uint8_t *pd_write_ipv6(uint8_t *at, const uint8_t *bytes, bool ends_in_ipv4);
 /* 00 01 FE. It needs PD_HEX_BYTES_GROWTH more for each byte. */
 uint8_t *pd_write_hex_bytes(uint8_t *at, pd_bytes bytes);
 

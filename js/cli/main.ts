@@ -20,6 +20,10 @@ const commands: Readonly<Record<string, Entry>> = {
     summary: 'one line of JSON for each event',
     load: (): ReturnType<Entry['load']> => import('./json.js'),
   },
+  script: {
+    summary: 'the text of `perf script`',
+    load: (): ReturnType<Entry['load']> => import('./script.js'),
+  },
   report: {
     summary: 'top functions, system call times, scheduling delays and spans',
     load: (): ReturnType<Entry['load']> => import('./report/index.js'),

@@ -74,7 +74,10 @@ static uint8_t *write_ipv4(uint8_t *at, const uint8_t *bytes, pd_bytes extension
 
 static uint8_t *write_ipv6(uint8_t *at, const uint8_t *bytes, pd_bytes extension) {
     bool has_colons = extension.data[0] == 'I';
-    if (has_colons && has(extension, 'c')) return pd_write_ip(at, (pd_bytes){bytes, 16});
+    if (has_colons && has(extension, 'c')) {
+        bool is_isatap = (pd_load_u32(bytes + 8, true) | 0x02000000) == 0x02005efe;
+        return pd_write_ipv6(at, bytes, is_isatap || pd_is_mapped_ipv4(bytes));
+    }
     for (size_t i = 0; i < 16; i += 2) {
         if (i > 0 && has_colons) *at++ = ':';
         at = pd_write_hex_digits(at, pd_load_u16(bytes + i, true), 4, false);

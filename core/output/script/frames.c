@@ -1,0 +1,106 @@
+/* Addresses with their symbols and binaries. */
+#include "base/inert.h"
+#include "model/float_text.h"
+#include "output/script/columns.h"
+#include "output/script/state.h"
+
+enum { FRAME_ROOM = 128, MODE_MASK = 7, MODE_KERNEL = 1, MODE_USER = 2 };
+
+static const uint8_t unknown_text[sizeof "[unknown]" + PD_PADDING] = "[unknown]";
+static const pd_bytes unknown = {unknown_text, sizeof "[unknown]" - 1};
+
+PD_HOT_INLINE uint8_t *write_offset(uint8_t *at, uint64_t offset) {
+    return pd_write_hex(PD_WRITE_LITERAL(at, "+0x"), offset);
+}
+
+/* `lead` comes before the address, if `fields` has that. */
+PD_HOT_INLINE void add_frame(const pd_frame *frame, uint32_t fields, uint8_t lead, pd_buffer *out) {
+    pd_bytes symbol = frame->symbol ? frame->symbol->name : unknown;
+    pd_bytes binary = frame->binary ? frame->binary->path : unknown;
+    uint8_t *at = pd_buffer_reserve(out, FRAME_ROOM + symbol.size + binary.size);
+    if (PD_UNLIKELY(!at)) return;
+    if (fields & PD_SCRIPT_IP) {
+        *at++ = lead;
+        at = pd_write_address_column(at, frame->address);
+        if (fields & PD_SCRIPT_SYM) *at++ = ' ';
+    }
+    size_t start = (size_t)(at - out->data);
+    bool is_printable = true;
+    if (fields & PD_SCRIPT_SYM) {
+        is_printable = !frame->symbol || pd_is_printable(symbol);
+        at = pd_copy_padded(at, symbol.data, symbol.size);
+        if (frame->symbol && frame->has_address && fields & PD_SCRIPT_SYMOFF) {
+            at = write_offset(at, frame->symbol_offset);
+        }
+    }
+    if (fields & PD_SCRIPT_DSO) {
+        is_printable &= pd_is_printable(binary);
+        at = pd_copy_padded(PD_WRITE_LITERAL(at, " ("), binary.data, binary.size);
+        /* The kernel and a JIT's map are no files to have an offset in. */
+        if (PD_UNLIKELY(fields & PD_SCRIPT_DSOFF) && frame->binary && !frame->is_kernel &&
+            frame->has_address && !pd_bytes_start_with(binary, PD_LITERAL("/tmp/perf-"))) {
+            at = write_offset(at, frame->binary_offset);
+        }
+        *at++ = ')';
+    }
+    pd_buffer_commit(out, at);
+    if (PD_UNLIKELY(!is_printable)) pd_buffer_make_inert(out, start, PD_KEEP_NO_CONTROLS);
+}
+
+static pd_step resolve(pd_script *script, const pd_event *event) {
+    return script->trace->format->resolve_stack(script->trace, event, &script->stack);
+}
+
+static pd_step resolve_one(pd_script *script, const pd_event *event, uint64_t address,
+                           unsigned mode, pd_frame *frame) {
+    pd_event alone = *event;
+    alone.ip = address;
+    alone.chain.size = 0;
+    alone.flags |= PD_HAS_IP;
+    alone.misc = (uint16_t)((alone.misc & ~MODE_MASK) | mode);
+    pd_step step = resolve(script, &alone);
+    bool is_found = step == PD_STEP_CONTINUE && script->stack.count;
+    *frame = is_found ? script->stack.items[0] : (pd_frame){.address = address};
+    return step;
+}
+
+static pd_step add_top_frame(pd_script *script, const pd_event *event, uint32_t fields) {
+    if (!(event->flags & PD_HAS_IP)) return PD_STEP_CONTINUE;
+    pd_frame frame = {.address = event->ip};
+    pd_step step = PD_STEP_CONTINUE;
+    if (fields & (PD_SCRIPT_SYM | PD_SCRIPT_DSO)) {
+        step = resolve_one(script, event, event->ip, event->misc & MODE_MASK, &frame);
+    }
+    add_frame(&frame, fields, ' ', &script->job->out);
+    return step;
+}
+
+pd_step pd_script_add_frames(pd_script *script, const pd_event *event, uint32_t fields,
+                             bool whole_stack) {
+    if (!whole_stack) return add_top_frame(script, event, fields);
+    pd_step step = resolve(script, event);
+    if (step != PD_STEP_CONTINUE || (script->stack.count == 0 && !script->perf)) return step;
+    pd_buffer *out = &script->job->out;
+    pd_buffer_add_byte(out, '\n');
+    const pd_frame *end = script->stack.items + PD_MIN(script->stack.count, script->max_stack);
+    for (const pd_frame *frame = script->stack.items; frame < end; frame++) {
+        add_frame(frame, fields, '\t', out);
+        pd_buffer_add_byte(out, '\n');
+    }
+    return PD_STEP_CONTINUE;
+}
+
+pd_step pd_script_add_place(pd_script *script, const pd_event *event, uint64_t address,
+                            uint32_t fields, bool starts_with_space) {
+    fields &= ~(uint32_t)PD_SCRIPT_IP;
+    if (!(fields & (PD_SCRIPT_SYM | PD_SCRIPT_DSO))) return PD_STEP_CONTINUE;
+    /* Nothing says whose address it is. */
+    pd_frame frame;
+    pd_step step = resolve_one(script, event, address, MODE_USER, &frame);
+    if (step == PD_STEP_CONTINUE && !frame.binary) {
+        step = resolve_one(script, event, address, MODE_KERNEL, &frame);
+    }
+    if (starts_with_space && fields & PD_SCRIPT_SYM) pd_buffer_add_byte(&script->job->out, ' ');
+    add_frame(&frame, fields, ' ', &script->job->out);
+    return step;
+}

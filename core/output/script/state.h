@@ -1,0 +1,105 @@
+/* What the parts of the script output share. */
+#ifndef PD_OUTPUT_SCRIPT_STATE_H
+#define PD_OUTPUT_SCRIPT_STATE_H
+
+#include "output/script/script.h"
+#include "perf/recording.h"
+
+enum {
+    PD_SCRIPT_FIELDS_BEFORE_IP = PD_SCRIPT_IREGS - PD_SCRIPT_ADDR,
+    PD_SCRIPT_FIELDS_AFTER_IP = 2 * PD_SCRIPT_CODE_PAGE_SIZE - PD_SCRIPT_IREGS,
+    PD_SCRIPT_DETAIL_COUNT = 12,
+};
+
+typedef struct {
+    bool is_given;
+    bool drops_defaults;
+    uint32_t added;
+    uint32_t removed;
+    bool is_settled;
+    uint32_t fields; /* Once settled. */
+} pd_script_group;
+
+typedef struct pd_script_record pd_script_record;
+
+/* How the events of one shape are written. */
+typedef struct {
+    bool is_planned;
+    bool may_have_stack; /* A frame on each line, and so no padding before the thread's name. */
+    uint32_t fields;
+    pd_bytes name_column;
+    int8_t detail_positions[PD_SCRIPT_DETAIL_COUNT]; /* In the type's `details`, or -1. */
+    const pd_script_record *record;                  /* For a record that is shown. */
+} pd_script_plan;
+
+typedef struct {
+    uint64_t from;
+    uint64_t to;
+} pd_script_range;
+
+typedef struct {
+    uint64_t origin; /* What --reltime and --deltatime count from; 0 before the first line. */
+    uint64_t second; /* In nanoseconds: the one that `text` holds. */
+    uint8_t text[PD_PADDING];
+    size_t size;
+} pd_script_clock;
+
+struct pd_script {
+    pd_sink sink;
+    pd_trace *trace;
+    pd_perf *perf; /* NULL for another format. */
+    pd_job *job;
+    uint32_t flags;
+    uint32_t max_stack;
+    pd_script_group groups[PD_SCRIPT_GROUP_COUNT];
+    PD_ARRAY(pd_script_range) ranges;
+    pd_filter *record_filter;
+
+    pd_arena arena; /* Its `failed` stands for every allocation here. */
+    PD_ARRAY(pd_script_plan) plans;
+    bool has_name_width;
+    size_t name_width;
+    size_t data_source_width;
+    pd_script_clock clock;
+    pd_stack stack;
+    pd_map cgroups; /* To an index of `cgroup_paths`, plus one. */
+    PD_ARRAY(pd_bytes) cgroup_paths;
+
+    /* The counters of the event in hand that are still to be written, each with its change. */
+    PD_ARRAY(pd_counter) counters;
+    size_t next_counter;
+    pd_map total_by_key; /* To an index of `totals`, plus one. */
+    PD_ARRAY(uint64_t) totals;
+};
+
+/* fields.c. Each fails the job where a field was asked for that was not recorded. */
+bool pd_script_check_fields(pd_script *script);
+void pd_script_plan_fields(pd_script *script, const pd_event_type *type, pd_script_plan *plan);
+
+/* line.c. The first writes the columns up to the time. The second gives any step of the format's
+ * `resolve_stack`, after which what it wrote is to be dropped. */
+void pd_script_add_start(pd_script *script, const pd_event *event, uint32_t fields, bool pads_comm);
+pd_step pd_script_add_sample(pd_script *script, const pd_script_plan *plan, const pd_event *event,
+                             uint64_t period, bool is_own_counter);
+
+/* frames.c. The event's address, or with `whole_stack` a line for each frame. */
+pd_step pd_script_add_frames(pd_script *script, const pd_event *event, uint32_t fields,
+                             bool whole_stack);
+/* The symbol and binary at another address of the event's process, as far as `fields` asks. */
+pd_step pd_script_add_place(pd_script *script, const pd_event *event, uint64_t address,
+                            uint32_t fields, bool starts_with_space);
+
+/* details.c. The second writes those of `wanted`, which come from the type's `details`. */
+void pd_script_plan_details(const pd_script *script, const pd_event_type *type,
+                            pd_script_plan *plan);
+pd_step pd_script_add_details(pd_script *script, const pd_event *event, uint32_t wanted,
+                              uint32_t fields);
+
+/* data_source.c */
+void pd_script_add_data_source(pd_script *script, uint64_t source);
+
+/* records.c. NULL for a record that the options have no use for. */
+const pd_script_record *pd_script_find_record(const pd_script *script, const pd_shape *shape);
+void pd_script_add_record(pd_script *script, const pd_script_record *record, const pd_event *event);
+
+#endif

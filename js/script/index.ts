@@ -1,0 +1,95 @@
+import { parseDocument } from '../core/document.js';
+import { type Answer, allocated, type Core, type Pointer } from '../core/module.js';
+import type { Outputs } from '../core/outputs.js';
+import type { RunOptions } from '../core/run.js';
+import { sessionOf } from '../core/session.js';
+import { type OneOrMore, type Query, refuse, withQuery } from '../query.js';
+import type { Trace } from '../trace.js';
+import { chooseFields } from './fields.js';
+import { type HeaderFacts, headerText } from './header.js';
+import { timeRanges } from './ranges.js';
+
+/** In the order of the flags of core/output/script/script.h. */
+export const SWITCHES = [
+  'ns',
+  'hideCallGraph',
+  'reltime',
+  'deltatime',
+  'showTaskEvents',
+  'showMmapEvents',
+  'showSwitchEvents',
+  'showLostEvents',
+  'showNamespaceEvents',
+  'showCgroupEvents',
+] as const;
+
+type Switches = { readonly [Name in (typeof SWITCHES)[number]]?: boolean | undefined };
+
+/** A query, and the flags of `perf script` under their long names in camel case. */
+export interface ScriptOptions extends Query, Switches, RunOptions {
+  /** What `-F` takes, such as `'comm,pid,event'` or `'+pid,-cpu'`. Several apply in turn. */
+  readonly fields?: OneOrMore<string> | undefined;
+  /** What `--time` takes: `'12.5,13'` in seconds, or a slice such as `'10%/2'`. */
+  readonly time?: string | undefined;
+  /** The most frames to show of each stack. All, by default. */
+  readonly maxStack?: number | undefined;
+  /** Starts with the recording's header, as comments. */
+  readonly header?: boolean | undefined;
+  /** Adds the topology of CPUs, caches and memory to the header. */
+  readonly showInfo?: boolean | undefined;
+  /** The header's `captured on`, for which perf takes the file's time. */
+  readonly capturedOn?: Date | undefined;
+}
+
+interface ScriptBindings extends Core {
+  scriptNew(trace: Pointer, flags: number, maxStack: number): Pointer;
+  scriptChooseFields(
+    script: Pointer,
+    group: number,
+    dropsDefaults: boolean,
+    added: number,
+    removed: number,
+  ): void;
+  scriptAddRange(script: Pointer, from: bigint, to: bigint): void;
+  scriptStart(script: Pointer, query: Pointer, header: string): Pointer;
+  scriptDataSection(trace: Pointer): Answer;
+}
+
+const MOST_FRAMES = 2 ** 32 - 1;
+
+/** @internal */
+export function scriptHeader(trace: Trace, { showInfo, capturedOn }: ScriptOptions): string {
+  const { core, pointer } = sessionOf(trace);
+  const section = parseDocument<HeaderFacts>((core as ScriptBindings).scriptDataSection(pointer));
+  return headerText(trace, { ...section, capturedOn }, Boolean(showInfo));
+}
+
+/** @internal */
+export function scriptChunks(trace: Trace, options: ScriptOptions = {}): Outputs<Uint8Array> {
+  const { fields = [], time, maxStack = MOST_FRAMES, header, ...others } = options;
+  const { showInfo, capturedOn, signal, onProgress, ...query } = others;
+  let flags = 0;
+  for (const [bit, name] of SWITCHES.entries()) {
+    if (query[name]) flags |= 1 << bit;
+    delete query[name];
+  }
+  if (options.reltime && options.deltatime) refuse('deltatime', 'left out with reltime', true);
+  if (!(Number.isInteger(maxStack) && maxStack >= 0)) refuse('maxStack', 'a count', maxStack);
+  const choices = chooseFields([fields].flat().map(String));
+  const ranges = time === undefined ? [] : timeRanges(String(time), !!options.reltime, trace.info);
+  const headerLines = header ? scriptHeader(trace, { showInfo, capturedOn }) : '';
+
+  const start = (core: ScriptBindings, tracePointer: Pointer): Pointer =>
+    withQuery(core, query, (queryPointer: Pointer): Pointer => {
+      const script = allocated(
+        core.scriptNew(tracePointer, flags, Math.min(maxStack, MOST_FRAMES)),
+      );
+      for (const [group, choice] of choices.entries()) {
+        if (!choice) continue;
+        core.scriptChooseFields(script, group, choice.dropsDefaults, choice.added, choice.removed);
+      }
+      for (const range of ranges) core.scriptAddRange(script, ...range);
+      return core.scriptStart(script, queryPointer, headerLines);
+    });
+  return sessionOf(trace).chunks(start, { signal, onProgress });
+}

@@ -33,7 +33,7 @@ pd_eventheader_tracepoint *pd_eventheader_tracepoint_new(pd_trace *trace, const 
     pd_event_header naming = {0};
     pd_bytes name = pd_arena_copy(&trace->arena, tracepoint_name);
     if (!pd_envelope_parse_name(name, &naming)) return NULL;
-    pd_eventheader_tracepoint *tracepoint = calloc(1, sizeof *tracepoint);
+    pd_eventheader_tracepoint *tracepoint = pd_arena_new(&trace->arena, pd_eventheader_tracepoint, 1);
     if (!tracepoint) return NULL;
     tracepoint->trace = trace;
     tracepoint->prototype =
@@ -47,7 +47,6 @@ void pd_eventheader_tracepoint_free(pd_eventheader_tracepoint *tracepoint) {
     if (!tracepoint) return;
     pd_map_free(&tracepoint->by_hash);
     pd_array_free(&tracepoint->planned);
-    free(tracepoint);
 }
 
 static bool activity_edge(const pd_shape *shape, const pd_event *event, pd_span_edge *edge) {

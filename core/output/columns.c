@@ -21,7 +21,7 @@ PD_HOT_INLINE uint64_t keep_value(pd_buffer *store, pd_kind kind, pd_value value
 static const pd_value *keep_fields(pd_kept_values *kept, const pd_field *field, size_t field_count,
                                    const pd_value *value) {
     uint64_t *slot = kept->values.items + kept->values.count;
-    for (const pd_field *end = field + field_count; field < end; field++) {
+    for (; field_count > 0; field_count--, field++) {
         size_t count = field->is_array ? (size_t)(*slot++ = (value++)->u) : 1;
         while (count-- > 0) {
             pd_kind kind = field->kind;

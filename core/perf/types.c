@@ -31,7 +31,7 @@ bool pd_attr_bind(pd_attr *attr) {
     shape->name = attr->type.name;
     shape->type = &attr->type;
     attr->type.shape = shape;
-    return pd_trace_add_shape(trace, shape);
+    return !trace->arena.failed && pd_trace_add_shape(trace, shape);
 }
 
 static bool bind_new(pd_attr *attr) {

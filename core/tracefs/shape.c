@@ -15,24 +15,25 @@ typedef struct {
     lazy_program *print;
 } tracepoint_shape;
 
-static const pd_print_program *program_of(const pd_shape *shape) {
+static const pd_print_program *program_of(const pd_shape *shape, pd_buffer *out) {
     lazy_program *print = ((const tracepoint_shape *)shape)->print;
     if (PD_UNLIKELY(!print->is_compiled)) {
         print->program = pd_print_compile(print->format, print->arena);
         print->is_compiled = true;
+        out->failed |= !print->program && print->arena->failed;
     }
     return print->program;
 }
 
 static bool render(const pd_shape *shape, const pd_event *event, pd_kernel_namer *namer,
                    pd_buffer *out) {
-    const pd_print_program *program = program_of(shape);
+    const pd_print_program *program = program_of(shape, out);
     return program && pd_print_run(program, event, namer, false, out);
 }
 
 static bool render_inert(const pd_shape *shape, const pd_event *event, pd_kernel_namer *namer,
                          pd_buffer *out) {
-    const pd_print_program *program = program_of(shape);
+    const pd_print_program *program = program_of(shape, out);
     return program && pd_print_run(program, event, namer, true, out);
 }
 

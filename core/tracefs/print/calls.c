@@ -69,7 +69,8 @@ static void parse_names(pd_print_parser *parser, pd_int_type type, pd_expr *node
         uint64_t key;
         if (!has_ended && name.op == PD_EXPR_LITERAL &&
             find_key(entry, type, node->op == PD_EXPR_FLAGS, &key)) {
-            parser->builder.failed |= !pd_array_push(&names, (pd_named_value){key, name.literal});
+            parser->builder.arena->failed |=
+                !pd_array_push(&names, (pd_named_value){key, name.literal});
         }
     }
     pd_named_value *kept = pd_arena_new(parser->builder.arena, pd_named_value, names.count);

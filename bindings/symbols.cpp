@@ -4,6 +4,7 @@ extern "C" {
 #include "analysis/frames.h"
 #include "machine/load.h"
 #include "output/symbol_extract.h"
+#include "session/session.h"
 }
 
 using emscripten::val;
@@ -62,7 +63,7 @@ val event_stack(Pointer trace_at, Pointer frames, uint64_t time) {
     pd_trace *trace = from_js<pd_trace>(trace_at);
     pd_buffer *answer = begin_answer();
     pd_event event = {};
-    if (!trace->format->restore(trace, input_bytes(), time, &event)) return answer_view();
+    if (!pd_trace_restore(trace, input_bytes(), time, &event)) return answer_view();
     pd_step step = pd_frames_number_stack(from_js<pd_frames>(frames), trace, &event, answer);
     if (step == PD_STEP_NEED_SYMBOLS) return val(false);
     return step == PD_STEP_FAILED ? val::null() : answer_view();

@@ -21,6 +21,8 @@ export interface OpenOptions extends RunOptions {
   readonly clock?: ClockOption | undefined;
   /** Binaries, kallsyms, perf maps or folders of them, beyond what Node finds by itself. */
   readonly symbols?: SymbolFiles | undefined;
+  /** With `false`, Node looks for symbols only in the folders among `symbols`. */
+  readonly findSymbols?: boolean | undefined;
   /**
    * Whether to build `fields` objects with `new Function`, which is about twice as fast. It is on
    * in Node, and off in browsers, where a Content Security Policy may forbid it.
@@ -129,7 +131,7 @@ export async function open(source: Source, options: OpenOptions = {}): Promise<T
     if (options.formats !== undefined) {
       await (await import('./formats.js')).addFormats(session, options.formats);
     }
-    session.seekSymbols = (): void => seekSymbols(session);
+    session.seekSymbols = (): void => seekSymbols(session, options.findSymbols);
     if (options.symbols !== undefined) await addSymbols(session, options.symbols);
     return new Trace(session);
   } catch (error) {

@@ -41,11 +41,9 @@ PD_HOT_INLINE uint32_t child_of(collector *self, uint32_t parent, uint32_t label
 
 static uint32_t tree_named(collector *self, const pd_event_type *type, pd_bytes event) {
     pd_call_trees *trees = self->trees;
-    bool is_shared = type->profile_name;
-    const pd_name *name =
-        pd_names_intern(&trees->texts, is_shared ? pd_bytes_of(type->profile_name) : event);
+    const pd_name *name = pd_names_intern(&trees->texts, event);
     if (!name) return PD_NO_NUMBER;
-    uint64_t key = pair(is_shared ? PD_NO_NUMBER : type->index, name->index);
+    uint64_t key = pair(type->index, name->index);
     uint32_t found = pd_map_get(&self->trees_by_name, key);
     if (found) return found - 1;
     uint32_t number = (uint32_t)trees->trees.count;
@@ -141,7 +139,7 @@ PD_HOT_INLINE pd_step add_weight(collector *self, const pd_event *event, uint32_
     if (leaf-- == 0) {
         pd_step step = find_leaf(self, event, top, &leaf);
         if (step != PD_STEP_CONTINUE) return step;
-        tree->has_stacks |= event->flags & PD_HAS_CALLCHAIN || self->trees->frames.stack.count > 1;
+        tree->has_stacks |= event->flags & PD_HAS_CALLCHAIN || event->stack_key;
     }
     if (leaf == top) return PD_STEP_CONTINUE;
     period = PD_MIN(period, INT64_MAX - tree->period);

@@ -82,8 +82,6 @@ struct pd_event_type {
      * JavaScript event. */
     const pd_schema *details;
     const char *period_unit; /* "nanoseconds", "bytes", or NULL for occurrences. */
-    /* Types whose periods are parts of one quantity share a call tree, of this name. Or NULL. */
-    const char *profile_name;
     /* A text field by which reports total the period ("class"), or NULL. */
     const char *subject_field;
     /* Gives up to `capacity` counters and returns their count. NULL where samples carry none. */

@@ -3,16 +3,22 @@
 
 enum { MOST_COUNTERS = 512 };
 
+typedef struct {
+    uint32_t top; /* Plus one. */
+    uint32_t leaf;
+} keyed_leaf;
+
 /* The ids of nodes, labels and trees are all PD_NO_NUMBER when memory ran out. */
 typedef struct {
     pd_sink sink;
     pd_call_trees *trees;
     pd_trace *trace;
     pd_map children;                  /* By parent and label. */
-    pd_map leaves;                    /* By the top node and the event's stack_key. */
     pd_map trees_by_name;             /* By the type's index and the name's. */
     PD_ARRAY(uint32_t) tree_of_shape; /* Plus one, as in the maps. */
     PD_ARRAY(uint32_t) label_of_comm;
+    pd_map leaves;                    /* By the top node and the event's stack_key. */
+    PD_ARRAY(keyed_leaf) last_leaves; /* In front of that, by the key alone: keys are dense. */
     pd_call_thread last_thread;
     uint32_t last_thread_label;
     bool is_resolved; /* Whether the frames' `stack` is that of the event at hand. */
@@ -121,10 +127,21 @@ static pd_step find_leaf(collector *self, const pd_event *event, uint32_t top, u
     pd_step step = resolve(self, event);
     if (step != PD_STEP_CONTINUE) return step;
     *leaf = descend(self, top);
-    bool is_known =
-        *leaf != PD_NO_NUMBER &&
-        (!event->stack_key || pd_map_set(&self->leaves, pair(top, event->stack_key), *leaf + 1));
-    return is_known ? PD_STEP_CONTINUE : PD_STEP_FAILED;
+    return *leaf == PD_NO_NUMBER ? PD_STEP_FAILED : PD_STEP_CONTINUE;
+}
+
+static pd_step find_keyed_leaf(collector *self, const pd_event *event, uint32_t top,
+                               uint32_t *leaf) {
+    uint64_t key = pair(top, event->stack_key);
+    *leaf = pd_map_get(&self->leaves, key) - 1;
+    if (*leaf == PD_NO_NUMBER) {
+        pd_step step = find_leaf(self, event, top, leaf);
+        if (step != PD_STEP_CONTINUE) return step;
+        if (!pd_map_set(&self->leaves, key, *leaf + 1)) return PD_STEP_FAILED;
+    }
+    if (!pd_array_cover(&self->last_leaves, event->stack_key)) return PD_STEP_FAILED;
+    self->last_leaves.items[event->stack_key] = (keyed_leaf){top + 1, *leaf};
+    return PD_STEP_CONTINUE;
 }
 
 /* The sums stop at the largest number that every consumer can take. */
@@ -135,11 +152,14 @@ PD_HOT_INLINE pd_step add_weight(collector *self, const pd_event *event, uint32_
     if (!tree->is_wanted) return PD_STEP_CONTINUE;
     uint32_t top = top_of(self, tree, event);
     if (top == PD_NO_NUMBER) return PD_STEP_FAILED;
-    uint32_t leaf = event->stack_key ? pd_map_get(&self->leaves, pair(top, event->stack_key)) : 0;
-    if (leaf-- == 0) {
-        pd_step step = find_leaf(self, event, top, &leaf);
+    uint32_t key = event->stack_key;
+    uint32_t leaf = 0;
+    if (key < self->last_leaves.count && self->last_leaves.items[key].top == top + 1) {
+        leaf = self->last_leaves.items[key].leaf;
+    } else {
+        pd_step step = (key ? find_keyed_leaf : find_leaf)(self, event, top, &leaf);
         if (step != PD_STEP_CONTINUE) return step;
-        tree->has_stacks |= event->flags & PD_HAS_CALLCHAIN || event->stack_key;
+        tree->has_stacks |= key || event->flags & PD_HAS_CALLCHAIN;
     }
     if (leaf == top) return PD_STEP_CONTINUE;
     period = PD_MIN(period, INT64_MAX - tree->period);
@@ -212,6 +232,7 @@ static void free_collector(pd_sink *sink) {
     pd_array_free(&self->tree_of_shape);
     pd_array_free(&self->label_of_comm);
     pd_array_free(&self->totals);
+    pd_array_free(&self->last_leaves);
     free(self);
 }
 

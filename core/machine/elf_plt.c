@@ -134,10 +134,19 @@ static bool add_ordered_stubs(pd_elf *elf, const slot_list *slots) {
     return true;
 }
 
+/* For the code around the stubs. Where a stub starts with the section, the stub's name wins. */
+static bool add_section_name(pd_elf *elf) {
+    const pd_elf_section *section = pd_elf_section_named(elf, ".plt");
+    if (!section || !pd_elf_is_code(section) || section->type == PD_SHT_NOBITS) return true;
+    pd_table_entry entry = {section->address, pd_symbol_size(section->size),
+                            .binding = PD_BINDING_WEAK};
+    return pd_table_add(&elf->file->table, entry, PD_LITERAL(".plt"));
+}
+
 bool pd_elf_add_plt(pd_elf *elf) {
     slot_list slots = {0};
     bool is_done = add_slots(elf, relocations_for(elf, ".rela.plt", ".rel.plt"), &slots) &&
                    (is_x86(elf) ? add_x86_stubs(elf, &slots) : add_ordered_stubs(elf, &slots));
     pd_array_free(&slots);
-    return is_done;
+    return is_done && add_section_name(elf);
 }

@@ -2,7 +2,7 @@
 
 #include "analysis/call_walk.h"
 #include "base/digits.h"
-#include "base/utf8.h"
+#include "base/inert.h"
 
 enum { OUTPUT_SIZE = 128 << 10, MOST_LISTED = 4, LONGEST_LISTED = 60 };
 
@@ -19,10 +19,6 @@ typedef struct {
     pd_buffer out;
 } folded;
 
-static bool breaks_line(uint32_t c) {
-    return c < ' ' || (c >= 0x7f && c <= 0x9f) || c == 0x2028 || c == 0x2029;
-}
-
 /* Readers take a second number at the end of a line for the weight of a second profile. */
 static void join_last_number(pd_buffer *text) {
     size_t at = text->size;
@@ -33,12 +29,10 @@ static void join_last_number(pd_buffer *text) {
 /* As in stackcollapse-perf.pl, a semicolon becomes a colon, and a blank in a thread's name "_". */
 static pd_bytes escaped(pd_arena *arena, const pd_function *function) {
     pd_buffer text = {0};
-    for (pd_bytes rest = function->name; rest.size;) {
-        uint32_t c = pd_utf8_take(&rest);
-        if (c == ';') c = ':';
-        if (breaks_line(c) || (c == ' ' && function->is_thread)) c = '_';
-        uint8_t *at = pd_buffer_reserve(&text, 4);
-        if (at) pd_buffer_commit(&text, pd_utf8_write(at, c));
+    pd_buffer_add_inert(&text, function->name);
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.data[i] == ';') text.data[i] = ':';
+        if (text.data[i] == ' ' && function->is_thread) text.data[i] = '_';
     }
     join_last_number(&text);
     pd_bytes name = pd_arena_copy(arena, pd_buffer_bytes(&text));

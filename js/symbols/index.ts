@@ -1,6 +1,7 @@
 import type { Session } from '../core/session.js';
-import { TraceError } from '../error.js';
+import { ioError, TraceError } from '../error.js';
 import { blobSource } from '../sources/blob.js';
+import { streamOf } from '../sources/gzip.js';
 import { attempt, builtin, fileSource, hasFileSystem } from '../sources/node.js';
 import { type ByteSource, bufferSource, bytesOf } from '../sources/source.js';
 import { type AddedSymbols, loading, outcome, type SymbolBindings } from './load.js';
@@ -35,8 +36,19 @@ function sourceOf(content: unknown): ByteSource {
   throw wrongFile();
 }
 
+async function inflated(name: string, source: ByteSource): Promise<ByteSource> {
+  try {
+    const stream = streamOf(source).pipeThrough(new DecompressionStream('gzip'));
+    return blobSource(await new Response(stream).blob());
+  } catch (cause) {
+    throw ioError(`inflate ${name}`, cause);
+  }
+}
+
 async function load(session: Session, name: string, source: ByteSource): Promise<AddedSymbols> {
   try {
+    if (name.endsWith('.gz'))
+      return await load(session, name.slice(0, -3), await inflated(name, source));
     return outcome(name, await session.bytes(loading(name, source, false), { parts: [source] }));
   } finally {
     source.close?.();

@@ -2,20 +2,7 @@
 
 #include "check.h"
 #include "machine/load.h"
-
-static void load(pd_machine *machine, const char *name, pd_bytes bytes) {
-    pd_task *task = pd_symbols_load(machine, pd_bytes_of(name), bytes.size, false);
-    pd_step step;
-    while ((step = task->step(task)) == PD_STEP_READ) {
-        pd_request *request = &task->request;
-        size_t left = request->offset < bytes.size ? bytes.size - (size_t)request->offset : 0;
-        request->received = (uint32_t)PD_MIN(left, request->size);
-        if (left) memcpy(request->data, bytes.data + request->offset, request->received);
-    }
-    CHECK_EQ(step, PD_STEP_OUTPUT);
-    CHECK_EQ(task->step(task), PD_STEP_END);
-    task->free(task);
-}
+#include "support/host.h"
 
 static void check_table(const pd_table *table, pd_arena *arena) {
     for (size_t i = 0; i < table->entries.count; i++) {
@@ -29,7 +16,8 @@ static void check_table(const pd_table *table, pd_arena *arena) {
 void check_symbol_file(const char *name, pd_bytes bytes) {
     pd_trace trace = {0};
     pd_machine *machine = pd_machine_new(&trace);
-    load(machine, name, bytes);
+    host server = {.parts = {bytes}, .part_count = 1};
+    CHECK(host_run(&server, pd_symbols_load(machine, pd_bytes_of(name), bytes.size, false), NULL));
     for (size_t i = 0; i < machine->files.count; i++) {
         check_table(&machine->files.items[i]->table, &machine->arena);
     }

@@ -5,7 +5,7 @@
 #include "machine/state.h"
 
 /* Loads `bytes` as a file called `name`, then looks up and names every symbol of it. Fails a check
- * if a table is out of order or the loading does not end with one document. */
+ * if a table is out of order or the loading fails. */
 void check_symbol_file(const char *name, pd_bytes bytes);
 
 #endif

@@ -90,8 +90,10 @@ export interface SampleDetails {
   /** At the interrupt (`--intr-regs`). */
   readonly intrRegs: Registers | undefined;
   readonly physAddr: bigint | undefined;
-  /** The cgroup's id, which a `cgroup` record names (`--all-cgroups`). */
+  /** The cgroup's id (`--all-cgroups`). */
   readonly cgroup: bigint | undefined;
+  /** Its path; `null` when no record so far has given it. */
+  readonly cgroupPath: string | null | undefined;
   /** In bytes. */
   readonly dataPageSize: bigint | undefined;
   readonly codePageSize: bigint | undefined;
@@ -117,6 +119,7 @@ export const sampleDetailNames: readonly (keyof SampleDetails)[] = [
   'intrRegs',
   'physAddr',
   'cgroup',
+  'cgroupPath',
   'dataPageSize',
   'codePageSize',
   'aux',

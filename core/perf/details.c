@@ -96,6 +96,13 @@ static const pd_part transaction[] = {
     {0},
 };
 
+static void put_cgroup_path(pd_decoding *decoding, const pd_planned_part *planned) {
+    (void)planned;
+    const pd_perf_metadata *metadata = decoding->perf->metadata;
+    uint32_t found = pd_map_get(&metadata->cgroups, decoding->word);
+    pd_put_text_or_null(decoding, found ? metadata->cgroup_paths.all.items[found - 1]->text : (pd_bytes){0});
+}
+
 /* In the order of the kernel's perf_output_sample(), which its header's comment gets wrong. */
 static const pd_part sample[] = {
     {PD_TAKEN("addr", take_addr, PD_KIND_U64), .style = PD_STYLE_HEX, .needs = PD_SAMPLE_ADDR},
@@ -121,6 +128,7 @@ static const pd_part sample[] = {
     {PD_STRUCT_OF("intrRegs", NULL), .needs = PD_SAMPLE_REGS_INTR},
     {PD_HEX64("physAddr"), .needs = PD_SAMPLE_PHYS_ADDR},
     {PD_U64("cgroup"), .needs = PD_SAMPLE_CGROUP},
+    {PD_TAKEN("cgroupPath", put_cgroup_path, PD_KIND_VARIANT), .needs = PD_SAMPLE_CGROUP},
     {PD_U64("dataPageSize"), .needs = PD_SAMPLE_DATA_PAGE_SIZE},
     {PD_U64("codePageSize"), .needs = PD_SAMPLE_CODE_PAGE_SIZE},
     {PD_KEEP(8, PD_FIRST_COUNT), .needs = PD_SAMPLE_AUX},

@@ -53,12 +53,9 @@ static void take_bpf_program(pd_decoding *decoding, const pd_planned_part *plann
 }
 
 static void take_domain_name(pd_decoding *decoding, const pd_planned_part *planned) {
+    (void)planned;
     bool is_named = decoding->counts[0] >= FIRST_WITH_DOMAIN_NAMES;
-    pd_put_kind(decoding, is_named ? PD_KIND_TEXT : PD_KIND_NULL, PD_STYLE_PLAIN);
-    if (is_named)
-        pd_take_counted_text(decoding, planned);
-    else
-        pd_put(decoding, 0);
+    pd_put_text_or_null(decoding, is_named ? pd_take_counted_string(&decoding->cursor) : (pd_bytes){0});
 }
 
 static void take_symbol_file(pd_decoding *decoding, const pd_planned_part *planned) {

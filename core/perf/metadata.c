@@ -21,6 +21,8 @@ void pd_perf_free_metadata(pd_perf *perf) {
     pd_buffer_free(&perf->metadata->split_record);
     pd_map_free(&perf->metadata->record_shapes);
     pd_map_free(&perf->metadata->record_schemas);
+    pd_names_free(&perf->metadata->cgroup_paths);
+    pd_map_free(&perf->metadata->cgroups);
     pd_names_free(&perf->metadata->detail_keys);
     pd_array_free(&perf->metadata->details);
     pd_tracefs_catalog_free(perf->metadata->borrowed_formats);
@@ -78,6 +80,16 @@ bool pd_perf_note_feature(pd_perf *perf, unsigned bit) {
                 bit);
         return true;
     }
+}
+
+bool pd_perf_note_cgroup(pd_perf *perf, pd_cursor body) {
+    pd_perf_metadata *metadata = pd_perf_metadata_of(perf);
+    if (!metadata) return false;
+    uint64_t id = pd_take_u64(&body);
+    pd_bytes text = pd_bytes_until_nul(pd_take_rest(&body));
+    if (body.overrun) return true;
+    const pd_name *path = pd_names_intern(&metadata->cgroup_paths, text);
+    return path && pd_map_set(&metadata->cgroups, id, path->index + 1);
 }
 
 static bool note_feature_record(pd_perf *perf, pd_cursor body) {

@@ -13,6 +13,9 @@ bool pd_perf_note_feature(pd_perf *perf, unsigned bit);
  * and goes on through any payload after the record. ATTR records are not passed. */
 bool pd_perf_note_tool_record(pd_perf *perf, uint32_t type, uint16_t misc, pd_cursor body);
 
+/* Keeps the path in the body of a CGROUP record, for the samples that have its id. */
+bool pd_perf_note_cgroup(pd_perf *perf, pd_cursor body);
+
 /* Gives each attr that lacks them its name, details and shape or EventHeader tracepoint. Called at
  * the end of `open`, and again whenever an attr or a format comes later. */
 bool pd_perf_bind_types(pd_perf *perf);

@@ -2,6 +2,7 @@
 #ifndef PD_PERF_METADATA_STATE_H
 #define PD_PERF_METADATA_STATE_H
 
+#include "perf/format.h"
 #include "perf/metadata.h"
 #include "perf/parts.h"
 
@@ -32,6 +33,8 @@ struct pd_perf_metadata {
     pd_buffer split_record; /* simpleperf's, in the making. */
     pd_map record_shapes;   /* By record type and attr, to the shape's index plus one. */
     pd_map record_schemas;  /* By record type and facts, likewise to a shape that has it. */
+    pd_names cgroup_paths;
+    pd_map cgroups; /* By id, to the index of its path plus one. */
     pd_names detail_keys;
     PD_ARRAY(const pd_schema *) details; /* By the index of their key. */
     pd_layout *attr_layout;
@@ -43,7 +46,7 @@ struct pd_perf_metadata {
 pd_perf_metadata *pd_perf_metadata_of(pd_perf *perf);
 
 static inline bool pd_is_perf(const pd_trace *trace) {
-    return trace->format->describe == pd_perf_describe;
+    return trace->format == &pd_perf_format;
 }
 
 static inline pd_cursor pd_perf_feature(const pd_perf *perf, unsigned bit) {

@@ -119,10 +119,13 @@ void pd_put_if(pd_decoding *decoding, bool is_there, pd_kind kind, uint64_t inte
     pd_put(decoding, is_there ? integer : 0);
 }
 
+void pd_put_text_or_null(pd_decoding *decoding, pd_bytes text) {
+    pd_put_kind(decoding, text.data ? PD_KIND_TEXT : PD_KIND_NULL, PD_STYLE_PLAIN);
+    pd_put_bytes(decoding, text);
+}
+
 void pd_put_event_name(pd_decoding *decoding, const pd_attr *attr) {
-    bool is_named = attr && attr->type.name.data;
-    pd_put_kind(decoding, is_named ? PD_KIND_TEXT : PD_KIND_NULL, PD_STYLE_PLAIN);
-    pd_put_bytes(decoding, is_named ? attr->type.name : (pd_bytes){0});
+    pd_put_text_or_null(decoding, attr ? attr->type.name : (pd_bytes){0});
 }
 
 void pd_add_range(pd_decoding *decoding, size_t start, uint64_t first, uint64_t last) {

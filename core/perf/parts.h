@@ -71,6 +71,8 @@ void pd_put_hex_text(pd_decoding *decoding, pd_bytes bytes);
 void pd_put_build_id(pd_decoding *decoding, pd_build_id_entry entry);
 /* A variant: `integer` as that kind, or null. */
 void pd_put_if(pd_decoding *decoding, bool is_there, pd_kind kind, uint64_t integer);
+/* A variant: null where `text` has no data. */
+void pd_put_text_or_null(pd_decoding *decoding, pd_bytes text);
 /* A variant: the name of the event, or null. */
 void pd_put_event_name(pd_decoding *decoding, const pd_attr *attr);
 

@@ -46,6 +46,8 @@ bool pd_note_record(pd_perf *perf, const pd_record_frame *frame, pd_bytes record
     bool noted = false;
     if (type == PD_RECORD_HEADER_ATTR) {
         noted = note_attr(perf, body, error);
+    } else if (type == PD_RECORD_CGROUP) {
+        noted = pd_perf_note_cgroup(perf, body);
     } else {
         noted = pd_is_kernel_record(type) ? note_thread(perf, type, body, key)
                                           : pd_perf_note_tool_record(perf, type, frame->misc, body);

@@ -70,12 +70,12 @@ function tracefsAt(path: string): Piece[] | undefined {
 
 function nameOf(source: FormatSource): string {
   if (typeof source === 'string') return source;
-  const { webkitRelativePath, name } = source as Partial<File>;
+  const { webkitRelativePath, name } = (source ?? {}) as Partial<File>;
   return webkitRelativePath || name || '';
 }
 
 async function recordingPieces(source: FormatSource, session: Session): Promise<Piece[]> {
-  const content = Object.hasOwn(source as object, 'bytes') ? (source as TracefsFile).bytes : source;
+  const content = Object.hasOwn(Object(source), 'bytes') ? (source as TracefsFile).bytes : source;
   const signal = session.signal ? { signal: session.signal } : {};
   const donor = await open(content as Parameters<typeof open>[0], signal);
   const bytes = featureBytes(sessionOf(donor), TRACING_DATA);
@@ -102,7 +102,9 @@ async function piecesOf(source: FormatSource, session: Session): Promise<Piece[]
 /** A picked folder also has tracefs's many other files, which are no recordings. */
 function sourcesOf(formats: Formats): FormatSource[] {
   const isList =
-    typeof formats === 'object' && Symbol.iterator in formats && !ArrayBuffer.isView(formats);
+    typeof formats === 'object' &&
+    Symbol.iterator in Object(formats) &&
+    !ArrayBuffer.isView(formats);
   const sources = isList ? [...(formats as Iterable<FormatSource>)] : [formats as FormatSource];
   const tracefs = sources.filter((source: FormatSource): boolean =>
     TRACEFS_FILE.test(nameOf(source)),

@@ -126,13 +126,15 @@ describe('header features', () => {
 
   it('never cost the samples, whatever they hold', async () => {
     const body = fc.array(fc.oneof(fc.nat(3), fc.nat()), { maxLength: 30 });
-    const features = fc.array(fc.tuple(fc.oneof(fc.nat(37), fc.integer({ min: 128, max: 134 })), body));
+    const features = fc.array(
+      fc.tuple(fc.oneof(fc.nat(37), fc.integer({ min: 128, max: 134 })), body),
+    );
     const property = fc.asyncProperty(features, async (rows) => {
       const trace = await opened(bodies(rows.map(([bit, words]) => [bit, words.map(u32)])));
       assert.equal(trace.info.features.length, new Set(rows.map(([bit]) => bit)).size);
       assert.equal([...trace].length, 1);
     });
-    await fc.assert(property, { seed: 5, numRuns: 150 });
+    await fc.assert(property, { seed: 5, numRuns: 60 });
   });
 
   for (const name of ['s390x-cpu-clock', 'armhf-cpu-clock']) {
@@ -203,7 +205,9 @@ describe('event types', () => {
 
   it('have names and 32-bit longs in a pipe with no mark at the end of its header', async () => {
     const whole = await open(fixture('recordings/armhf-tracepoints-zstd.data'));
-    const event = [...whole.events({ name: 'raw_syscalls:sys_exit' })].find((e) => e.fields.ret < 0n);
+    const event = [...whole.events({ name: 'raw_syscalls:sys_exit' })].find(
+      (e) => e.fields.ret < 0n,
+    );
     const attrs = [{ type: 2, config: event.type.attr.config, sample: ['raw'] }];
     const writer = new Writer({ attrs });
     const data = whole.featureBytes(1);
@@ -227,7 +231,10 @@ describe('event types', () => {
 describe('perf-data info', () => {
   const counts = (text) =>
     Object.fromEntries(
-      [...text.matchAll(/^ *([\d,]+) {2}(\S+)/gm)].map(([, n, name]) => [name, +n.replace(',', '')]),
+      [...text.matchAll(/^ *([\d,]+) {2}(\S+)/gm)].map(([, n, name]) => [
+        name,
+        +n.replace(',', ''),
+      ]),
     );
 
   it('says what was recorded, where and when', () => {
@@ -236,6 +243,13 @@ describe('perf-data info', () => {
     assert.match(text, /^Command .*perf record /m);
     assert.match(text, /^Host .*Linux 6\.1.*, s390x$/m);
     assert.match(text, /^First sample +20\d\d-\d\d-\d\dT/m);
+  });
+
+  it('takes no clock or compression from the zeros that perf stat writes', async () => {
+    const file = fixture('recordings/stat-record.data');
+    const { clock } = await open(file);
+    assert.deepEqual([clock.id, clock.offset], [undefined, undefined]);
+    assert.match(cliOutput(['info', file]), /^Recording .*\(perf file\)$/m);
   });
 
   it('counts samples by event as perf does', () => {

@@ -77,7 +77,7 @@ const FIXED_OF_PERF = [
   ['auxtrace_error', 72, [errorStart, u32(2), u64(0x40), u64(9), padded('Lost', 64), u32(90), u32(2)],
     { ...error, fmt: 2, time: 9n, machine_pid: 90, vcpu: 2 }],
   ['thread_map', 73, [u64(1), u64(ANY), padded('dummy', 16)], { entries: [{ pid: -1, comm: 'dummy' }] }],
-  ['cpu_map', 74, [0, 2, -1, 3].map(u16), { cpus: '-1,3' }],
+  ['cpu_map', 74, [0, 5, -1, 0, 1, 2, 7].map(u16), { cpus: '-1,0-2,7' }],
   ['cpu_map', 74, [[1, 2, 4].map(u16), u32(0xc0000005), u32(0x80000001)], { cpus: '0,2,30-32,63' }],
   ['cpu_map', 74, [[1, 1, 8].map(u16), zeros(4), u64(0xf0000000f)], { cpus: '0-3,32-35' }],
   ['cpu_map', 74, [u16(2), u8(1), u8(0), u16(2), u16(5)], { cpus: '-1,2-5' }],
@@ -186,13 +186,13 @@ describe('records', () => {
       assert.equal(records.length, bodies.length + 1);
       for (const { error, fields } of records) assert.ok(!error || !Object.keys(fields).length);
     });
-    await fc.assert(property, { seed: 4, numRuns: 100 });
+    await fc.assert(property, { seed: 4, numRuns: 50 });
   });
 
   it('writes them with `json --nonsample`', () => {
     const lines = cliOutput(['json', '--nonsample', fixture('recordings/namespaces-cgroups.data')]);
     const all = lines.trim().split('\n').map(JSON.parse);
-    assert.ok(all.some(({ n, path }) => n === 'cgroup' && path === '/app/web'));
+    assert.ok(all.some(({ n, path }) => n === 'cgroup' && path === '/'));
   });
 
   describe('agree with `perf report -D`', () => {

@@ -83,7 +83,8 @@ describe('formats from a donor', () => {
       picked.map(({ name, bytes }) => new File([bytes], name)),
       await tracefsFiles(DONOR, (text) => `\ufeff${text.trimEnd().replaceAll('\n', '\r\n')}`),
     ];
-    for (const formats of donors) assert.deepEqual(decoded(await open(KILLED, { formats })), expected);
+    for (const formats of donors)
+      assert.deepEqual(decoded(await open(KILLED, { formats })), expected);
   });
 
   it('may cover only some of the events', async () => {
@@ -101,7 +102,11 @@ describe('formats from a donor', () => {
     const edits = {
       longer: (text) => text.replace('offset:60;', 'offset:68;'),
       shorter: (text) => text.replace(/.*next_(?:pid|prio);.*\n/g, ''),
-      points: (text) => text.replace('char prev_comm[16];\toffset:8;\tsize:16', '__data_loc char[] prev_comm;\toffset:8;\tsize:4'),
+      points: (text) =>
+        text.replace(
+          'char prev_comm[16];\toffset:8;\tsize:16',
+          '__data_loc char[] prev_comm;\toffset:8;\tsize:4',
+        ),
     };
     for (const [fault, edit] of Object.entries(edits)) {
       await assert.rejects(open(KILLED, { formats: await tracefsFiles(DONOR, edit) }), {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { open } from '../dist/index.js';
-import { counted, pack, u16, u32, u64, zeros } from './support/pack.js';
+import { counted, pack, padded, u16, u32, u64, zeros } from './support/pack.js';
 import { fixture, fixtureText } from './support/paths.js';
 import { hasPerf, perfOutput } from './support/perf.js';
 import { compareWithDump } from './support/perf-dump.js';
@@ -23,7 +23,17 @@ function bitFields(bigEndian, ...fields) {
 }
 
 function branchEntry(bigEndian, type, newType) {
-  const flags = [[1, 1], [1, 0], [1, 1], [1, 0], [16, 300], [4, type], [2, 3], [4, newType], [3, 2]];
+  const flags = [
+    [1, 1],
+    [1, 0],
+    [1, 1],
+    [1, 0],
+    [16, 300],
+    [4, type],
+    [2, 3],
+    [4, newType],
+    [3, 2],
+  ];
   return [u64(0x10), u64(0x20), bitFields(bigEndian, ...flags)];
 }
 
@@ -75,7 +85,13 @@ function recording(attr, values, { bigEndian, arch = 'x86_64' } = {}) {
 async function lastSample(...args) {
   const trace = await open(recording(...args));
   const events = [...trace];
-  assert.deepEqual([events.length, trace.warnings.map(({ code }) => code).filter((code) => code !== 'not-unwound')], [2, []]);
+  assert.deepEqual(
+    [
+      events.length,
+      trace.warnings.map(({ code }) => code).filter((code) => code !== 'not-unwound'),
+    ],
+    [2, []],
+  );
   return events[1];
 }
 
@@ -180,7 +196,9 @@ describe('sample details', () => {
   });
 
   it('reads the vector registers that follow the others', async () => {
-    const writer = new Writer({ attrs: [{ ...BASE_ATTR, size: 176, sample: ['regsUser', 'weight'] }] });
+    const writer = new Writer({
+      attrs: [{ ...BASE_ATTR, size: 176, sample: ['regsUser', 'weight'] }],
+    });
     const regsUser = [6, 21, 22, 1, 2, 1, 1, 31, 32, 33].map(u64);
     const file = writer.file([writer.sample({ regsUser, weight: 8 })]);
     pack(u16(1)).copy(file, Number(file.readBigUInt64LE(24)) + 144);
@@ -199,17 +217,32 @@ describe('sample details', () => {
   });
 
   it("gives the path of a sample's cgroup", async () => {
-    const trace = await open(fixture('recordings/namespaces-cgroups.data'));
-    const paths = new Set([...trace.events({ comm: 'sorter' })].map((event) => event.cgroupPath));
-    assert.deepEqual([...paths], ['/app/web']);
+    const writer = new Writer({ attrs: [{ sample: ['time', 'cgroup'] }] });
+    const named = (id, path) => writer.kernelRecord(19, [u64(id), padded(path)], { time: 1 });
+    const samples = [7, 8, 9].map((cgroup) => writer.sample({ time: 2, cgroup }));
+    const trace = await open(writer.file([named(8, '/web'), named(7, '/'), samples]));
+    assert.deepEqual(
+      [...trace].map(({ cgroupPath }) => cgroupPath),
+      ['/', '/web', null],
+    );
   });
 
   for (const name of ['s390x-cpu-clock', 'armhf-cpu-clock']) {
     it(`has the registers that perf printed on the machine of ${name}`, async () => {
       const lines = fixtureText(`recordings/${name}.fields.txt.gz`).split('\n');
-      const perfs = lines.map((line) => line.match(/ABI:\d|\w+:0x\w+/g)?.join(' ').toLowerCase());
+      const perfs = lines.map((line) =>
+        line
+          .match(/ABI:\d|\w+:0x\w+/g)
+          ?.join(' ')
+          .toLowerCase(),
+      );
       const text = ({ abi, ...regs }) =>
-        abi ? [`abi:${abi}`, ...Object.entries(regs).map(([key, value]) => `${key}:0x${value.toString(16)}`)] : [];
+        abi
+          ? [
+              `abi:${abi}`,
+              ...Object.entries(regs).map(([key, value]) => `${key}:0x${value.toString(16)}`),
+            ]
+          : [];
       const ours = [...(await open(fixture(`recordings/${name}.data`)))].map((event) =>
         [...text(event.intrRegs), ...text(event.userRegs)].join(' '),
       );
@@ -230,12 +263,15 @@ describe('sample details', () => {
         `abi:${abi}`,
         ...Object.entries(regs).map(([key, value]) => `${key}:0x${value.toString(16)}`),
       ]);
-      assert.deepEqual(ours, lines.map((line) => line.trim().split(/\s+/)));
+      assert.deepEqual(
+        ours,
+        lines.map((line) => line.trim().split(/\s+/)),
+      );
     });
 
     it('on a sample that has every field', async () => {
       const fields = fieldsFor(false);
-      const sample = Object.keys(fields).filter((name) => !/^(?:weight|aux)$/.test(name));
+      const sample = Object.keys(fields).filter((name) => !/^(?:weightStruct|aux)$/.test(name));
       const file = recording({ sample }, valuesOf(fields));
       const compared = compareWithDump(await open(file), perfOutput(['report', '-D'], file));
       assert.equal(compared.length, 11);

@@ -100,7 +100,8 @@ static void put_cgroup_path(pd_decoding *decoding, const pd_planned_part *planne
     (void)planned;
     const pd_perf_metadata *metadata = decoding->perf->metadata;
     uint32_t found = pd_map_get(&metadata->cgroups, decoding->word);
-    pd_put_text_or_null(decoding, found ? metadata->cgroup_paths.all.items[found - 1]->text : (pd_bytes){0});
+    pd_put_text_or_null(decoding,
+                        found ? metadata->cgroup_paths.all.items[found - 1]->text : (pd_bytes){0});
 }
 
 /* In the order of the kernel's perf_output_sample(), which its header's comment gets wrong. */

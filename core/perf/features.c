@@ -55,7 +55,8 @@ static void take_bpf_program(pd_decoding *decoding, const pd_planned_part *plann
 static void take_domain_name(pd_decoding *decoding, const pd_planned_part *planned) {
     (void)planned;
     bool is_named = decoding->counts[0] >= FIRST_WITH_DOMAIN_NAMES;
-    pd_put_text_or_null(decoding, is_named ? pd_take_counted_string(&decoding->cursor) : (pd_bytes){0});
+    pd_put_text_or_null(decoding,
+                        is_named ? pd_take_counted_string(&decoding->cursor) : (pd_bytes){0});
 }
 
 static void take_symbol_file(pd_decoding *decoding, const pd_planned_part *planned) {

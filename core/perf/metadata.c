@@ -51,7 +51,8 @@ static void note_clock_data(pd_clock *clock, pd_cursor section) {
     read.id = (int32_t)pd_take_u32(&section);
     read.wall_reading = pd_take_u64(&section);
     read.clock_reading = pd_take_u64(&section);
-    if (version >= 1 && !section.overrun) *clock = read;
+    /* perf stat writes this feature with nothing but zeros. */
+    if (version >= 1 && read.wall_reading && !section.overrun) *clock = read;
 }
 
 bool pd_perf_note_feature(pd_perf *perf, unsigned bit) {

@@ -23,9 +23,14 @@ void pd_take_build_id_record(pd_decoding *decoding, const pd_planned_part *plann
 static void add_listed_cpus(pd_decoding *decoding, size_t start) {
     pd_cursor *cursor = &decoding->cursor;
     pd_bytes cpus = pd_take_items(cursor, pd_take_u16(cursor), sizeof(uint16_t));
-    for (pd_cursor list = pd_cursor_over(cpus, cursor->swap); list.left;) {
-        uint64_t cpu = (uint64_t)pd_sign_extend(pd_take_u16(&list), sizeof(uint16_t));
-        pd_add_range(decoding, start, cpu, cpu);
+    pd_cursor list = pd_cursor_over(cpus, cursor->swap);
+    while (list.left) {
+        int16_t first = (int16_t)pd_take_u16(&list);
+        int last = first;
+        while (first >= 0 && list.left && pd_load_u16(list.at, list.swap) == last + 1) {
+            last = pd_take_u16(&list);
+        }
+        pd_add_range(decoding, start, (uint64_t)first, (uint64_t)last);
     }
 }
 

@@ -17,9 +17,9 @@ function plain(_key: string, value: unknown): unknown {
 
 /** Indented JSON with 64-bit integers as strings, bytes in hex, and no control character. */
 export function inertJson(value: unknown): string {
-  // JSON.stringify() leaves the second range of control characters as it is.
+  // JSON.stringify() escapes only the first range of control characters.
   return `${JSON.stringify(value, plain, 2)}\n`.replace(
-    /[\x7f-\x9f]/g,
-    (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`,
+    /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
+    (control: string): string => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }

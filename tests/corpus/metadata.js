@@ -9,6 +9,16 @@ import { perfOutput } from '../support/perf.js';
 import { compareWithDump } from '../support/perf-dump.js';
 import { compareWithHeader } from '../support/perf-header.js';
 
+/** What perf gets wrong. */
+const EXCEPTIONS = [
+  // It miscounts a topology whose strings are not padded, and takes its CPUs to be missing.
+  [/quipper-weight_struct/, ['cpuTopology']],
+  // It does not swap the bytes of a mapping's protection, or of an event's scale.
+  [/s390x/, ['mmap2', 'event_update']],
+];
+/** perf 6.1 reads nothing of a big-endian pipe or of COMPRESSED2 records, and still succeeds. */
+const UNREAD = /s390x.*pipe|compressed2/;
+
 function assertAllDecoded(trace) {
   for (const record of trace.records()) {
     if (record.kind === 'sample') continue;
@@ -27,10 +37,12 @@ async function check(file) {
   const header = existsSync(stored)
     ? readFileSync(stored, 'utf8')
     : perf('report', '--header-only', '-I');
-  const dump = perf('report', '-D');
+  const dump = UNREAD.test(file) ? undefined : perf('report', '-D');
+  const except = EXCEPTIONS.flatMap(([name, members]) => (name.test(file) ? members : []));
+  // For an unfinished recording, perf prints zeros in place of the features.
   const compared = [
-    ...(header ? compareWithHeader(trace, header) : []),
-    ...(dump ? compareWithDump(trace, dump) : []),
+    ...(header && trace.info.features.length ? compareWithHeader(trace, header, except) : []),
+    ...(dump ? compareWithDump(trace, dump, except) : []),
   ];
   trace.close();
   return compared;
@@ -49,9 +61,13 @@ for (const file of files) {
   } catch (error) {
     failures++;
     const { actual, expected } = error;
-    const values = actual ? `\n  ours ${actual}`.slice(0, 300) + `\n  perf ${expected}`.slice(0, 300) : '';
+    const values = actual
+      ? `\n  ours ${actual}`.slice(0, 300) + `\n  perf ${expected}`.slice(0, 300)
+      : '';
     console.log(`${file}: ${error.message.slice(0, 400)}${values}`);
   }
 }
-console.log(`${files.length - failures} of ${files.length} recordings agree on: ${[...compared].join(' ')}`);
+console.log(
+  `${files.length - failures} of ${files.length} recordings agree on: ${[...compared].join(' ')}`,
+);
 process.exitCode = failures ? 1 : 0;

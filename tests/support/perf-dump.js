@@ -86,8 +86,14 @@ const DETAILS = {
     (branches) => branches.map(branch),
     (text) => text.match(/\w{16} -> \w{16} \d+ cycles M?P?/g) ?? [],
   ],
-  userRegs: [registers, (text) => dumped(text.match(/user regs: .*?bit((?: \.{4} \S+ \w+)*)/)?.[1])],
-  intrRegs: [registers, (text) => dumped(text.match(/intr regs: .*?bit((?: \.{4} \S+ \w+)*)/)?.[1])],
+  userRegs: [
+    registers,
+    (text) => dumped(text.match(/user regs: .*?bit((?: \.{4} \S+ \w+)*)/)?.[1]),
+  ],
+  intrRegs: [
+    registers,
+    (text) => dumped(text.match(/intr regs: .*?bit((?: \.{4} \S+ \w+)*)/)?.[1]),
+  ],
   userStack: [(stack) => stack.length, (text) => text.match(/ustack: size (\d+)/)[1]],
   weight: [
     (weight, { weight2, weight3 }) =>

@@ -2,7 +2,10 @@
 import assert from 'node:assert/strict';
 
 const squeezed = (text) => text.replace(/\s+/g, ' ').trim();
-const microseconds = (time) => `${time / 10n ** 9n}.${String(time % 10n ** 9n).padStart(9, '0').slice(0, 6)}`;
+const microseconds = (time) =>
+  `${time / 10n ** 9n}.${String(time % 10n ** 9n)
+    .padStart(9, '0')
+    .slice(0, 6)}`;
 const capabilities = (list) => list.map(({ name, value }) => `${name}=${value}`).join(', ');
 const each = (label, texts = []) => texts.map((text) => `${label} : ${text}`);
 
@@ -46,7 +49,8 @@ const MEMBERS = {
   ],
   pmus: [
     /^pmu mappings: .*=/,
-    (pmus) => (pmus.length ? `pmu mappings: ${pmus.map((p) => `${p.name} = ${p.type}`).join(', ')}` : []),
+    (pmus) =>
+      pmus.length ? `pmu mappings: ${pmus.map((p) => `${p.name} = ${p.type}`).join(', ')}` : [],
   ],
   groups: [/^group:/, (groups, trace) => groups.map((one) => group(one, trace.eventTypes))],
   caches: [/^L\d /, (caches) => caches.map((c) => `L${c.level} ${c.type} ${c.size} [${c.cpus}]`)],
@@ -55,7 +59,10 @@ const MEMBERS = {
   memoryBlockSize: [/(?<=block size )\w+/, (size) => `0x${size.toString(16)}`, 'match'],
   memoryNodes: [/(?<=^\d+ \[\w+\]: ).*/, (nodes) => nodes.map((node) => node.blocks), 'match'],
   directoryVersion: plain('directory data version'),
-  compression: [/^compressed/, (c) => `compressed : Zstd, level = ${c.level}, ratio = ${c.ratio}`],
+  compression: [
+    /^compressed/,
+    (c) => `compressed : ${c.type ? 'Zstd' : 'Unknown'}, level = ${c.level}, ratio = ${c.ratio}`,
+  ],
   clockData: [/(?<=^clockid: \w+ \()\d+/, ({ id }) => String(id), 'match'],
   cpuPmuCapabilities: [
     /^cpu pmu capabilities: .*=/,

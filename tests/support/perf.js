@@ -40,7 +40,10 @@ function withOldAttrs(bytes) {
   if (entrySize <= OLD_ATTR_SIZE + 16) return bytes;
   const entries = [];
   for (let at = offset; at < offset + size; at += entrySize) {
-    entries.push(shortened(bytes.subarray(at)), bytes.subarray(at + entrySize - 16, at + entrySize));
+    entries.push(
+      shortened(bytes.subarray(at)),
+      bytes.subarray(at + entrySize - 16, at + entrySize),
+    );
   }
   const table = Buffer.concat(entries);
   table.copy(bytes, offset);

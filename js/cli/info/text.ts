@@ -1,33 +1,15 @@
 import type { TraceWarning } from '../../error.js';
-import type { EventAttr, Feature, TraceInfo } from '../../info.js';
+import { inert } from '../../inert.js';
+import type { EventAttr, Feature, NamedValue, TraceInfo } from '../../info.js';
 import type { Trace } from '../../trace.js';
-import { inert } from '../terminal.js';
 import { grouped, seconds } from '../text.js';
 import type { Census, Count } from './census.js';
-import { inline, isEmpty, listed, wordsOf } from './members.js';
-
-type Row = readonly [label: string, text: string | undefined];
+import { headerRows, type Row } from './header.js';
+import { inline } from './members.js';
 
 const WIDTH = 100;
 /** How many events that have no samples are listed without --verbose. */
 const MAX_EMPTY_EVENTS = 10;
-
-/** The members that the opening rows show. */
-const SUMMARIZED: ReadonlySet<string> = new Set<keyof TraceInfo>([
-  'format',
-  'layout',
-  'byteOrder',
-  'features',
-  'commandLine',
-  'perfVersion',
-  'hostname',
-  'osRelease',
-  'arch',
-  'cpuDescription',
-  'cpusOnline',
-  'cpusAvailable',
-  'totalMemoryKiB',
-]);
 
 /** Sample fields that say what can be done with an event; the others are nearly always there. */
 const NOTABLE_FIELDS =
@@ -66,6 +48,16 @@ function machineRows(info: TraceInfo): Row[] {
   ];
 }
 
+function simpleperfRows({ metaInfo = [] }: TraceInfo): Row[] {
+  const noted = (key: string): string | undefined =>
+    metaInfo.find(({ name }: NamedValue): boolean => name === key)?.value;
+  return [
+    ['simpleperf', noted('simpleperf_version')],
+    ['Device', noted('product_props')],
+    ['Recorded', new Date(1000 * Number(noted('timestamp'))).toJSON()],
+  ];
+}
+
 function timeRows({ clock }: Trace, { start, end }: Census): Row[] {
   const clockRow: Row = ['Clock', clock.name ?? clock.id?.toString()];
   if (start === undefined || end === undefined) return [clockRow];
@@ -83,12 +75,13 @@ function summary(input: string, trace: Trace, census: Census): string[] {
   const kind = joined(
     info.layout ? `${info.format} ${info.layout}` : info.format,
     info.byteOrder === 'big' && 'big-endian',
-    info.compression && 'compressed',
+    !!info.compression?.type && 'compressed',
   );
   return table([
     ['Recording', `${input === '-' ? 'standard input' : input} (${kind})`],
     ['Command', info.commandLine?.map(quoted).join(' ')],
     ['perf', info.perfVersion],
+    ...simpleperfRows(info),
     ...machineRows(info),
     ...timeRows(trace, census),
   ]);
@@ -142,28 +135,18 @@ function featureName({ bit, name }: Feature): string {
   return name === 'unknown' ? `unknown(${bit})` : name;
 }
 
-function memberRows(key: string, value: unknown, verbose: boolean): Row[] {
-  if (SUMMARIZED.has(key) || isEmpty(value)) return [];
-  const entries = listed(value);
-  if (verbose) return entries.map((text: string, i: number): Row => [i ? '' : wordsOf(key), text]);
-  const line = inline(value, key);
-  const room = WIDTH - 36;
-  const count = Array.isArray(value) ? ` (${grouped(value.length)})` : '';
-  return [[wordsOf(key), line.length > room ? `${line.slice(0, room)}...${count}` : line]];
-}
-
-function headerLines(info: TraceInfo, verbose: boolean): string[] {
-  const { features = [] } = info;
-  const rows = Object.entries(info).flatMap(([key, value]: [string, unknown]): Row[] =>
-    memberRows(key, value, verbose),
-  );
+function headerLines(trace: Trace, verbose: boolean): string[] {
+  const { features = [] } = trace.info;
+  const rows = headerRows(trace, verbose);
   for (const feature of features) {
     if (feature.fault) rows.push([featureName(feature), `unreadable: ${feature.fault}`]);
   }
-  const isCut = !verbose && rows.some(([, text]: Row): boolean => !!text?.includes('...'));
-  const names = features.length ? `Features: ${features.map(featureName).join(' ')}` : '';
-  const lines = [...table(rows, '  '), ...wrapped(names, '  ')];
-  return lines.length ? [isCut ? 'Header (--verbose shows it in full)' : 'Header', ...lines] : [];
+  const names = wrapped(features.map(featureName).join(' '), '  ');
+  const lines = table(rows, '  ');
+  return [
+    ...(lines.length ? [verbose ? 'Header' : 'Header (--verbose shows it in full)', ...lines] : []),
+    ...(names.length ? ['Features', ...names] : []),
+  ];
 }
 
 function warningLines(warnings: readonly TraceWarning[]): string[] {
@@ -179,7 +162,7 @@ export function infoText(input: string, trace: Trace, census: Census, verbose: b
     summary(input, trace, census),
     eventLines(census.events, verbose),
     countLines(['Records', 'Other than samples'], census.records, false),
-    headerLines(trace.info, verbose),
+    headerLines(trace, verbose),
     warningLines(trace.warnings),
   ];
   return sections

@@ -46,6 +46,19 @@ function helpOf(name: string, summary: string, command: Command): string {
     .join('\n');
 }
 
+/** `parseArgs` refuses a value that starts with one dash, as in `-F -cpu`, unless it is joined. */
+function withValuesJoined(args: readonly string[], options: FlagOptions): string[] {
+  const joined = [...args];
+  for (let i = 0; i + 1 < joined.length && joined[i] !== '--'; i++) {
+    if (!/^-[^-]./.test(joined[i + 1]) && !/^-\d/.test(joined[i + 1])) continue;
+    for (const [name, { type, short }] of Object.entries(options)) {
+      if (type !== 'string' || ![`--${name}`, `-${short}`].includes(joined[i])) continue;
+      joined.splice(i, 2, `--${name}=${joined[i + 1]}`);
+    }
+  }
+  return joined;
+}
+
 function parseFlags(
   name: string,
   command: Command,
@@ -62,7 +75,7 @@ function parseFlags(
   try {
     return process
       .getBuiltinModule('node:util')
-      .parseArgs({ args, options, allowPositionals: true });
+      .parseArgs({ args: withValuesJoined(args, options), options, allowPositionals: true });
   } catch (error) {
     const [cause] = (error as Error).message.split('. To specify a positional');
     throw new UsageError(`${cause}\n\`perf-data ${name} --help\` lists the flags.`);

@@ -70,26 +70,14 @@ PD_HOT_INLINE pd_step add_line(pd_script *script, const pd_script_plan *plan, co
     return step;
 }
 
-/* Turns running totals into changes. It sees rejected events too, or the next would count twice. */
+/* It sees rejected events too, or the next would count twice. */
 static bool read_changes(pd_script *script, const pd_event *event) {
     script->counters.count = script->next_counter = 0;
     if (!pd_array_reserve(&script->counters, MAX_COUNTERS)) return false;
     pd_counter *counters = script->counters.items;
     size_t count = event->shape->type->read_counters(event, counters, MAX_COUNTERS);
     for (size_t i = 0; i < count; i++) {
-        uint32_t number = pd_map_get(&script->total_by_key, counters[i].key);
-        if (!number) {
-            number = (uint32_t)script->totals.count + 1;
-            if (!pd_array_push(&script->totals, 0) ||
-                !pd_map_set(&script->total_by_key, counters[i].key, number)) {
-                return false;
-            }
-        }
-        uint64_t total = counters[i].value;
-        uint64_t *previous = &script->totals.items[number - 1];
-        /* A total that fell was reset, or is that of a new thread with an old id. */
-        counters[i].value = total >= *previous ? total - *previous : total;
-        *previous = total;
+        counters[i].value = pd_script_change(script, counters[i].key, counters[i].value);
     }
     script->counters.count = count;
     return true;
@@ -155,7 +143,16 @@ static void free_script(pd_sink *sink) {
     pd_array_free(&script->counters);
     pd_map_free(&script->total_by_key);
     pd_array_free(&script->totals);
+    pd_array_free(&script->counts);
+    pd_array_free(&script->counted_threads);
     free(script);
+}
+
+static bool only_counts(const pd_perf *perf) {
+    for (size_t i = 0; i < perf->trace->types.count; i++) {
+        if (pd_perf_attr(perf, i)->period) return false;
+    }
+    return true;
 }
 
 pd_script *pd_script_new(pd_trace *trace, uint32_t flags, uint32_t max_stack) {
@@ -166,7 +163,8 @@ pd_script *pd_script_new(pd_trace *trace, uint32_t flags, uint32_t max_stack) {
     script->perf = trace->format == &pd_perf_format ? pd_perf_of(trace) : NULL;
     script->flags = flags;
     script->max_stack = max_stack;
-    script->sink.wants_records = script->perf && flags & SHOWS_RECORDS;
+    script->sink.wants_records =
+        script->perf && (flags & SHOWS_RECORDS || only_counts(script->perf));
     return script;
 }
 

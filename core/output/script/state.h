@@ -21,6 +21,7 @@ typedef struct {
 } pd_script_group;
 
 typedef struct pd_script_record pd_script_record;
+typedef struct pd_script_count pd_script_count;
 
 /* How the events of one shape are written. */
 typedef struct {
@@ -70,6 +71,11 @@ struct pd_script {
     size_t next_counter;
     pd_map total_by_key; /* To an index of `totals`, plus one. */
     PD_ARRAY(uint64_t) totals;
+
+    /* Of `perf stat record`: the readings of the round in hand, and the threads that it counts. */
+    PD_ARRAY(pd_script_count) counts;
+    PD_ARRAY(int32_t) counted_threads;
+    bool has_count_titles;
 };
 
 /* fields.c. Each fails the job where a field was asked for that was not recorded. */
@@ -94,6 +100,9 @@ void pd_script_plan_details(const pd_script *script, const pd_event_type *type,
                             pd_script_plan *plan);
 pd_step pd_script_add_details(pd_script *script, const pd_event *event, uint32_t wanted,
                               uint32_t fields);
+
+/* counts.c. How far the running total with this key has moved since it was last given. */
+uint64_t pd_script_change(pd_script *script, uint64_t key, uint64_t total);
 
 /* data_source.c */
 void pd_script_add_data_source(pd_script *script, uint64_t source);

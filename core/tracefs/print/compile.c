@@ -84,6 +84,15 @@ static bool is_plain(const pd_print_piece *piece) {
            !layout.positive_sign && layout.precision < 0 && (!layout.width || is_zero_filled_hex);
 }
 
+/* user_events gives %llu to a struct of any size. */
+static void show_bytes(compiler *state, pd_print_piece *piece) {
+    pd_expr operands[] = {piece->argument, pd_expr_constant(INT32_MAX, PD_TYPE_INT)};
+    pd_expr text = {PD_EXPR_HEX_STRING, PD_CLASS_TEXT, {1, false}};
+    piece->argument = pd_expr_apply(&state->parser.builder, text, operands, 2);
+    piece->show = PD_SHOW_STRING;
+    piece->layout.precision = -1;
+}
+
 /* What follows a `%`. */
 static bool take_conversion(compiler *state, pd_print_piece *piece) {
     uint8_t long_size = state->parser.builder.long_size;
@@ -102,8 +111,11 @@ static bool take_conversion(compiler *state, pd_print_piece *piece) {
     while (piece->argument.op == PD_EXPR_CAST && piece->argument.type.size == 8) {
         piece->argument = *piece->argument.operands[0]; /* It would change no bit. */
     }
+    if (piece->show == PD_SHOW_NOTHING) return false;
+    if (piece->argument.op == PD_EXPR_SLICE && piece->show < PD_SHOW_POINTER)
+        show_bytes(state, piece);
     piece->is_plain = is_plain(piece);
-    return piece->show != PD_SHOW_NOTHING;
+    return true;
 }
 
 /* The text up to the next conversion, with `%%` as one. It is rewritten where it lies. */

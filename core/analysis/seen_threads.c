@@ -64,7 +64,7 @@ pd_seen_thread *pd_see_own_thread(pd_analysis *analysis, const pd_mark *mark, in
     pd_map *aliases = &analysis->threads.by_kernel_tid;
     pd_got(analysis, pd_map_set(aliases, (uint64_t)tid, own->id.index + 1));
     if (!own->id.comm) own->id.comm = known->id.comm;
-    own->open = known->open;
+    if (own->open.state == PD_NO_STATE) own->open = known->open;
     known->open.state = PD_NO_STATE;
     pd_seen_cpu *cpu = pd_seen_cpu_at(analysis, pd_event_cpu(mark->event));
     if (cpu->current == known) cpu->current = own;
@@ -85,7 +85,7 @@ void pd_on_fork(pd_analysis *analysis, const pd_mark *mark) {
     pd_seen_thread *old = find(&analysis->threads, map, tid);
     /* perf also makes up forks, with no time, for the threads that were there before it. */
     if (old && mark->event->time) {
-        if (!old->exit_time) old->exit_time = mark->event->time;
+        old->has_ended = true;
         pd_map_remove(map, (uint64_t)tid);
     }
     thread_in_record(analysis, mark);
@@ -93,7 +93,9 @@ void pd_on_fork(pd_analysis *analysis, const pd_mark *mark) {
 
 void pd_on_exit(pd_analysis *analysis, const pd_mark *mark) {
     pd_seen_thread *thread = thread_in_record(analysis, mark);
-    if (thread) thread->exit_time = mark->event->time;
+    if (!thread) return;
+    thread->exit_time = mark->event->time;
+    thread->has_ended = true;
 }
 
 void pd_seen_threads_free(pd_seen_threads *threads) {

@@ -60,9 +60,10 @@ typedef struct {
 
 typedef struct pd_seen_thread {
     pd_thread_id id;
-    int32_t pid;    /* The leader's tid, or -1. */
-    uint64_t count; /* Of accepted samples. */
-    uint64_t exit_time;
+    int32_t pid;        /* The leader's tid, or -1. */
+    uint64_t count;     /* Of accepted samples. */
+    uint64_t exit_time; /* 0 when it is not recorded. */
+    bool has_ended;
     pd_open_call call;
     pd_open_state open;
     bool is_followed; /* Its switches away from a CPU are recorded. */

@@ -44,6 +44,14 @@ static void change(pd_analysis *analysis, pd_seen_thread *thread, pd_interval *e
         .state = (uint8_t)state, .matches = matches, .cpu = ended->cpu, .since = ended->end};
 }
 
+/* A recording of chosen threads lets go of each before its last switch. */
+static bool end_at_exit(pd_analysis *analysis, pd_seen_thread *thread) {
+    if (thread->open.state != PD_RUNNING || thread->exit_time <= thread->open.since) return false;
+    pd_interval last = so_far(thread, thread->exit_time, thread->open.cpu);
+    change(analysis, thread, &last, PD_NO_STATE, false);
+    return true;
+}
+
 /* Takes the CPU from whatever it was thought to run, and tells whether that was `expected`. */
 static bool vacate(pd_analysis *analysis, int32_t number, const pd_seen_thread *expected) {
     pd_seen_cpu *cpu = pd_seen_cpu_at(analysis, number);
@@ -56,9 +64,8 @@ static bool vacate(pd_analysis *analysis, int32_t number, const pd_seen_thread *
         return true;
     }
     analysis->scheduling.unchained++;
-    if (current->open.state == PD_RUNNING && current->open.cpu == number) {
-        current->open.state = PD_UNKNOWN;
-    }
+    if (current->open.state != PD_RUNNING || current->open.cpu != number) return false;
+    if (!end_at_exit(analysis, current)) current->open.state = PD_UNKNOWN;
     return false;
 }
 
@@ -166,16 +173,10 @@ void pd_on_migration(pd_analysis *analysis, const pd_mark *mark) {
 }
 
 void pd_switches_end_thread(pd_analysis *analysis, pd_seen_thread *thread, uint64_t end) {
-    bool is_running = thread->open.state == PD_RUNNING;
-    if (thread->exit_time) {
-        /* A recording of chosen threads lets go of each before its last switch. */
-        if (!is_running || thread->exit_time < thread->open.since) return;
-        end = thread->exit_time;
-    } else if (!pd_is_system_wide(&analysis->scheduling)) {
-        return;
-    }
+    if (end_at_exit(analysis, thread) || thread->has_ended) return;
+    if (!pd_is_system_wide(&analysis->scheduling)) return;
     /* A thread that never left its CPU is known by its samples. */
-    thread->is_followed |= is_running && thread->count > 0;
+    thread->is_followed |= thread->open.state == PD_RUNNING && thread->count > 0;
     pd_interval last = so_far(thread, end, thread->open.cpu);
     /* A loss that lasts to the end has no record of its own, only perf's total. */
     const uint64_t *lost = analysis->backlog.lost;

@@ -2,22 +2,9 @@
 #include "analysis/lane.h"
 #include "analysis/timeline.h"
 #include "output/chrome.h"
-#include "session/session.h"
+#include "support/host.h"
 
 enum { WIDTH = 97, MOST_TRACKS = 40 };
-
-static bool run(pd_task *task, pd_bytes file) {
-    if (!task) abort();
-    pd_step step = PD_STEP_CONTINUE;
-    while ((step = task->step(task)) == PD_STEP_READ || step == PD_STEP_OUTPUT) {
-        pd_request *request = &task->request;
-        if (step != PD_STEP_READ || request->offset >= file.size) continue;
-        request->received = (uint32_t)PD_MIN(request->size, file.size - request->offset);
-        memcpy(request->data, file.data + request->offset, request->received);
-    }
-    task->free(task);
-    return step == PD_STEP_END;
-}
 
 static uint32_t count_tracks(pd_buffer *doc) {
     pd_buffer_add_byte(doc, 0);
@@ -44,13 +31,12 @@ static void draw(const pd_timeline *timeline) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    pd_bytes file = {data, size};
+    host file = {.parts = {{data, size}}, .part_count = 1};
     const pd_query query = {0};
-    pd_trace *trace = pd_trace_new(1, size, true);
-    if (run(pd_open_task(trace), file)) {
-        pd_analysis *analysis = pd_analysis_new(trace, 3);
+    if (host_open(&file)) {
+        pd_analysis *analysis = pd_analysis_new(file.trace, 3);
         pd_timeline *timeline = pd_timeline_new(analysis);
-        if (run(pd_timeline_job(timeline, &query), file)) {
+        if (host_run(&file, pd_timeline_job(timeline, &query), NULL)) {
             pd_buffer doc = {0};
             pd_analysis_describe(analysis, &doc);
             pd_buffer_free(&doc);
@@ -58,8 +44,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         }
         pd_timeline_free(timeline);
         pd_analysis_free(analysis);
-        run(pd_chrome_job(trace, &query), file);
+        host_run(&file, pd_chrome_job(file.trace, &query), NULL);
     }
-    pd_trace_free(trace);
+    host_close(&file);
     return 0;
 }

@@ -7,29 +7,44 @@
 
 enum { PD_DIGITS_ROOM = 32 };
 
-/* The eight decimal digits of a value below 10^8, as numbers, the first in the lowest byte. */
-static inline uint64_t pd_split_digits(uint32_t value) {
-    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
-    uint64_t hundreds = (fours * 10486 >> 20) & 0x7f0000007fU;
-    uint64_t pairs = hundreds | (fours - hundreds * 100) << 16;
-    uint64_t tens = (pairs * 103 >> 10) & 0x000f000f000f000fU;
-    return tens | (pairs - tens * 10) << 8;
+/* The text of 000 to 999, with the first digit in the lowest byte. The highest byte counts the
+ * digits that follow the leading zeros. */
+extern const uint32_t pd_digit_triples[1000];
+
+PD_HOT_INLINE uint8_t *pd_write_triple(uint8_t *at, uint32_t value) {
+    memcpy(at, &pd_digit_triples[value], sizeof(uint32_t));
+    return at + 3;
 }
 
-/* The last `count` (1 to 8) of those digits. */
-static inline uint8_t *pd_write_split_digits(uint8_t *at, uint64_t digits, unsigned count) {
-    uint64_t text = (digits | 0x3030303030303030U) >> (64 - 8 * count);
+PD_HOT_INLINE uint32_t pd_triple_width(uint32_t value) {
+    return pd_digit_triples[value] >> 24;
+}
+
+/* With no leading zeros. */
+PD_HOT_INLINE uint8_t *pd_write_first_triple(uint8_t *at, uint32_t value) {
+    uint32_t width = pd_triple_width(value);
+    uint32_t text = pd_digit_triples[value] >> (24 - 8 * width);
     memcpy(at, &text, sizeof text);
-    return at + count;
+    return at + width;
+}
+
+/* Of a value below 10^9. */
+PD_HOT_INLINE uint8_t *pd_write_nine_digits(uint8_t *at, uint32_t value) {
+    uint32_t millions = value / 1000000;
+    uint32_t thousands = value / 1000;
+    at = pd_write_triple(at, millions);
+    at = pd_write_triple(at, thousands - 1000 * millions);
+    return pd_write_triple(at, value - 1000 * thousands);
 }
 
 uint8_t *pd_write_long_decimal(uint8_t *at, uint64_t value);
 
 static inline uint8_t *pd_write_decimal(uint8_t *at, uint64_t value) {
-    if (value >= 100000000) return pd_write_long_decimal(at, value);
-    uint64_t digits = pd_split_digits((uint32_t)value);
-    unsigned zeros = (unsigned)__builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
-    return pd_write_split_digits(at, digits, 8 - zeros);
+    if (value < 1000) return pd_write_first_triple(at, (uint32_t)value);
+    if (value >= 1000000) return pd_write_long_decimal(at, value);
+    uint32_t thousands = (uint32_t)value / 1000;
+    return pd_write_triple(pd_write_first_triple(at, thousands),
+                           (uint32_t)value - 1000 * thousands);
 }
 
 static inline uint8_t *pd_write_signed(uint8_t *at, int64_t value) {
@@ -39,9 +54,10 @@ static inline uint8_t *pd_write_signed(uint8_t *at, int64_t value) {
 
 /* Exactly `width` (1 to 9) digits of a value that fits them, with leading zeros. */
 static inline uint8_t *pd_write_zero_padded(uint8_t *at, uint32_t value, unsigned width) {
-    if (width < 9) return pd_write_split_digits(at, pd_split_digits(value), width);
-    *at = (uint8_t)('0' + value / 100000000);
-    return pd_write_split_digits(at + 1, pd_split_digits(value % 100000000), 8);
+    static const uint32_t scales[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    pd_write_nine_digits(at, value * scales[9 - width]);
+    return at + width;
 }
 
 static inline unsigned pd_hex_width(uint64_t value) {

@@ -36,7 +36,8 @@ static bool restore(pd_trace *trace, pd_bytes record, uint64_t time, pd_event *e
                         .flags = PD_IS_SAMPLE | PD_HAS_RAW,
                         .record = record,
                         .raw = pd_take_rest(&cursor)};
-    event->shape = tracepoint ? pd_eventheader_shape_of(tracepoint, event->raw) : NULL;
+    event->shape =
+        tracepoint ? pd_eventheader_shape_of(tracepoint, event->raw.data, event->raw.size) : NULL;
     return event->shape;
 }
 

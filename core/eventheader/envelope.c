@@ -59,3 +59,37 @@ void pd_envelope_fill_header(const pd_envelope *envelope, pd_event_header *heade
                                       ? envelope->activity_at + PD_EVENTHEADER_ID_SIZE
                                       : 0;
 }
+
+const char *pd_envelope_read(pd_bytes raw, uint32_t header_at, pd_envelope *out) {
+    enum { UNKNOWN_FLAGS = 0xf8, METADATA = 1, CHAINED = 0x8000 };
+    if (raw.size < PD_EVENTHEADER_SIZE || raw.size - PD_EVENTHEADER_SIZE < header_at) {
+        return "it ends inside its header";
+    }
+    *out = (pd_envelope){.header = pd_load_u64(raw.data + header_at, false)};
+    if (out->header & UNKNOWN_FLAGS) return "its header has unknown flags";
+    bool swap = pd_envelope_is_big_endian(out);
+    uint32_t at = header_at + PD_EVENTHEADER_SIZE;
+    for (bool more = out->header & PD_EVENTHEADER_EXTENDED; more;) {
+        /* Where these four bytes are missing they come from the padding, and the check fails. */
+        uint32_t size = pd_load_u16(raw.data + at, swap);
+        uint32_t kind = pd_load_u16(raw.data + at + 2, swap);
+        if (PD_EVENTHEADER_BLOCK_HEAD + size > raw.size - at)
+            return "it ends inside a header extension";
+        at += PD_EVENTHEADER_BLOCK_HEAD;
+        more = kind & CHAINED;
+        kind &= CHAINED - 1;
+        if (kind == METADATA && !out->metadata_at) {
+            out->metadata_at = at;
+            out->metadata_size = size;
+        } else if (kind == PD_EVENTHEADER_ACTIVITY && !out->activity_at &&
+                   (size == 16 || size == 32)) {
+            out->activity_at = at;
+            out->activity_size = size;
+        } else if (kind <= PD_EVENTHEADER_ACTIVITY) {
+            return "a header extension is invalid or repeated";
+        }
+        at += size;
+    }
+    out->payload_at = at;
+    return NULL;
+}

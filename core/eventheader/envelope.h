@@ -10,6 +10,12 @@ enum {
     PD_EVENTHEADER_POINTER64 = 1,
     PD_EVENTHEADER_LITTLE_ENDIAN = 2,
     PD_EVENTHEADER_EXTENDED = 4,
+};
+
+enum {
+    PD_EVENTHEADER_SIZE = 8,
+    PD_EVENTHEADER_BLOCK_HEAD = 4, /* An extension block starts with its size and its kind. */
+    PD_EVENTHEADER_ACTIVITY = 2,   /* The kind of block that holds one or two ids. */
     PD_EVENTHEADER_ID_SIZE = 16,
 };
 
@@ -35,36 +41,6 @@ static inline bool pd_envelope_is_big_endian(const pd_envelope *envelope) {
 }
 
 /* NULL, or what is wrong. */
-PD_HOT_INLINE const char *pd_envelope_read(pd_bytes raw, uint32_t header_at, pd_envelope *out) {
-    enum { HEADER_SIZE = 8, UNKNOWN_FLAGS = 0xf8, METADATA = 1, ACTIVITY = 2, CHAINED = 0x8000 };
-    if (raw.size < HEADER_SIZE || raw.size - HEADER_SIZE < header_at) {
-        return "it ends inside its header";
-    }
-    *out = (pd_envelope){.header = pd_load_u64(raw.data + header_at, false)};
-    if (out->header & UNKNOWN_FLAGS) return "its header has unknown flags";
-    bool swap = pd_envelope_is_big_endian(out);
-    uint32_t at = header_at + HEADER_SIZE;
-    for (bool more = out->header & PD_EVENTHEADER_EXTENDED; more;) {
-        /* Where these four bytes are missing they come from the padding, and the check fails. */
-        uint32_t size = pd_load_u16(raw.data + at, swap);
-        uint32_t kind = pd_load_u16(raw.data + at + 2, swap);
-        if (4 + size > raw.size - at) return "it ends inside a header extension";
-        at += 4;
-        more = kind & CHAINED;
-        kind &= CHAINED - 1;
-        if (kind == METADATA && !out->metadata_at) {
-            out->metadata_at = at;
-            out->metadata_size = size;
-        } else if (kind == ACTIVITY && !out->activity_at && (size == 16 || size == 32)) {
-            out->activity_at = at;
-            out->activity_size = size;
-        } else if (kind <= ACTIVITY) {
-            return "a header extension is invalid or repeated";
-        }
-        at += size;
-    }
-    out->payload_at = at;
-    return NULL;
-}
+const char *pd_envelope_read(pd_bytes raw, uint32_t header_at, pd_envelope *out);
 
 #endif

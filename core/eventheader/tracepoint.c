@@ -4,7 +4,7 @@
 #include "eventheader/decode.h"
 #include "eventheader/unplanned.h"
 
-enum { OPCODE_START = 1, OPCODE_STOP = 2, RECENT_BITS = 7 };
+enum { OPCODE_START = 1, OPCODE_STOP = 2, RECENT_BITS = 8 };
 
 typedef struct {
     pd_shape shape;
@@ -12,14 +12,23 @@ typedef struct {
     pd_event_header header;
 } planned_shape;
 
+/* Nearly every event has its header, perhaps a block of activity ids, and then its metadata block.
+ * Equal bytes there, but for the ids, mean an equal shape, with no parsing. */
+typedef struct {
+    uint64_t header;
+    uint32_t first_block; /* Size and kind, as stored. */
+    uint32_t metadata_block;
+    const uint8_t *metadata;
+    const pd_shape *shape;
+} recent_shape;
+
 struct pd_eventheader_tracepoint {
     pd_trace *trace;
     pd_shape prototype;     /* What all its shapes have in common. */
     pd_event_header naming; /* What its name says. */
     uint32_t header_offset;
     size_t plan_bytes;
-    /* By a hash of a few words, to spare most events the hash of all their metadata. */
-    const planned_shape *recent[1 << RECENT_BITS];
+    recent_shape recent[1 << RECENT_BITS]; /* By a hash of a few words. */
     pd_map by_hash;
     PD_ARRAY(const planned_shape *) planned;
     const pd_shape *unplanned;
@@ -33,7 +42,8 @@ pd_eventheader_tracepoint *pd_eventheader_tracepoint_new(pd_trace *trace, const 
     pd_event_header naming = {0};
     pd_bytes name = pd_arena_copy(&trace->arena, tracepoint_name);
     if (!pd_envelope_parse_name(name, &naming)) return NULL;
-    pd_eventheader_tracepoint *tracepoint = pd_arena_new(&trace->arena, pd_eventheader_tracepoint, 1);
+    pd_eventheader_tracepoint *tracepoint =
+        pd_arena_new(&trace->arena, pd_eventheader_tracepoint, 1);
     if (!tracepoint) return NULL;
     tracepoint->trace = trace;
     tracepoint->prototype =
@@ -95,35 +105,18 @@ static const planned_shape *add_planned(pd_eventheader_tracepoint *tracepoint,
     return added ? planned : NULL;
 }
 
-PD_HOT_INLINE bool fits(const pd_eventheader_plan *plan, const pd_envelope *envelope,
-                        pd_bytes raw) {
+static bool fits(const pd_eventheader_plan *plan, const pd_envelope *envelope, pd_bytes metadata) {
     const pd_envelope *planned = &plan->envelope;
-    if ((planned->header != envelope->header) | (planned->metadata_at != envelope->metadata_at) |
-        (planned->metadata_size != envelope->metadata_size) |
-        (planned->activity_at != envelope->activity_at) |
-        (planned->activity_size != envelope->activity_size) |
-        (planned->payload_at != envelope->payload_at)) {
-        return false;
-    }
-    const uint8_t *metadata = raw.data + envelope->metadata_at;
-    for (size_t at = 0;; at += 32) {
-        const uint8_t *want = plan->metadata.data + at;
-        const uint8_t *got = metadata + at;
-        uint64_t differences =
-            pd_vector_mask((pd_vector)(pd_vector_load(want) != pd_vector_load(got))) |
-            pd_vector_mask((pd_vector)(pd_vector_load(want + 16) != pd_vector_load(got + 16)))
-                << 16;
-        size_t same = at + (size_t)__builtin_ctzll(differences | (uint64_t)1 << 32);
-        if (same >= envelope->metadata_size) return true;
-        if (differences) return false;
-    }
+    return planned->header == envelope->header && planned->metadata_at == envelope->metadata_at &&
+           planned->activity_at == envelope->activity_at &&
+           planned->activity_size == envelope->activity_size &&
+           planned->payload_at == envelope->payload_at && pd_bytes_equal(plan->metadata, metadata);
 }
 
-PD_HOT_INLINE uint64_t hash_envelope(const pd_envelope *envelope, uint64_t metadata_hash) {
+static uint64_t hash_definition(const pd_envelope *envelope, pd_bytes metadata) {
     uint64_t layout = envelope->payload_at ^ (uint64_t)envelope->metadata_at << 20 ^
                       (uint64_t)envelope->activity_at << 40;
-    return ((envelope->header * 0x9e3779b97f4a7c15U + layout) ^ metadata_hash) *
-           0xff51afd7ed558ccdU;
+    return (envelope->header * 0x9e3779b97f4a7c15U + layout) ^ pd_bytes_hash(metadata);
 }
 
 static const pd_shape *unplanned_shape(pd_eventheader_tracepoint *tracepoint) {
@@ -144,16 +137,16 @@ static const pd_shape *overflow_shape(pd_eventheader_tracepoint *tracepoint) {
     return unplanned_shape(tracepoint);
 }
 
-static __attribute__((noinline)) const pd_shape *find_or_add(pd_eventheader_tracepoint *tracepoint,
-                                                             pd_envelope envelope, pd_bytes raw,
-                                                             const planned_shape **recent) {
+static const pd_shape *find_or_add(pd_eventheader_tracepoint *tracepoint, pd_bytes raw) {
+    pd_envelope envelope;
+    if (pd_envelope_read(raw, tracepoint->header_offset, &envelope)) {
+        return unplanned_shape(tracepoint);
+    }
     pd_bytes metadata = {raw.data + envelope.metadata_at, envelope.metadata_size};
-    uint64_t key = hash_envelope(&envelope, pd_bytes_hash(metadata));
+    uint64_t key = hash_definition(&envelope, metadata);
     for (uint32_t found; (found = pd_map_get(&tracepoint->by_hash, key)); key++) {
         const planned_shape *planned = tracepoint->planned.items[found - 1];
-        if (!fits(&planned->plan, &envelope, raw)) continue;
-        *recent = planned;
-        return &planned->shape;
+        if (fits(&planned->plan, &envelope, metadata)) return &planned->shape;
     }
     if (tracepoint->trace->shapes.count >= PD_EVENTHEADER_MAX_SHAPES ||
         tracepoint->plan_bytes >= PD_EVENTHEADER_MAX_PLAN_BYTES) {
@@ -165,21 +158,62 @@ static __attribute__((noinline)) const pd_shape *find_or_add(pd_eventheader_trac
     return kept ? &planned->shape : NULL;
 }
 
-const pd_shape *pd_eventheader_shape_of(pd_eventheader_tracepoint *tracepoint, pd_bytes raw) {
-    pd_envelope envelope;
-    if (PD_UNLIKELY(pd_envelope_read(raw, tracepoint->header_offset, &envelope))) {
-        return unplanned_shape(tracepoint);
+/* `recent` takes the shape if the event's last block is its metadata, at `metadata_at`. */
+static __attribute__((noinline)) const pd_shape *
+find_and_remember(pd_eventheader_tracepoint *tracepoint, const uint8_t *data, size_t size,
+                  size_t metadata_at, recent_shape *recent) {
+    const pd_shape *shape = find_or_add(tracepoint, (pd_bytes){data, size});
+    const pd_eventheader_plan *plan = shape && recent ? pd_eventheader_plan_of(shape) : NULL;
+    if (plan && plan->envelope.metadata_at == metadata_at &&
+        plan->envelope.payload_at == metadata_at + plan->metadata.size) {
+        const uint8_t *first_block = data + tracepoint->header_offset + PD_EVENTHEADER_SIZE;
+        *recent = (recent_shape){plan->envelope.header, pd_load_u32(first_block, false),
+                                 pd_load_u32(data + metadata_at - PD_EVENTHEADER_BLOCK_HEAD, false),
+                                 plan->metadata.data, shape};
     }
-    uint64_t ends = 0;
-    if (PD_LIKELY(envelope.metadata_size >= sizeof ends)) {
-        const uint8_t *metadata = raw.data + envelope.metadata_at;
-        ends = pd_load_u64(metadata, false) +
-               31 * pd_load_u64(metadata + envelope.metadata_size - sizeof ends, false);
+    return shape;
+}
+
+/* Both are padded. */
+PD_HOT_INLINE bool are_equal(const uint8_t *a, const uint8_t *b, size_t size) {
+    for (size_t at = 0;; at += 32) {
+        uint32_t differences = ~(
+            pd_vector_mask((pd_vector)(pd_vector_load(a + at) == pd_vector_load(b + at))) |
+            pd_vector_mask((pd_vector)(pd_vector_load(a + at + 16) == pd_vector_load(b + at + 16)))
+                << 16);
+        if (size - at < 32) return (differences & ((1U << (size - at)) - 1)) == 0;
+        if (differences) return false;
     }
-    const planned_shape **recent =
-        &tracepoint->recent[hash_envelope(&envelope, ends) >> (64 - RECENT_BITS)];
-    if (PD_LIKELY(*recent && fits(&(*recent)->plan, &envelope, raw))) return &(*recent)->shape;
-    return find_or_add(tracepoint, envelope, raw, recent);
+}
+
+const pd_shape *pd_eventheader_shape_of(pd_eventheader_tracepoint *tracepoint, const uint8_t *data,
+                                        size_t size) {
+    size_t at = (size_t)tracepoint->header_offset + PD_EVENTHEADER_SIZE;
+    if (PD_UNLIKELY(at > size)) return find_and_remember(tracepoint, data, size, 0, NULL);
+    uint64_t header = pd_load_u64(data + tracepoint->header_offset, false);
+    uint32_t first_block = pd_load_u32(data + at, false);
+    /* The numbers of a block's head that matter here are each in one byte. */
+    size_t low = !(header & PD_EVENTHEADER_LITTLE_ENDIAN);
+    if (data[at + 2 + low] == PD_EVENTHEADER_ACTIVITY)
+        at += PD_EVENTHEADER_BLOCK_HEAD + data[at + low];
+    size_t metadata_at = at + PD_EVENTHEADER_BLOCK_HEAD;
+    size_t metadata_size = metadata_at <= size ? data[at + low] | data[at + 1 - low] << 8 : 0;
+    if (PD_UNLIKELY(metadata_at + metadata_size > size)) {
+        return find_and_remember(tracepoint, data, size, 0, NULL);
+    }
+    const uint8_t *metadata = data + metadata_at;
+    uint64_t start = metadata_size >= 8 ? pd_load_u64(metadata, false) : 0;
+    uint64_t end = pd_load_u64(metadata + metadata_size - 8, false);
+    uint32_t metadata_block = pd_load_u32(data + at, false);
+    uint64_t hash =
+        (header + 31 * start + 961 * end + first_block + metadata_size) * 0xff51afd7ed558ccdU;
+    recent_shape *recent = &tracepoint->recent[hash >> (64 - RECENT_BITS)];
+    if (PD_LIKELY(recent->header == header && recent->first_block == first_block &&
+                  recent->metadata_block == metadata_block && recent->shape &&
+                  are_equal(recent->metadata, metadata, metadata_size))) {
+        return recent->shape;
+    }
+    return find_and_remember(tracepoint, data, size, metadata_at, recent);
 }
 
 const pd_eventheader_plan *pd_eventheader_plan_of(const pd_shape *shape) {

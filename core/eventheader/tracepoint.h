@@ -21,8 +21,10 @@ pd_eventheader_tracepoint *pd_eventheader_tracepoint_new(pd_trace *trace, const 
 void pd_eventheader_tracepoint_free(pd_eventheader_tracepoint *tracepoint);
 
 /* The one shape for each distinct header and metadata; that of a malformed event gives the fault
- * when it decodes. `raw` is followed by PD_PADDING. NULL only when out of memory. */
-const pd_shape *pd_eventheader_shape_of(pd_eventheader_tracepoint *tracepoint, pd_bytes raw);
+ * when it decodes. The event's raw bytes are followed by PD_PADDING. NULL only when out of memory.
+ */
+const pd_shape *pd_eventheader_shape_of(pd_eventheader_tracepoint *tracepoint, const uint8_t *data,
+                                        size_t size);
 
 /* The plan behind a shape's fields, or NULL: for another format's shape, and for shared ones. */
 const pd_eventheader_plan *pd_eventheader_plan_of(const pd_shape *shape);

@@ -29,7 +29,7 @@ uint8_t *pd_write_uuid(uint8_t *at, const uint8_t *bytes16) {
 
 static uint8_t *write_ipv4(uint8_t *at, const uint8_t *bytes) {
     for (size_t i = 0; i < 4; i++) {
-        at = pd_write_decimal(at, bytes[i]);
+        at = pd_write_first_triple(at, bytes[i]);
         *at++ = '.';
     }
     return at - 1;

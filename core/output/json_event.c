@@ -88,7 +88,7 @@ PD_HOT_INLINE uint8_t *write_time(pd_json_writer *writer, uint64_t time, uint8_t
         plan_second(writer, time);
     }
     at = pd_copy_padded(at, second->text, second->size);
-    at = pd_write_zero_padded(at, (uint32_t)(time - second->start), 9);
+    at = pd_write_nine_digits(at, (uint32_t)(time - second->start));
     memcpy(at, second->end, sizeof second->end);
     return at + second->end_size;
 }

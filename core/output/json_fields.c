@@ -10,6 +10,9 @@ typedef enum {
     WRITE_SIGNED,
     WRITE_HEX,
     WRITE_TEXT,
+    WRITE_UUID,
+    WRITE_IP,
+    WRITE_BOOL,
     WRITE_ANY,
     WRITE_VARIANT,
     WRITE_ARRAY, /* The steps of one element follow, and end in a comma. */
@@ -53,6 +56,9 @@ static void add_step(planner *state, pd_json_step step) {
 
 static action action_of(const pd_field *field, uint32_t json) {
     if (field->kind == PD_KIND_TEXT) return WRITE_TEXT;
+    if (field->kind == PD_KIND_UUID) return WRITE_UUID;
+    if (field->kind == PD_KIND_IP) return WRITE_IP;
+    if (field->kind == PD_KIND_BOOL) return WRITE_BOOL;
     if (field->kind == PD_KIND_VARIANT) return WRITE_VARIANT;
     if (field->kind < PD_KIND_I32 || field->kind > PD_KIND_U64) return WRITE_ANY;
     bool is_signed = field->kind == PD_KIND_I32 || field->kind == PD_KIND_I64;
@@ -83,7 +89,7 @@ static void plan_element(planner *state, const pd_field *field) {
         return;
     }
     action chosen = action_of(field, state->json);
-    bool is_quoted = chosen == WRITE_HEX || chosen == WRITE_TEXT;
+    bool is_quoted = chosen >= WRITE_HEX && chosen <= WRITE_IP;
     if (is_quoted) pd_buffer_add_text(&state->literal, chosen == WRITE_HEX ? "\"0x" : "\"");
     add_step(state, (pd_json_step){.action = chosen, .kind = field->kind, .style = field->style});
     if (is_quoted) pd_buffer_add_byte(&state->literal, '"');
@@ -144,8 +150,8 @@ PD_HOT_INLINE uint8_t *make_room(const pd_json_fields *plan, pd_buffer *out, uin
     return pd_buffer_reserve(out, plan->room + more);
 }
 
-static uint8_t *write_any(const pd_json_fields *plan, pd_buffer *out, uint8_t *at, pd_kind kind,
-                          pd_style style, const pd_value *value) {
+PD_HOT_INLINE uint8_t *write_any(const pd_json_fields *plan, pd_buffer *out, uint8_t *at,
+                                 pd_kind kind, pd_style style, const pd_value *value) {
     if (kind == PD_KIND_TEXT || kind == PD_KIND_BYTES) {
         at = make_room(plan, out, at, value->bytes.size * PD_JSON_GROWTH);
     }
@@ -172,6 +178,19 @@ static uint8_t *run_steps(const pd_json_fields *plan, const pd_json_step *first,
             at = make_room(plan, out, at, value->bytes.size * PD_JSON_GROWTH);
             if (at) at = pd_write_json_text(at, value->bytes);
             break;
+        case WRITE_UUID:
+            at = pd_write_uuid(at, value->bytes.data);
+            break;
+        case WRITE_IP:
+            at = pd_write_ip(at, value->bytes);
+            break;
+        case WRITE_BOOL:
+            if (value->u <= 1) {
+                memcpy(at, value->u ? "true    " : "false   ", 8);
+                at += 5 - value->u;
+                break;
+            }
+            __attribute__((fallthrough));
         case WRITE_ANY:
             at = write_any(plan, out, at, step->kind, step->style, value);
             break;

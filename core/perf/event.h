@@ -57,7 +57,7 @@ PD_HOT_INLINE pd_sample_state pd_read_sample(const pd_attr *attr, pd_bytes recor
     }
     event->shape = attr->type.shape;
     if (PD_LIKELY(event->shape)) return state;
-    event->shape = pd_eventheader_shape_of(attr->eventheader, event->raw);
+    event->shape = pd_eventheader_shape_of(attr->eventheader, event->raw.data, event->raw.size);
     return event->shape ? state : PD_SAMPLE_LACKS_MEMORY;
 }
 

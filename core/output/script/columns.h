@@ -13,14 +13,13 @@ PD_HOT_INLINE uint8_t *pd_write_padding(uint8_t *at, size_t size, size_t width) 
 
 /* "%*llu" */
 PD_HOT_INLINE uint8_t *pd_write_decimal_column(uint8_t *at, uint64_t value, size_t width) {
-    if (PD_UNLIKELY(value >= 100000000)) {
-        uint8_t digits[2 * PD_DIGITS_ROOM];
-        size_t size = (size_t)(pd_write_long_decimal(digits, value) - digits);
-        return pd_copy_padded(pd_write_padding(at, size, width), digits, size);
-    }
-    uint64_t digits = pd_split_digits((uint32_t)value);
-    unsigned size = 8 - (unsigned)__builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
-    return pd_write_split_digits(pd_write_padding(at, size, width), digits, size);
+    size_t size = 0;
+    uint64_t high = value;
+    for (; PD_UNLIKELY(high > UINT32_MAX); high /= 1000) size += 3;
+    uint32_t first = (uint32_t)high;
+    for (; first >= 1000; first /= 1000) size += 3;
+    size += pd_triple_width(first);
+    return pd_write_decimal(pd_write_padding(at, size, width), value);
 }
 
 /* "%16llx" */

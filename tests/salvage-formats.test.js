@@ -116,6 +116,13 @@ describe('formats from a donor', () => {
     }
   });
 
+  it('are refused when they come from another machine', async () => {
+    const refused = (file, formats, message) =>
+      assert.rejects(open(killed(file), { formats }), { code: 'bad-formats', message });
+    await refused(recording('s390x-tracepoints-zstd'), DONOR, /other byte order/);
+    await refused(example('scheduler.data'), example('eventheader.data'), /an EventHeader where/);
+  });
+
   it('are refused when the donor has none of them, or cannot be read', async () => {
     const donors = [example('profile.data'), KILLED, scratchDir(), Buffer.from('text'), 'no-such'];
     for (const formats of [...donors, 5, null, []]) {

@@ -1,7 +1,7 @@
 #include "perf/borrow.h"
 
 #include "perf/metadata_state.h"
-#include "tracefs/field.h"
+#include "perf/misfit.h"
 #include "tracefs/scan.h"
 
 /* A wrong layout shows in the first sample or hardly at all. */
@@ -18,6 +18,7 @@ typedef struct {
     pd_arena arena;
     pd_bytes donor_name;
     pd_bytes arch;
+    unsigned byte_orders; /* Of the donor recordings: bit 0 for little-endian, bit 1 for big. */
     pd_tracefs_catalog *catalog;
     candidate *candidates; /* By type; NULL until the first step. */
     size_t type_count;
@@ -27,48 +28,6 @@ typedef struct {
     pd_warnings ignored; /* The user's own pass will meet them again. */
     pd_event events[RUN_LENGTH];
 } borrowing;
-
-/* The kernel rounds a payload up to its alignment, at most 8, and then with its 4-byte size to 8.
- */
-static bool is_padded_from(size_t content_size, size_t raw_size) {
-    return raw_size >= content_size && raw_size <= (content_size + 7) / 8 * 8 + 4;
-}
-
-/* A task's name always has its NUL; other text may fill its array. */
-static bool is_unterminated_comm(const pd_tracefs_field *field, pd_bytes content) {
-    enum { COMM_SIZE = 16 };
-    pd_bytes ending = PD_LITERAL("comm");
-    if (field->kind != PD_KIND_TEXT || field->size != COMM_SIZE || field->name.size < ending.size) {
-        return false;
-    }
-    pd_bytes name_end = {field->name.data + field->name.size - ending.size, ending.size};
-    return pd_bytes_equal(name_end, ending) && pd_bytes_until_nul(content).size == content.size;
-}
-
-/* NULL when the format could have produced the payload. */
-static const char *misfit(const pd_tracefs_format *format, pd_bytes raw, bool swap) {
-    if (raw.size < format->fixed_size) return "is longer than its samples";
-    size_t end = format->fixed_size;
-    for (uint32_t i = 0; i < format->field_count; i++) {
-        const pd_tracefs_field *field = &format->fields[i];
-        bool is_located = field->place == PD_PLACE_DATA_LOC || field->place == PD_PLACE_REL_LOC;
-        pd_bytes content;
-        if (!pd_tracefs_locate(field, 0, raw, swap, &content)) return "points outside its samples";
-        size_t start = (size_t)(content.data - raw.data);
-        if (is_located && content.size && start < format->fixed_size) return "points into itself";
-        if (is_unterminated_comm(field, content)) return "has a thread's name where there is none";
-        /* Probes and user events put data after their fields that no one locator covers. */
-        bool is_open_ended = is_located && (field->is_array || content.size == 0);
-        if (is_open_ended || pd_bytes_equal(field->name, PD_LITERAL("eventheader_flags"))) {
-            end = raw.size;
-        }
-        end = PD_MAX(end, start + content.size);
-    }
-    /* Dynamic data follows the struct's own padding, and some events set aside more than they fill.
-     */
-    bool has_dynamic_data = end > format->fixed_size;
-    return has_dynamic_data || is_padded_from(end, raw.size) ? NULL : "is shorter than its samples";
-}
 
 /* Ids change with each boot and module, so a recorded name is the better key. */
 static const pd_tracefs_format *find_format(const borrowing *state, const pd_attr *attr) {
@@ -81,6 +40,12 @@ static const pd_tracefs_format *find_format(const borrowing *state, const pd_att
 static pd_step begin(borrowing *state) {
     pd_trace *trace = state->trace;
     pd_perf *perf = pd_perf_of(trace);
+    if (state->byte_orders >> !perf->swap & 1) {
+        pd_fail(&state->task.error, "bad-formats", PD_NO_OFFSET,
+                "The formats in %.*s are from a machine of the other byte order.",
+                PD_BYTES_ARGS(state->donor_name));
+        return PD_STEP_FAILED;
+    }
     state->type_count = trace->types.count;
     state->candidates = pd_arena_new(&state->arena, candidate, state->type_count);
     if (!state->candidates) return pd_task_out_of_memory(&state->task);
@@ -113,7 +78,7 @@ static bool check(borrowing *state, const pd_event *event) {
     candidate *tried = &state->candidates[type->index];
     if (!tried->format || tried->checked == SAMPLES_TO_CHECK) return true;
     state->unsettled_count -= ++tried->checked == SAMPLES_TO_CHECK;
-    const char *fault = misfit(tried->format, event->raw, pd_event_swapped(event));
+    const char *fault = pd_format_misfit(tried->format, event->raw, pd_event_swapped(event));
     if (!fault) return true;
     return pd_fail(&state->task.error, "bad-formats", pd_event_offset(event),
                    "The formats in %.*s do not fit this recording: its format for %.*s, which is "
@@ -194,8 +159,12 @@ static void keep_if_fatal(pd_task *task, const pd_problem *fault) {
 }
 
 void pd_borrow_tracing_data(pd_task *task, pd_bytes data) {
+    borrowing *state = (borrowing *)task;
+    pd_cursor header = pd_cursor_over(data, false);
+    pd_take_string(&header); /* The magic number and the version. */
+    state->byte_orders |= 1U << (pd_take_u8(&header) != 0);
     pd_problem fault = {0};
-    pd_tracefs_load_tracing_data(((borrowing *)task)->catalog, data, &fault);
+    pd_tracefs_load_tracing_data(state->catalog, data, &fault);
     keep_if_fatal(task, &fault);
 }
 

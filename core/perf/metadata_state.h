@@ -53,6 +53,11 @@ static inline pd_cursor pd_perf_feature(const pd_perf *perf, unsigned bit) {
     return pd_cursor_over(perf->features[bit], perf->swap);
 }
 
+static inline bool pd_is_eventheader(const pd_tracefs_format *format) {
+    return format->field_count &&
+           pd_bytes_equal(format->fields[0].name, PD_LITERAL("eventheader_flags"));
+}
+
 static inline bool pd_attr_lacks_format(const pd_attr *attr) {
     return attr->event_type == PD_TYPE_TRACEPOINT && attr->sample_type & PD_SAMPLE_RAW &&
            !attr->format;

@@ -8,8 +8,7 @@ enum { SOFTWARE_CPU_CLOCK = 0, SOFTWARE_TASK_CLOCK = 1, FLAG_USE_CLOCKID = 25, C
 
 static bool bind_eventheader(pd_attr *attr, const pd_schema *common) {
     const pd_tracefs_format *format = attr->format;
-    if (!attr->eventheader && format->field_count &&
-        pd_bytes_equal(format->fields[0].name, PD_LITERAL("eventheader_flags"))) {
+    if (!attr->eventheader && pd_is_eventheader(format)) {
         attr->eventheader = pd_eventheader_tracepoint_new(
             attr->perf->trace, &attr->type, format->name, format->fields[0].offset, common);
     }

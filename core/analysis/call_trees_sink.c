@@ -8,6 +8,12 @@ typedef struct {
     uint32_t leaf;
 } keyed_leaf;
 
+/* The way last taken from a node, which the next stack through it will most often take too. */
+typedef struct {
+    uint64_t pointers;
+    uint32_t child; /* 0 when there was none. */
+} last_turn;
+
 /* The ids of nodes, labels and trees are all PD_NO_NUMBER when memory ran out. */
 typedef struct {
     pd_sink sink;
@@ -19,6 +25,7 @@ typedef struct {
     PD_ARRAY(uint32_t) label_of_comm;
     pd_map leaves;                    /* By the top node and the event's stack_key. */
     PD_ARRAY(keyed_leaf) last_leaves; /* In front of that, by the key alone: keys are dense. */
+    PD_ARRAY(last_turn) turns;        /* One for each node. */
     pd_call_thread last_thread;
     uint32_t last_thread_label;
     bool is_resolved; /* Whether the frames' `stack` is that of the event at hand. */
@@ -34,7 +41,7 @@ static uint64_t pair(uint32_t high, uint32_t low) {
 
 static uint32_t add_node(collector *self, uint32_t parent, uint32_t label) {
     pd_call_trees *trees = self->trees;
-    bool is_added = label != PD_NO_NUMBER &&
+    bool is_added = label != PD_NO_NUMBER && pd_array_cover(&self->turns, trees->nodes.count) &&
                     pd_array_push(&trees->nodes, (pd_call_node){parent, label}) &&
                     pd_map_set(&self->children, pair(parent, label), (uint32_t)trees->nodes.count);
     return is_added ? (uint32_t)trees->nodes.count - 1 : PD_NO_NUMBER;
@@ -101,16 +108,28 @@ PD_HOT_INLINE uint32_t top_of(collector *self, const pd_call_tree *tree, const p
     return child_of(self, tree->root, label_of_comm(self, event->comm));
 }
 
-static uint32_t descend(collector *self, uint32_t node) {
+static uint32_t descend_by_frame(collector *self, uint32_t node) {
     pd_frames *frames = &self->trees->frames;
-    bool is_by_frame = self->trees->options & PD_TREES_BY_FRAME;
+    for (size_t i = frames->stack.count; i-- > 0 && node != PD_NO_NUMBER;) {
+        node = child_of(self, node, pd_frame_number(frames, &frames->stack.items[i]));
+    }
+    return node;
+}
+
+static uint32_t descend_by_function(collector *self, uint32_t node) {
+    pd_frames *frames = &self->trees->frames;
     bool is_inverted = self->trees->options & PD_TREES_INVERTED;
     size_t count = frames->stack.count;
-    for (size_t i = 0; i < count && node != PD_NO_NUMBER; i++) {
+    for (size_t i = 0; i < count; i++) {
         const pd_frame *frame = &frames->stack.items[is_inverted ? i : count - 1 - i];
-        node = child_of(self, node,
-                        is_by_frame ? pd_frame_number(frames, frame)
-                                    : pd_function_of(&frames->functions, frame));
+        last_turn turn = self->turns.items[node];
+        if (turn.pointers != pd_frame_pointers(frame) || !turn.child) {
+            turn.pointers = pd_frame_pointers(frame);
+            turn.child = child_of(self, node, pd_function_of(&frames->functions, frame));
+            if (turn.child == PD_NO_NUMBER) return PD_NO_NUMBER;
+            self->turns.items[node] = turn;
+        }
+        node = turn.child;
     }
     return node;
 }
@@ -126,7 +145,8 @@ static pd_step resolve(collector *self, const pd_event *event) {
 static pd_step find_leaf(collector *self, const pd_event *event, uint32_t top, uint32_t *leaf) {
     pd_step step = resolve(self, event);
     if (step != PD_STEP_CONTINUE) return step;
-    *leaf = descend(self, top);
+    bool is_by_frame = self->trees->options & PD_TREES_BY_FRAME;
+    *leaf = is_by_frame ? descend_by_frame(self, top) : descend_by_function(self, top);
     return *leaf == PD_NO_NUMBER ? PD_STEP_FAILED : PD_STEP_CONTINUE;
 }
 
@@ -232,6 +252,7 @@ static void free_collector(pd_sink *sink) {
     pd_array_free(&self->tree_of_shape);
     pd_array_free(&self->label_of_comm);
     pd_array_free(&self->totals);
+    pd_array_free(&self->turns);
     pd_array_free(&self->last_leaves);
     free(self);
 }

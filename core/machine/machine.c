@@ -17,7 +17,7 @@ pd_machine *pd_machine_new(pd_trace *trace) {
     if (!machine) return NULL;
     machine->namer.find = name_kernel_address;
     machine->trace = trace;
-    machine->generation = 1;
+    machine->generation = machine->stack_serial = 1;
     machine->kernel_end = UINT64_MAX;
     machine->kernel = pd_machine_module(machine, PD_LITERAL(PD_KERNEL_PATH), (pd_build_id){0}, 0);
     if (!machine->kernel) {

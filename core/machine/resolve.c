@@ -1,4 +1,5 @@
 /* Callchains to frames. */
+#include "base/cursor.h"
 #include "machine/state.h"
 
 enum {
@@ -30,7 +31,7 @@ enum { KEY_KERNEL = 1, KEY_PAST_EXEC = 2, KEY_FOREIGN = 4, KEY_SERIAL_SHIFT = 3 
 struct pd_cached_frame {
     pd_frame frame;
     uint32_t view_key;
-    bool lacks_symbols;
+    pd_module *lacking; /* The frame's binary, if that has no symbols. */
 };
 
 static pd_space *process_space(pd_machine *machine, int32_t pid) {
@@ -115,10 +116,10 @@ static bool prepare_cache(pd_machine *machine) {
     return machine->cache;
 }
 
-PD_HOT_INLINE pd_cached_frame *cache_slot(const pd_machine *machine, uint32_t view_key,
+PD_HOT_INLINE pd_cached_frame *cache_slot(pd_cached_frame *cache, uint32_t view_key,
                                           uint64_t address) {
     uint32_t hash = ((uint32_t)address + view_key * 0x85ebca6bU) * 0x9e3779b1U;
-    return &machine->cache[hash >> (32 - CACHE_BITS)];
+    return &cache[hash >> (32 - CACHE_BITS)];
 }
 
 static pd_step fill_slot(pd_machine *machine, const view *seen, uint64_t address, bool may_ask,
@@ -129,8 +130,9 @@ static pd_step fill_slot(pd_machine *machine, const view *seen, uint64_t address
                       .has_address = true};
     pd_step step = look_up(machine, seen, may_ask, &frame);
     if (step != PD_STEP_CONTINUE) return step;
-    const pd_module *module = (const pd_module *)frame.binary;
-    *slot = (pd_cached_frame){frame, seen->key, module && !pd_module_has_symbols(module)};
+    pd_module *module = (pd_module *)frame.binary;
+    *slot = (pd_cached_frame){frame, seen->key,
+                              module && !pd_module_has_symbols(module) ? module : NULL};
     return PD_STEP_CONTINUE;
 }
 
@@ -141,7 +143,7 @@ bool pd_machine_resolve_kernel_address(pd_machine *machine, uint64_t address, pd
     }
     /* Apart from stacks' frames, whose binaries have been asked for. */
     seen.key |= KEY_PAST_EXEC;
-    pd_cached_frame *slot = cache_slot(machine, seen.key, address);
+    pd_cached_frame *slot = cache_slot(machine->cache, seen.key, address);
     if ((slot->view_key != seen.key || slot->frame.address != address) &&
         fill_slot(machine, &seen, address, false, slot) != PD_STEP_CONTINUE) {
         return false;
@@ -164,47 +166,61 @@ static unsigned mode_after(uint64_t marker) {
 }
 
 /* Each binary that lacks symbols counts a stack once, however many frames it has there. */
-static void count_missing(pd_machine *machine, const pd_stack *stack) {
-    for (size_t i = 0; i < stack->count; i++) {
-        pd_module *module = (pd_module *)stack->items[i].binary;
-        if (stack->items[i].symbol || !module || module->last_stack == machine->stack_serial ||
-            pd_module_has_symbols(module)) {
-            continue;
-        }
-        module->last_stack = machine->stack_serial;
-        module->stack_count++;
-        module->leaf_count += i == 0;
-    }
+static void count_missing(const pd_machine *machine, pd_module *module, bool is_leaf) {
+    if (module->last_stack == machine->stack_serial) return;
+    module->last_stack = machine->stack_serial;
+    module->stack_count++;
+    module->leaf_count += is_leaf;
 }
 
-/* `chain` holds 64-bit words: addresses, and markers that say whose they are. */
-static pd_step add_frames(pd_machine *machine, const pd_event *event, pd_bytes chain, bool swap,
-                          pd_stack *stack, bool *lacks_symbols) {
-    unsigned mode = event->misc & MODE_MASK;
-    view seen = {0};
-    pd_frame *next = stack->items;
-    for (size_t at = 0; at + 8 <= chain.size; at += 8) {
-        uint64_t address = pd_load_u64(chain.data + at, swap);
-        if (address >= PD_FIRST_CONTEXT_MARKER) {
-            if (address == CONTEXT_USER_DEFERRED) at += 8; /* A cookie follows. */
-            mode = mode_after(address);
-            seen.key = 0;
-            continue;
-        }
-        if (!seen.key) {
-            if (!open_mode(machine, event, mode, &seen)) return PD_STEP_FAILED;
-            seen.sees_past_exec = mode == MODE_USER && (event->misc & MODE_MASK) == MODE_KERNEL;
-            if (seen.sees_past_exec) seen.key |= KEY_PAST_EXEC;
-        }
-        pd_cached_frame *slot = cache_slot(machine, seen.key, address);
-        if (PD_UNLIKELY(slot->view_key != seen.key || slot->frame.address != address)) {
-            pd_step step = fill_slot(machine, &seen, address, true, slot);
+/* Adds a frame for each 64-bit word up to the next marker, and leaves `chain` at that. */
+PD_HOT_INLINE pd_step add_run(pd_machine *machine, const view *seen, pd_cursor *chain,
+                              pd_stack *stack) {
+    pd_cached_frame *cache = machine->cache;
+    uint32_t key = seen->key;
+    bool swap = chain->swap;
+    const uint8_t *at = chain->at;
+    const uint8_t *end = at + (chain->left & ~(size_t)7);
+    pd_frame *next = stack->items + stack->count;
+    const pd_module *counted = NULL;
+    for (; at < end; at += 8, next++) {
+        uint64_t address = pd_load_u64(at, swap);
+        if (address >= PD_FIRST_CONTEXT_MARKER) break;
+        pd_cached_frame *slot = cache_slot(cache, key, address);
+        if (PD_UNLIKELY(slot->view_key != key || slot->frame.address != address)) {
+            pd_step step = fill_slot(machine, seen, address, true, slot);
             if (step != PD_STEP_CONTINUE) return step;
         }
-        *next++ = slot->frame;
-        *lacks_symbols |= slot->lacks_symbols;
+        *next = slot->frame;
+        if (slot->lacking != counted && slot->lacking) {
+            counted = slot->lacking;
+            count_missing(machine, slot->lacking, next == stack->items);
+        }
     }
     stack->count = (size_t)(next - stack->items);
+    pd_skip(chain, (size_t)(at - chain->at));
+    return PD_STEP_CONTINUE;
+}
+
+/* `chain` holds addresses, and markers that say whose they are. */
+static pd_step add_frames(pd_machine *machine, const pd_event *event, pd_cursor chain,
+                          pd_stack *stack) {
+    unsigned mode = event->misc & MODE_MASK;
+    while (chain.left >= 8) {
+        uint64_t word = pd_load_u64(chain.at, chain.swap);
+        if (word >= PD_FIRST_CONTEXT_MARKER) {
+            /* A cookie follows that one. */
+            pd_skip(&chain, word == CONTEXT_USER_DEFERRED ? 16 : 8);
+            mode = mode_after(word);
+            continue;
+        }
+        view seen;
+        if (!open_mode(machine, event, mode, &seen)) return PD_STEP_FAILED;
+        seen.sees_past_exec = mode == MODE_USER && (event->misc & MODE_MASK) == MODE_KERNEL;
+        if (seen.sees_past_exec) seen.key |= KEY_PAST_EXEC;
+        pd_step step = add_run(machine, &seen, &chain, stack);
+        if (step != PD_STEP_CONTINUE) return step;
+    }
     return PD_STEP_CONTINUE;
 }
 
@@ -214,18 +230,16 @@ pd_step pd_machine_resolve_stack(pd_machine *machine, const pd_event *event, pd_
         return PD_STEP_FAILED;
     }
     machine->latest_lookup = PD_MAX(machine->latest_lookup, event->time);
-    bool lacks_symbols = false;
-    pd_step step =
-        add_frames(machine, event, event->chain, pd_event_swapped(event), stack, &lacks_symbols);
+    pd_cursor chain = pd_cursor_over(event->chain, pd_event_swapped(event));
+    pd_step step = add_frames(machine, event, chain, stack);
     if (step == PD_STEP_CONTINUE && stack->count == 0 && event->flags & PD_HAS_IP) {
         pd_bytes ip = {(const uint8_t *)&event->ip, sizeof event->ip};
-        step = add_frames(machine, event, ip, false, stack, &lacks_symbols);
+        step = add_frames(machine, event, pd_cursor_over(ip, false), stack);
     }
     if (step != PD_STEP_CONTINUE || stack->count == 0) return step;
     machine->stack_count++;
     machine->stack_serial++;
     const pd_event_type *type = event->shape->type;
     machine->has_met_stack_dump |= type && type->has_user_stack_dump;
-    if (lacks_symbols) count_missing(machine, stack);
     return PD_STEP_CONTINUE;
 }

@@ -17,7 +17,7 @@ interface PprofBindings extends Core {
 const NODE_WORDS = 6;
 const NO_PARENT = 0xffffffff;
 /** Of the samples that are held as objects at one time. */
-const BATCH_NUMBERS = 1 << 18;
+const BATCH_NUMBERS = 1 << 15;
 
 /** Each event has two columns of its own, so that no reader adds two events together. */
 function sampleTypesOf({ trees }: TreesDocument, strings: StringTable): ValueType[] {

@@ -6,10 +6,15 @@
 #include "base/buffer.h"
 #include "base/simd.h"
 
+/* Bit n is set where byte n is not printable ASCII. */
+PD_HOT_INLINE uint32_t pd_unprintable_mask(pd_vector bytes) {
+    return pd_vector_mask((pd_vector)(bytes - ' ' > '~' - ' '));
+}
+
 /* Whether a text that is followed by PD_PADDING is all printable ASCII, and so inert already. */
 PD_HOT_INLINE bool pd_is_printable(pd_bytes text) {
     for (size_t at = 0; at < text.size; at += 16) {
-        uint32_t others = pd_vector_mask((pd_vector)(pd_vector_load(text.data + at) - ' ' > 94));
+        uint32_t others = pd_unprintable_mask(pd_vector_load(text.data + at));
         if (PD_UNLIKELY(others)) return at + (size_t)__builtin_ctz(others) >= text.size;
     }
     return true;

@@ -4,7 +4,7 @@
 #include "output/script/columns.h"
 #include "output/script/state.h"
 
-enum { FRAME_ROOM = 128, MODE_MASK = 7, MODE_KERNEL = 1, MODE_USER = 2 };
+enum { FRAME_ROOM = 128, LINE_BITS = 12, MODE_MASK = 7, MODE_KERNEL = 1, MODE_USER = 2 };
 
 static const uint8_t unknown_text[sizeof "[unknown]" + PD_PADDING] = "[unknown]";
 static const pd_bytes unknown = {unknown_text, sizeof "[unknown]" - 1};
@@ -14,7 +14,7 @@ PD_HOT_INLINE uint8_t *write_offset(uint8_t *at, uint64_t offset) {
 }
 
 /* `lead` comes before the address, if `fields` has that. */
-PD_HOT_INLINE void add_frame(const pd_frame *frame, uint32_t fields, uint8_t lead, pd_buffer *out) {
+static void add_frame(const pd_frame *frame, uint32_t fields, uint8_t lead, pd_buffer *out) {
     pd_bytes symbol = frame->symbol ? frame->symbol->name : unknown;
     pd_bytes binary = frame->binary ? frame->binary->path : unknown;
     uint8_t *at = pd_buffer_reserve(out, FRAME_ROOM + symbol.size + binary.size);
@@ -45,6 +45,63 @@ PD_HOT_INLINE void add_frame(const pd_frame *frame, uint32_t fields, uint8_t lea
     }
     pd_buffer_commit(out, at);
     if (PD_UNLIKELY(!is_printable)) pd_buffer_make_inert(out, start, PD_KEEP_NO_CONTROLS);
+}
+
+/* The line of a frame that was written before. A profile has few frames, many times over. */
+struct pd_script_line {
+    uint64_t address;
+    uint64_t binary_offset;
+    const pd_binary *binary;
+    const pd_symbol *symbol;
+    uint32_t fields;
+    uint32_t size;
+    uint8_t text[3 * PD_PADDING];
+};
+
+PD_HOT_INLINE pd_script_line *line_slot(pd_script_line *lines, const pd_frame *frame) {
+    uint32_t key = (uint32_t)frame->address ^ (uint32_t)(uintptr_t)frame->symbol;
+    return &lines[key * 0x9e3779b1U >> (32 - LINE_BITS)];
+}
+
+PD_HOT_INLINE bool holds(const pd_script_line *line, const pd_frame *frame, uint32_t fields) {
+    return line->address == frame->address && line->binary_offset == frame->binary_offset &&
+           line->symbol == frame->symbol && line->binary == frame->binary && line->fields == fields;
+}
+
+static void add_new_line(pd_script_line *line, const pd_frame *frame, uint32_t fields,
+                         pd_buffer *out) {
+    size_t start = out->size;
+    add_frame(frame, fields, '\t', out);
+    pd_buffer_add_byte(out, '\n');
+    size_t size = out->size - start;
+    if (size > sizeof line->text || out->failed) return;
+    *line = (pd_script_line){frame->address, frame->binary_offset, frame->binary, frame->symbol,
+                             fields,         (uint32_t)size};
+    pd_copy_padded(line->text, out->data + start, size);
+}
+
+static pd_step add_stack(pd_script *script, uint32_t fields) {
+    if (!script->lines) script->lines = calloc((size_t)1 << LINE_BITS, sizeof *script->lines);
+    pd_script_line *lines = script->lines;
+    pd_buffer *out = &script->job->out;
+    const pd_frame *frame = script->stack.items;
+    size_t left = PD_MIN(script->stack.count, script->max_stack);
+    pd_buffer_add_byte(out, '\n');
+    while (left > 0) {
+        uint8_t *at = pd_buffer_reserve(out, left * sizeof lines->text);
+        if (!at || !lines) return PD_STEP_FAILED;
+        for (; left > 0; frame++, left--) {
+            const pd_script_line *line = line_slot(lines, frame);
+            if (PD_UNLIKELY(!holds(line, frame, fields))) break;
+            at = pd_copy_padded(at, line->text, line->size);
+        }
+        pd_buffer_commit(out, at);
+        if (left == 0) break;
+        add_new_line(line_slot(lines, frame), frame, fields, out);
+        frame++;
+        left--;
+    }
+    return PD_STEP_CONTINUE;
 }
 
 static pd_step resolve(pd_script *script, const pd_event *event) {
@@ -80,14 +137,7 @@ pd_step pd_script_add_frames(pd_script *script, const pd_event *event, uint32_t 
     if (!whole_stack) return add_top_frame(script, event, fields);
     pd_step step = resolve(script, event);
     if (step != PD_STEP_CONTINUE || (script->stack.count == 0 && !script->perf)) return step;
-    pd_buffer *out = &script->job->out;
-    pd_buffer_add_byte(out, '\n');
-    const pd_frame *end = script->stack.items + PD_MIN(script->stack.count, script->max_stack);
-    for (const pd_frame *frame = script->stack.items; frame < end; frame++) {
-        add_frame(frame, fields, '\t', out);
-        pd_buffer_add_byte(out, '\n');
-    }
-    return PD_STEP_CONTINUE;
+    return add_stack(script, fields);
 }
 
 pd_step pd_script_add_place(pd_script *script, const pd_event *event, uint64_t address,

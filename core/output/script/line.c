@@ -149,19 +149,12 @@ PD_HOT_INLINE void add_text(pd_script *script, const pd_event *event) {
     pd_job *job = script->job;
     pd_buffer *out = &job->out;
     pd_kernel_namer *namer = script->trace->kernel_namer;
+    const pd_shape *shape = event->shape;
+    if (shape->render_inert && shape->render_inert(shape, event, namer, out)) return;
     size_t start = out->size;
     const char *fault = pd_event_text(event, namer, &job->values, out);
-    if (PD_UNLIKELY(fault) && !pd_report_malformed(&job->warnings, event, fault))
-        out->failed = true;
-    if (PD_LIKELY(pd_is_printable((pd_bytes){out->data + start, out->size - start}))) return;
-    const pd_shape *shape = event->shape;
-    size_t end = out->size;
-    if (shape->render_inert && shape->render_inert(shape, event, namer, out)) {
-        memmove(out->data + start, out->data + end, out->size - end);
-        out->size -= end - start;
-    } else {
-        pd_buffer_make_inert(out, start, PD_KEEP_NO_CONTROLS);
-    }
+    out->failed |= fault && !pd_report_malformed(&job->warnings, event, fault);
+    pd_buffer_make_inert(out, start, PD_KEEP_NO_CONTROLS);
 }
 
 static pd_step add_rest(pd_script *script, const pd_script_plan *plan, const pd_event *event,

@@ -145,6 +145,7 @@ static void free_script(pd_sink *sink) {
     pd_array_free(&script->totals);
     pd_array_free(&script->counts);
     pd_array_free(&script->counted_threads);
+    free(script->lines);
     free(script);
 }
 

@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct pd_script_record pd_script_record;
 typedef struct pd_script_count pd_script_count;
+typedef struct pd_script_line pd_script_line;
 
 /* How the events of one shape are written. */
 typedef struct {
@@ -63,6 +64,7 @@ struct pd_script {
     size_t data_source_width;
     pd_script_clock clock;
     pd_stack stack;
+    pd_script_line *lines;
     pd_map cgroups; /* To an index of `cgroup_paths`, plus one. */
     PD_ARRAY(pd_bytes) cgroup_paths;
 

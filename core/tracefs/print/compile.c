@@ -1,4 +1,6 @@
 /* Pairs the conversions of a print fmt's string with its arguments. */
+#include "base/digits.h"
+#include "base/inert.h"
 #include "tracefs/print/literal.h"
 #include "tracefs/print/parser.h"
 #include "tracefs/print/pointers.h"
@@ -76,12 +78,42 @@ static pd_print_show take_letter(pd_bytes *string) {
     return PD_SHOW_NOTHING;
 }
 
-static bool is_plain(const pd_print_piece *piece) {
+static pd_print_quick quick_kind(const pd_print_piece *piece) {
     pd_print_layout layout = piece->layout;
-    bool is_zero_filled_hex =
-        piece->show == PD_SHOW_HEX && layout.pads_with_zeros && layout.width <= 16;
-    return !piece->width && !piece->precision && !layout.is_left && !layout.is_alternate &&
-           !layout.positive_sign && layout.precision < 0 && (!layout.width || is_zero_filled_hex);
+    const pd_expr *argument = &piece->argument;
+    if (piece->show == PD_SHOW_STRING) {
+        bool is_name = argument->op == PD_EXPR_SLICE && argument->place.size <= sizeof(pd_vector);
+        return is_name && !piece->has_layout ? PD_QUICK_NAME : PD_QUICK_NONE;
+    }
+    if (argument->op != PD_EXPR_LOAD) return PD_QUICK_NONE;
+    if (piece->show == PD_SHOW_HEX && layout.pads_with_zeros && layout.width <= 16 &&
+        !piece->width && !piece->precision && layout.precision < 0 && !layout.is_left &&
+        !layout.is_alternate) {
+        return PD_QUICK_HEX;
+    }
+    if (piece->has_layout) return PD_QUICK_NONE;
+    if (piece->show == PD_SHOW_POINTER) return PD_QUICK_POINTER;
+    return piece->show <= PD_SHOW_HEX ? PD_QUICK_SIGNED + piece->show - PD_SHOW_SIGNED
+                                      : PD_QUICK_NONE;
+}
+
+static void plan_quick(pd_print_piece *piece, uint32_t fixed_size) {
+    pd_print_layout layout = piece->layout;
+    piece->has_layout = piece->width || piece->precision || layout.width || layout.precision >= 0 ||
+                        layout.is_alternate || layout.positive_sign;
+    pd_int_type stored = piece->argument.type;
+    bool is_widened = piece->type.size > stored.size;
+    /* A negative `short` under %u takes two steps. */
+    if (is_widened && stored.is_signed && !piece->type.is_signed && piece->type.size < 8 &&
+        piece->show != PD_SHOW_STRING) {
+        return;
+    }
+    pd_int_type type = is_widened ? stored : piece->type;
+    piece->quick = quick_kind(piece);
+    piece->offset = piece->argument.place.offset;
+    if (piece->offset + piece->argument.place.size > fixed_size) piece->quick = PD_QUICK_NONE;
+    piece->mask = UINT64_MAX >> (64 - 8 * type.size);
+    piece->sign = type.is_signed ? piece->mask ^ piece->mask >> 1 : 0;
 }
 
 /* user_events gives %llu to a struct of any size. */
@@ -114,7 +146,7 @@ static bool take_conversion(compiler *state, pd_print_piece *piece) {
     if (piece->show == PD_SHOW_NOTHING) return false;
     if (piece->argument.op == PD_EXPR_SLICE && piece->show < PD_SHOW_POINTER)
         show_bytes(state, piece);
-    piece->is_plain = is_plain(piece);
+    plan_quick(piece, state->parser.format->fixed_size);
     return true;
 }
 
@@ -163,7 +195,11 @@ static const pd_print_program *keep(const compiler *state, pd_arena *arena) {
     pd_print_piece *pieces = pd_arena_new(arena, pd_print_piece, state->pieces.count);
     if (!program || !pieces) return NULL;
     memcpy(pieces, state->pieces.items, state->pieces.count * sizeof *pieces);
-    *program = (pd_print_program){state->parser.format, pieces};
+    *program = (pd_print_program){state->parser.format, pieces, .has_printable_literals = true};
+    for (size_t i = 0; i < state->pieces.count; i++) {
+        program->room += pieces[i].literal.size + PD_DIGITS_ROOM;
+        program->has_printable_literals &= pd_is_printable(pieces[i].literal);
+    }
     return program;
 }
 

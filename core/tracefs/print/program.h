@@ -33,14 +33,28 @@ typedef struct {
     int32_t precision; /* Negative when there is none. */
 } pd_print_layout;
 
+/* The few conversions that most events are made of: a field, with no flag or precision. */
+typedef enum {
+    PD_QUICK_NONE,
+    PD_QUICK_SIGNED,
+    PD_QUICK_UNSIGNED,
+    PD_QUICK_HEX, /* With zeros up to the layout's width. */
+    PD_QUICK_POINTER,
+    PD_QUICK_NAME, /* A `char` array of up to 16 bytes. */
+} pd_print_quick;
+
 /* Literal text, then one conversion. */
 typedef struct {
     pd_bytes literal; /* Followed by PD_PADDING. */
+    uint8_t quick;    /* pd_print_quick */
     uint8_t show;     /* pd_print_show */
-    /* It has no flag, width or precision, but for zeros up to `layout.width` in %x. */
-    bool is_plain;
     pd_int_type type; /* What the conversion takes. */
+    /* A quick integer is ((word & mask) ^ sign) - sign, of the word at `offset`. */
+    uint32_t offset;
+    uint64_t mask;
+    uint64_t sign;
     pd_print_layout layout;
+    bool has_layout;          /* A flag, a width or a precision. */
     pd_bytes extension;       /* "I6c" */
     const pd_expr *width;     /* For `*`, or NULL. */
     const pd_expr *precision; /* Likewise. */
@@ -50,6 +64,8 @@ typedef struct {
 typedef struct {
     const pd_tracefs_format *format;
     const pd_print_piece *pieces; /* The last shows nothing. */
+    size_t room;                  /* For all its literals and quick conversions. */
+    bool has_printable_literals;
 } pd_print_program;
 
 /* NULL when the format has no print fmt that can say anything, or when out of memory. */

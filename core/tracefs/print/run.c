@@ -95,31 +95,32 @@ static void add_conversion(const pd_print_piece *piece, pd_print_event *event, p
     pad(&layout, start, out);
 }
 
-/* NULL for a conversion that is not one of the few that most events are made of. */
-PD_HOT_INLINE uint8_t *write_plain(uint8_t *at, const pd_print_piece *piece,
-                                   pd_print_event *event) {
-    if (!piece->is_plain || piece->show > PD_SHOW_POINTER) return NULL;
-    uint64_t value = pd_int_convert(pd_expr_integer(&piece->argument, event), piece->type);
-    if (PD_UNLIKELY(event->is_unknown)) return NULL;
-    switch (piece->show) {
-    case PD_SHOW_SIGNED:
-        return pd_write_signed(at, (int64_t)value);
-    case PD_SHOW_UNSIGNED:
-        return pd_write_decimal(at, value);
-    case PD_SHOW_HEX:
-        return pd_write_hex_digits(
-            at, value, PD_MAX(pd_hex_width(value), (unsigned)piece->layout.width), false);
-    case PD_SHOW_POINTER:
-        return write_pointer(at, value);
-    default:
-        return NULL;
-    }
+/* NULL when the name has other characters than printable ASCII. */
+PD_HOT_INLINE uint8_t *write_name(uint8_t *at, const uint8_t *name, uint32_t size) {
+    pd_vector bytes = pd_vector_load(name);
+    uint32_t length = (uint32_t)__builtin_ctz(pd_unprintable_mask(bytes) | 1U << size);
+    pd_vector_store(at, bytes);
+    return length == size || name[length] == 0 ? at + length : NULL;
+}
+
+/* NULL when the conversion is not quick after all. */
+PD_HOT_INLINE uint8_t *write_quick(uint8_t *at, const pd_print_piece *piece, const uint8_t *raw) {
+    const uint8_t *field = raw + piece->offset;
+    uint64_t value = ((pd_load_u64(field, false) & piece->mask) ^ piece->sign) - piece->sign;
+    if (piece->quick == PD_QUICK_SIGNED) return pd_write_signed(at, (int64_t)value);
+    if (piece->quick == PD_QUICK_UNSIGNED) return pd_write_decimal(at, value);
+    if (piece->quick == PD_QUICK_NAME) return write_name(at, field, piece->argument.place.size);
+    if (piece->quick == PD_QUICK_POINTER) return write_pointer(at, value);
+    unsigned width = PD_MAX(pd_hex_width(value), (unsigned)piece->layout.width);
+    return pd_write_hex_digits(at, value, width, false);
 }
 
 static void add_argument(const pd_print_piece *piece, pd_print_event *event, pd_buffer *out) {
     size_t start = out->size;
-    if (piece->is_plain && piece->show == PD_SHOW_STRING) {
+    if (piece->show == PD_SHOW_STRING && !piece->has_layout) {
         pd_print_add_string(&piece->argument, event, out);
+    } else if (piece->show == PD_SHOW_EXTENSION && !piece->has_layout) {
+        pd_print_add_extension(piece->extension, &piece->argument, -1, event, out);
     } else {
         add_conversion(piece, event, out);
     }
@@ -129,22 +130,15 @@ static void add_argument(const pd_print_piece *piece, pd_print_event *event, pd_
     pd_buffer_add_byte(out, '?');
 }
 
-PD_HOT_INLINE bool run_pieces(const pd_print_piece *piece, pd_print_event *event, bool is_inert,
-                              pd_buffer *out) {
-    size_t limit = out->size + PD_PRINT_MAX_TEXT;
-    for (;; piece++) {
-        size_t start = out->size;
-        uint8_t *at = pd_buffer_reserve(out, piece->literal.size + PD_DIGITS_ROOM);
-        if (PD_UNLIKELY(!at || start > limit)) return false;
+/* Writes from `*next` up to the first conversion that is not quick, and leaves `*next` there. */
+PD_HOT_INLINE uint8_t *write_quick_run(uint8_t *at, const pd_print_piece **next, const uint8_t *raw,
+                                       bool allows_quick) {
+    for (const pd_print_piece *piece = *next;; piece++) {
         at = pd_copy_padded(at, piece->literal.data, piece->literal.size);
-        uint8_t *end = is_inert ? NULL : write_plain(at, piece, event);
-        pd_buffer_commit(out, end ? end : at);
-        if (end) continue;
-        if (is_inert) pd_buffer_make_inert(out, start, PD_KEEP_LINES_AND_TABS);
-        if (piece->show == PD_SHOW_NOTHING) return !event->is_malformed;
-        start = out->size;
-        add_argument(piece, event, out);
-        if (is_inert) pd_buffer_make_inert(out, start, PD_KEEP_NO_CONTROLS);
+        uint8_t *end = piece->quick && allows_quick ? write_quick(at, piece, raw) : NULL;
+        *next = piece;
+        if (!end) return at;
+        at = end;
     }
 }
 
@@ -152,9 +146,22 @@ bool pd_print_run(const pd_print_program *program, const pd_event *event, pd_ker
                   bool is_inert, pd_buffer *out) {
     if (event->raw.size < program->format->fixed_size) return false;
     pd_print_event state = {program->format, event->raw, namer, pd_event_swapped(event)};
-    size_t start = out->size;
-    bool has_run = is_inert ? run_pieces(program->pieces, &state, true, out)
-                            : run_pieces(program->pieces, &state, false, out);
-    if (!has_run) out->size = start;
-    return has_run;
+    size_t first = out->size;
+    for (const pd_print_piece *piece = program->pieces;; piece++) {
+        size_t start = out->size;
+        uint8_t *at = pd_buffer_reserve(out, program->room);
+        if (PD_UNLIKELY(!at || state.is_malformed || start - first > PD_PRINT_MAX_TEXT)) break;
+        pd_buffer_commit(out, write_quick_run(at, &piece, event->raw.data, !state.swap));
+        if (PD_UNLIKELY(!program->has_printable_literals) && is_inert) {
+            pd_buffer_make_inert(out, start, PD_KEEP_LINES_AND_TABS);
+        }
+        if (piece->show == PD_SHOW_NOTHING) return true;
+        start = out->size;
+        add_argument(piece, &state, out);
+        if (is_inert && piece->show >= PD_SHOW_CHARACTER) {
+            pd_buffer_make_inert(out, start, PD_KEEP_NO_CONTROLS);
+        }
+    }
+    out->size = first;
+    return false;
 }

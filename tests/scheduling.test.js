@@ -111,7 +111,7 @@ describe('scheduling', () => {
   const story = [
     swap(at(100, 0), RUNNABLE, 7),
     swap(at(110, 7), BLOCKED, 8),
-    wake(at(120, 9, 1), 7),
+    wake(at(120, 9, 1), 7, 'waking', 0),
     wake(at(121, 9, 1), 7, 'wakeup', 0),
     swap(at(150, 8), PREEMPTED, 6),
     swap(at(160, 6), SLEEPING, 7),

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import path from 'node:path';
 import fc from 'fast-check';
 import { open } from 'perf-data';
 import { analyze } from 'perf-data/analysis';
@@ -43,19 +44,37 @@ describe('system calls', () => {
     assert.deepEqual(Object.fromEntries(got), wanted);
   });
 
+  it("have the names of the kernel's own tracepoints", async () => {
+    const trace = await open(recordingPath('syscalls-named'));
+    const { calls } = (await analyze(trace)).syscalls;
+    const wanted = Array.from(
+      trace,
+      ({ name, fields }) => `${fields.__syscall_nr} ${name.replace(/.*:sys_[a-z]+_/, '')}`,
+    );
+    assert.deepEqual(
+      new Set(calls.map(({ number, name }) => `${number} ${name}`)),
+      new Set(wanted),
+    );
+  });
+
   for (const file of [
     fixture('analysis/arm64-tracepoints-zstd.data'),
-    ...['armhf-tracepoints-zstd', 's390x-tracepoints-zstd', 'syscalls-named'].map(recordingPath),
+    ...['armhf-tracepoints-zstd', 's390x-tracepoints-zstd'].map(recordingPath),
   ]) {
-    it(`have the names of the kernel's own tracepoints in ${file.split(/[\\/]/).pop()}`, async () => {
+    it(`are named for what happens inside them in ${path.basename(file)}`, async () => {
       const trace = await open(file);
-      const { calls } = (await analyze(trace)).syscalls;
-      const named = [...trace.events({ name: 'syscalls:sys_enter_*' })];
-      assert.ok(named.length > 10);
-      for (const { name, fields } of named) {
-        const call = calls.find(({ number }) => number === fields.__syscall_nr);
-        assert.equal(`syscalls:sys_enter_${call.name}`, name);
-      }
+      const { slowest } = (await analyze(trace, {}, { slowest: 1000 })).syscalls;
+      const around = (name) =>
+        Array.from(trace.events({ name }), ({ tid, time }) =>
+          slowest.find(
+            (call) =>
+              call.thread.tid === tid &&
+              call.start < time &&
+              time < call.start + BigInt(call.duration),
+          ),
+        ).flatMap((call) => call?.name ?? []);
+      assert.match(around('sched:sched_process_exec').join(), /^(execve,?){3,}$/);
+      assert.match(around('sched:sched_process_fork').join(), /^((clone|vfork),?){3,}$/);
     });
   }
 

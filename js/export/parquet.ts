@@ -101,7 +101,8 @@ function joinedRows(
     rows.set(part as Int32Array, at);
     at += part.length;
   }
-  return rows;
+  // The library refuses a Uint32Array that holds 2^31 or more.
+  return parts[0] instanceof Uint32Array ? Array.from(rows) : rows;
 }
 
 class GroupWriter implements TableWriter {

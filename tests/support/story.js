@@ -13,9 +13,14 @@ const TRACEPOINT = 2;
 const types = new Map();
 for (const donor of DONORS) {
   const trace = await open(donor);
-  for (const type of trace.eventTypes) types.set(type.name, type);
+  for (const type of trace.eventTypes) if (type.format) types.set(type.name, type);
   trace.close();
 }
+
+const formats = Array.from(types, ([name, { format }]) => ({
+  name: `events/${name.replace(':', '/')}/format`,
+  bytes: Buffer.from(format.text),
+}));
 
 const writer = new Writer({
   attrs: [...types.values()].map(({ attr }, index) => ({
@@ -64,5 +69,5 @@ export const exit = (at) =>
 
 export function openStory(records, { arch = 'x86_64', host = 'story', ...options } = {}) {
   const features = { [FEATURE.hostname]: counted(host), [ARCH_FEATURE]: counted(arch) };
-  return open(writer.file(records, features), { formats: DONORS, ...options });
+  return open(writer.file(records, features), { formats, ...options });
 }

@@ -1,18 +1,20 @@
 import { Has } from './core/flags.js';
 import { Slot, Word } from './core/row.js';
 import type { Catalog, Shape } from './core/shapes.js';
+import { RowTexts } from './core/texts.js';
 import type { Fields, ValueTape } from './core/values.js';
 import { type EventHeader, headerOf } from './event-header.js';
 import type { EventType } from './info.js';
 import { type ItemEnumerator, itemsOf } from './items.js';
 import type { JsonFormat } from './json-options.js';
-import { commonFieldsOf, jsonOf, textOf } from './restored.js';
+import { commonFieldsOf, jsonOf } from './restored.js';
 import { type SampleDetails, sampleDetailNames } from './sample-details.js';
 import { type Frame, stackOf } from './stack.js';
 
 /** @internal Rows as core/output/batch.c writes them. */
 export interface Batch extends ValueTape {
   readonly catalog: Catalog;
+  texts: RowTexts | undefined;
 }
 
 /** The values that few loops read, so that an event has one place for them all. */
@@ -170,7 +172,8 @@ export class TraceEvent {
   /** The tracepoint's `print fmt` rendered; for other events, `name=value` for each field. */
   get text(): string {
     const computed = this.#cache();
-    computed.text ??= textOf(this.#batch.catalog.session, this.bytes, this.#key());
+    this.#batch.texts ??= new RowTexts(this.#batch, this.#batch.catalog.session);
+    computed.text ??= this.#batch.texts.at(this.#row);
     return computed.text;
   }
 

@@ -10,6 +10,7 @@ import { ValueTape } from './values.js';
 class Rows extends ValueTape implements Batch {
   readonly catalog: Catalog;
   row = 0;
+  texts: Batch['texts'];
 
   constructor(output: Uint8Array, catalog: Catalog) {
     super(output);

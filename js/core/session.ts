@@ -33,6 +33,8 @@ export class Session implements Host {
   generatesCode = false;
   /** Called whenever the core wants binaries that nobody has looked for yet. */
   seekSymbols: () => void = (): void => {};
+  /** Counts the files of symbols that were added, each of which may change an event's text. */
+  symbolRevision = 0;
   readonly signal: AbortSignal | undefined;
   readonly #onProgress: RunOptions['onProgress'];
   readonly #owned = new Set<ByteSource>();

@@ -78,6 +78,9 @@ export async function addSymbols(session: Session, files: SymbolFiles): Promise<
   const isList = Symbol.iterator in Object(files) && typeof files !== 'string';
   const list = isList && !ArrayBuffer.isView(files) ? [...(files as SymbolFile[])] : [files];
   const added: AddedSymbols[] = [];
-  for (const file of list) added.push(await addFile(session, file as SymbolFile));
+  for (const file of list) {
+    added.push(await addFile(session, file as SymbolFile));
+    session.symbolRevision++;
+  }
   return added;
 }

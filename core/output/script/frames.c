@@ -55,7 +55,7 @@ struct pd_script_line {
     const pd_symbol *symbol;
     uint32_t fields;
     uint32_t size;
-    uint8_t text[3 * PD_PADDING];
+    uint8_t text[96]; /* A whole number of pd_copy_padded()'s strides. */
 };
 
 PD_HOT_INLINE pd_script_line *line_slot(pd_script_line *lines, const pd_frame *frame) {

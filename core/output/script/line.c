@@ -10,7 +10,8 @@ enum { COLUMNS_ROOM = 256, COMM_WIDTH = 16, ID_WIDTH = 7 };
 
 static void add_unusual_comm(const pd_event *event, size_t width, pd_buffer *out) {
     uint8_t number[PD_DIGITS_ROOM + 1] = ":";
-    pd_bytes name = {number, (size_t)(pd_write_signed(number + 1, event->tid) - number)};
+    int64_t tid = event->flags & PD_HAS_TID ? event->tid : -1;
+    pd_bytes name = {number, (size_t)(pd_write_signed(number + 1, tid) - number)};
     if (event->comm) name = event->comm->text;
     if (name.size < width) pd_buffer_fill(out, ' ', width - name.size);
     pd_buffer_add_inert(out, name);
@@ -176,8 +177,7 @@ pd_step pd_script_add_sample(pd_script *script, const pd_script_plan *plan, cons
                              uint64_t period, bool is_own_counter) {
     pd_buffer *out = &script->job->out;
     uint32_t fields = plan->fields & ~absent_fields(event);
-    bool pads_comm = !plan->may_have_stack || !script->perf;
-    uint8_t *at = write_start(script, event, fields, pads_comm);
+    uint8_t *at = write_start(script, event, fields, !plan->may_have_stack);
     if (PD_UNLIKELY(!at)) return PD_STEP_FAILED;
     if (fields & PD_SCRIPT_PERIOD) {
         at = PD_WRITE_LITERAL(pd_write_decimal_column(at, period, 10), " ");

@@ -4,6 +4,7 @@ extern "C" {
 #include "analysis/census.h"
 #include "perf/borrow.h"
 #include "perf/features.h"
+#include "tracefs/tracing_data.h"
 }
 
 using emscripten::val;
@@ -13,6 +14,11 @@ namespace {
 val feature_bytes(Pointer trace, unsigned bit) {
     pd_bytes bytes = pd_trace_feature_bytes(from_js<pd_trace>(trace), bit);
     return bytes.data ? view_of(bytes) : val::null();
+}
+
+val describe_tracing_data() {
+    pd_tracefs_describe_tracing_data(input_bytes(), begin_answer());
+    return answer_view();
 }
 
 Pointer census_job(Pointer trace, Pointer query) {
@@ -40,6 +46,7 @@ void borrow_strings(Pointer task) {
 
 EMSCRIPTEN_BINDINGS(info) {
     emscripten::function("featureBytes", &feature_bytes);
+    emscripten::function("describeTracingData", &describe_tracing_data);
     emscripten::function("censusJob", &census_job);
     emscripten::function("borrowNew", &borrow_new);
     emscripten::function("borrowTracingData", &borrow_tracing_data);

@@ -7,6 +7,7 @@ import { type EventHeader, headerOf } from './event-header.js';
 import { type ItemEnumerator, itemsOf } from './items.js';
 import type { JsonFormat } from './json-options.js';
 import { jsonOf, type RestoredValues, restoredValues, textOf } from './restored.js';
+import { bytesOf } from './sources/source.js';
 
 interface BareBindings extends Core {
   bareTraceNew(): Pointer;
@@ -71,10 +72,7 @@ export interface EventHeaderDecoder {
 const encoder = /* @__PURE__ */ new TextEncoder();
 
 function viewOf(bytes: ArrayBufferLike | ArrayBufferView): Uint8Array {
-  if (ArrayBuffer.isView(bytes)) {
-    return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  }
-  if (typeof bytes?.byteLength === 'number') return new Uint8Array(bytes);
+  if (typeof bytes?.byteLength === 'number') return bytesOf(bytes);
   throw new TraceError('bad-argument', "An event's bytes must be an ArrayBuffer or a view of one.");
 }
 

@@ -5,6 +5,7 @@ import { featureBytes } from './info.js';
 import { open } from './open.js';
 import { attempt, builtin, hasFileSystem } from './sources/node.js';
 import { bytesOf } from './sources/source.js';
+import { TRACING_DATA } from './tracing-data.js';
 
 /** A file of tracefs under its path there, such as `events/sched/sched_switch/format`. */
 export interface TracefsFile {
@@ -33,7 +34,6 @@ interface Piece {
   readonly arch?: string | undefined;
 }
 
-const TRACING_DATA = 1;
 /** From a copy's root down to `sys/kernel/debug/tracing/events/SYSTEM/EVENT/format`. */
 const MAX_DEPTH = 8;
 const TRACEFS_FILE = /(?:^|[/\\])(?:format|printk_formats)$/;

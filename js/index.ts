@@ -39,3 +39,4 @@ export { extractSymbols } from './symbols/extract.js';
 export type { AddedSymbols, SymbolFile, SymbolFiles } from './symbols/index.js';
 export type { Table } from './tables.js';
 export type { Trace } from './trace.js';
+export type { TracingData } from './tracing-data.js';

@@ -15,6 +15,7 @@ import { type Query, withQuery } from './query.js';
 import { type ScriptOptions, scriptChunks } from './script/index.js';
 import { type AddedSymbols, addSymbols, type SymbolFiles } from './symbols/index.js';
 import { type Table, tablesOf } from './tables.js';
+import { type TracingData, tracingDataOf } from './tracing-data.js';
 
 interface TraceBindings extends Core {
   describeInfo(trace: Pointer): Answer;
@@ -99,6 +100,11 @@ export class Trace implements Sequence<TraceEvent> {
   /** A header feature as it is stored, by its bit number: see `info.features`. */
   featureBytes(bit: number): Uint8Array | undefined {
     return featureBytes(this.#session, bit);
+  }
+
+  /** The parts of tracefs that are stored with a recording of tracepoints. */
+  tracingData(): TracingData | undefined {
+    return tracingDataOf(this.#session);
   }
 
   /** Frees its memory and closes its files at once, rather than when the collector comes. */

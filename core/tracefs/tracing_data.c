@@ -1,6 +1,9 @@
 /* The copy of tracefs that perf stores: a header, header_page, header_event, the ftrace formats,
  * each system's formats, kallsyms (now always empty), printk_formats and saved_cmdlines. */
+#include "tracefs/tracing_data.h"
+
 #include "base/cursor.h"
+#include "base/document.h"
 #include "tracefs/catalog.h"
 
 /* A system's name is a folder's. */
@@ -11,6 +14,7 @@ typedef struct {
     pd_cursor cursor;
     pd_problem *error;
     bool lost_format;
+    pd_buffer *doc; /* With this and no catalog, the parts are only described. */
 } loader;
 
 static void expect(pd_cursor *cursor, pd_bytes marker) {
@@ -37,15 +41,22 @@ static unsigned kernel_long_size(pd_bytes header_page, unsigned recorder_long_si
 static void load_header(loader *state) {
     pd_cursor *cursor = &state->cursor;
     expect(cursor, PD_LITERAL("\x17\x08\x44tracing"));
-    pd_take_string(cursor); /* The version. */
+    pd_bytes version = pd_take_string(cursor);
     cursor->swap = pd_take_u8(cursor) != 0;
     unsigned long_size = pd_take_u8(cursor);
-    pd_take_u32(cursor); /* The page size. */
+    uint32_t page_size = pd_take_u32(cursor);
     expect(cursor, PD_LITERAL("header_page\0"));
     pd_bytes header_page = take_file(cursor);
     expect(cursor, PD_LITERAL("header_event\0"));
-    take_file(cursor);
-    if (cursor->overrun) return;
+    pd_bytes header_event = take_file(cursor);
+    if (state->doc) {
+        pd_doc_text(state->doc, "version", version);
+        pd_doc_number(state->doc, "longSize", long_size);
+        pd_doc_number(state->doc, "pageSize", page_size);
+        pd_doc_text(state->doc, "headerPage", header_page);
+        pd_doc_text(state->doc, "headerEvent", header_event);
+    }
+    if (cursor->overrun || state->doc) return;
     pd_tracefs_set_long_size(state->catalog, kernel_long_size(header_page, long_size));
 }
 
@@ -56,18 +67,44 @@ static void load_system(loader *state, pd_bytes system) {
         if (state->cursor.overrun) return;
         /* An empty text would cost memory that the file does not back. */
         if (text.size == 0) continue;
+        if (state->doc) {
+            pd_doc_begin_object(state->doc, NULL);
+            pd_doc_text(state->doc, "system", system);
+            pd_doc_text(state->doc, "text", text);
+            pd_doc_end_object(state->doc);
+            continue;
+        }
         state->lost_format |= !pd_tracefs_add_format(state->catalog, system, text, state->error);
     }
 }
 
+static void load_systems(loader *state) {
+    pd_cursor *cursor = &state->cursor;
+    load_system(state, PD_LITERAL("ftrace"));
+    for (uint32_t left = pd_take_u32(cursor); left > 0 && !cursor->overrun; left--) {
+        load_system(state, pd_take_string(cursor));
+    }
+}
+
+void pd_tracefs_describe_tracing_data(pd_bytes data, pd_buffer *doc) {
+    loader state = {.cursor = pd_cursor_over(data, false), .doc = doc};
+    pd_cursor *cursor = &state.cursor;
+    pd_doc_begin_object(doc, NULL);
+    load_header(&state);
+    pd_doc_begin_array(doc, "formats");
+    load_systems(&state);
+    pd_doc_end_array(doc);
+    pd_doc_text(doc, "kallsyms", pd_take_bytes(cursor, pd_take_u32(cursor)));
+    pd_doc_text(doc, "printkFormats", pd_take_bytes(cursor, pd_take_u32(cursor)));
+    pd_doc_text(doc, "savedCmdlines", take_file(cursor));
+    pd_doc_end_object(doc);
+}
+
 bool pd_tracefs_load_tracing_data(pd_tracefs_catalog *catalog, pd_bytes data, pd_problem *error) {
-    loader state = {catalog, pd_cursor_over(data, false), error, false};
+    loader state = {.catalog = catalog, .cursor = pd_cursor_over(data, false), .error = error};
     pd_cursor *cursor = &state.cursor;
     load_header(&state);
-    load_system(&state, PD_LITERAL("ftrace"));
-    for (uint32_t left = pd_take_u32(cursor); left > 0 && !cursor->overrun; left--) {
-        load_system(&state, pd_take_string(cursor));
-    }
+    load_systems(&state);
     pd_skip(cursor, pd_take_u32(cursor));
     if (!pd_tracefs_add_strings(catalog, pd_take_bytes(cursor, pd_take_u32(cursor)))) {
         return pd_fail_out_of_memory(error);

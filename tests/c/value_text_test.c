@@ -59,6 +59,21 @@ static void floats_are_shortest(void) {
     }
 }
 
+static void integers_match_printf(void) {
+    uint64_t power = 1;
+    for (int exponent = 0; exponent < 20; exponent++, power *= 10) {
+        const uint64_t values[] = {power - 1, power, power + 1, UINT64_MAX / power};
+        for (size_t i = 0; i < PD_COUNT(values); i++) {
+            char want[32];
+            uint8_t got[PD_SCALAR_ROOM];
+            snprintf(want, sizeof want, "%llu", (unsigned long long)values[i]);
+            pd_value value = {.u = values[i]};
+            uint8_t *end = pd_write_scalar(got, PD_KIND_U64, PD_STYLE_PLAIN, &value);
+            CHECK_TEXT(got, (size_t)(end - got), want);
+        }
+    }
+}
+
 static void scalars_have_their_forms(void) {
     static const struct {
         pd_kind kind;
@@ -130,6 +145,7 @@ static void check_wall_time(uint64_t wall, uint64_t clock, uint64_t reading, con
 
 int main(void) {
     floats_are_shortest();
+    integers_match_printf();
     scalars_have_their_forms();
     addresses_match_inet_ntop();
     dates_match_gmtime();

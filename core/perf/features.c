@@ -5,7 +5,7 @@
 #include "perf/mappings_simpleperf.h"
 #include "perf/metadata_state.h"
 
-/* What all features together may add to the info. That of a machine with 8,192 CPUs takes half. */
+/* What all features together may add to the info. A machine with 8,192 CPUs needs half of it. */
 enum { INFO_BUDGET = 32 << 20 };
 
 enum { FEATURE_NRCPUS = 7, FIRST_WITH_DOMAIN_NAMES = 17 };

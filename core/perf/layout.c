@@ -1,10 +1,11 @@
 #include "perf/layout.h"
 
 #include "base/document.h"
+#include "base/utf8.h"
 #include "tracefs/scan.h"
 
-/* What a value costs of the budget: about its size in a document. */
-enum { VALUE_COST = 32 };
+/* What a value costs of the budget: about its size in a document, and again in the host. */
+enum { VALUE_COST = 64 };
 
 static bool is_present(const pd_part *part, uint32_t facts) {
     return (facts & part->needs) == part->needs && !(facts & part->lacks);
@@ -75,7 +76,7 @@ void pd_put(pd_decoding *decoding, uint64_t integer) {
 }
 
 void pd_put_bytes(pd_decoding *decoding, pd_bytes bytes) {
-    put_value(decoding, (pd_value){.bytes = bytes}, VALUE_COST + bytes.size);
+    put_value(decoding, (pd_value){.bytes = bytes}, VALUE_COST + PD_JSON_GROWTH * bytes.size);
 }
 
 void pd_put_scratch(pd_decoding *decoding, size_t start) {

@@ -39,6 +39,7 @@ static bool read_meta_info(pd_perf *perf) {
     while (section.left) {
         pd_bytes key = pd_take_string(&section);
         pd_bytes lines = pd_take_string(&section);
+        if (key.size == 0) break;
         if (!pd_bytes_equal(key, PD_LITERAL("event_type_info"))) continue;
         for (size_t i = 0; lines.size && i < perf->trace->types.count; i++) {
             pd_bytes line = pd_scan_until(&lines, '\n');

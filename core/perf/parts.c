@@ -1,6 +1,7 @@
 #include "perf/parts.h"
 
 #include "base/digits.h"
+#include "base/utf8.h"
 
 void pd_take_integer(pd_decoding *decoding, const pd_planned_part *planned) {
     const pd_part *part = &planned->part;
@@ -143,7 +144,9 @@ void pd_put_bitmap(pd_decoding *decoding, uint64_t count, size_t size) {
     size_t start = scratch->size;
     uint64_t first = 0;
     uint64_t inside = 0;
-    for (size_t at = 0; at <= words.size && scratch->size - start <= decoding->budget; at += size) {
+    for (size_t at = 0;
+         at <= words.size && scratch->size - start <= decoding->budget / PD_JSON_GROWTH;
+         at += size) {
         uint64_t word =
             at < words.size ? pd_load_uint(words.data + at, size, decoding->cursor.swap) : 0;
         uint64_t edges = (word ^ (word << 1 | inside)) & UINT64_MAX >> (64 - 8 * size);

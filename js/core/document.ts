@@ -13,21 +13,31 @@ interface Tagged {
   $bytes?: string;
 }
 
-function revive(_key: string, value: unknown): unknown {
+function bytesFromHex(hex: string): Uint8Array {
+  const digit = (at: number): number => (hex.charCodeAt(at) & 15) + 9 * (hex.charCodeAt(at) >> 6);
+  const bytes = new Uint8Array(hex.length / 2);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = (digit(2 * i) << 4) | digit(2 * i + 1);
+  return bytes;
+}
+
+/** In place, which is several times quicker than a reviver of JSON.parse(). */
+function revived(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) return value;
   const { $bigint, $bytes } = value as Tagged;
   if ($bigint !== undefined) return BigInt($bigint);
-  if ($bytes === undefined) return value;
-  return Uint8Array.from($bytes.match(/../g) ?? [], (pair: string): number =>
-    Number.parseInt(pair, 16),
-  );
+  if ($bytes !== undefined) return bytesFromHex($bytes);
+  const members = value as Record<string | number, unknown>;
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+    if (typeof members[key] === 'object') members[key] = revived(members[key]);
+  }
+  return value;
 }
 
 /** Reads what core/base/document.h wrote. */
 export function parseDocument<T>(answer: Answer): T {
   const text = decodeText(answered(answer));
-  // A reviver makes parsing several times slower.
-  return JSON.parse(text, text.includes('{"$b') ? revive : undefined);
+  const parsed: unknown = JSON.parse(text);
+  return (text.includes('{"$b') ? revived(parsed) : parsed) as T;
 }
 
 /** The error that `pd_problem_describe()` wrote. */

@@ -40,9 +40,13 @@ val event_values(Pointer trace, uint64_t time, bool with_items) {
     });
 }
 
+/* Each trace has an instance of its own. */
+pd_sink *json_plans;
+
 val event_json(Pointer trace, uint64_t time, uint32_t meta, uint32_t json) {
     return answer_about(trace, time, [=](const pd_event *event, pd_buffer *answer) {
-        pd_json_add_one(from_js<pd_trace>(trace), event, {meta, json, true, false}, answer);
+        pd_json_add_one(&json_plans, from_js<pd_trace>(trace), event, {meta, json, true, false},
+                        answer);
     });
 }
 

@@ -38,16 +38,19 @@ export interface HeaderDocument
 const POINTER64 = 1;
 const LITTLE_ENDIAN = 2;
 
-const HEX_PAIRS = /* @__PURE__ */ Array.from({ length: 256 }, (_: unknown, byte: number): string =>
-  byte.toString(16).padStart(2, '0'),
-);
+const HEX_DIGITS = '0123456789abcdef';
+const DASH = 0x2d;
+/** Where each byte's two digits are in a UUID. */
+const UUID_PLACES = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34];
+const uuidCodes = /* @__PURE__ */ new Array<number>(36).fill(DASH);
 
+/** One call makes a flat string, several times as fast as joining pieces. */
 function uuidOf(bytes: Uint8Array): string {
-  let text = '';
   for (let i = 0; i < 16; i++) {
-    text += i >= 4 && i <= 10 && i % 2 === 0 ? `-${HEX_PAIRS[bytes[i]]}` : HEX_PAIRS[bytes[i]];
+    uuidCodes[UUID_PLACES[i]] = HEX_DIGITS.charCodeAt(bytes[i] >> 4);
+    uuidCodes[UUID_PLACES[i] + 1] = HEX_DIGITS.charCodeAt(bytes[i] & 15);
   }
-  return text;
+  return String.fromCharCode(...uuidCodes);
 }
 
 /** @internal Each id is the first 16 of its bytes. */

@@ -69,11 +69,20 @@ export interface EventHeaderDecoder {
   decode(tracepointName: string, bytes: ArrayBufferLike | ArrayBufferView): EventHeaderEvent;
 }
 
+const UTF8_GROWTH = 3;
 const encoder = /* @__PURE__ */ new TextEncoder();
 
 function viewOf(bytes: ArrayBufferLike | ArrayBufferView): Uint8Array {
   if (typeof bytes?.byteLength === 'number') return bytesOf(bytes);
   throw new TraceError('bad-argument', "An event's bytes must be an ArrayBuffer or a view of one.");
+}
+
+/** The name, a NUL and the event, as core/eventheader/bare.h takes them. */
+function recordOf(name: string, event: Uint8Array): Uint8Array {
+  const space = new Uint8Array(UTF8_GROWTH * name.length + 1 + event.length);
+  const eventAt = encoder.encodeInto(name, space).written + 1;
+  space.set(event, eventAt);
+  return space.subarray(0, eventAt + event.length);
 }
 
 function refuseName(name: unknown): never {
@@ -94,11 +103,9 @@ export async function createEventHeaderDecoder(): Promise<EventHeaderDecoder> {
 
   function decode(name: string, bytes: ArrayBufferLike | ArrayBufferView): EventHeaderEvent {
     if (typeof name !== 'string' || name.includes('\0')) refuseName(name);
-    const [nameBytes, event] = [encoder.encode(name), viewOf(bytes)];
-    const record = new Uint8Array(nameBytes.length + 1 + event.length);
-    const raw = record.subarray(nameBytes.length + 1);
-    record.set(nameBytes);
-    raw.set(event);
+    const event = viewOf(bytes);
+    const record = recordOf(name, event);
+    const raw = record.subarray(record.length - event.length);
     const restore = (): RestoredValues =>
       restoredValues(trace, record, 0n, false) ?? refuseName(name);
     let values = restore();

@@ -56,33 +56,37 @@ export interface JsonFormat {
   readonly json?: readonly JsonStyle[] | string | undefined;
 }
 
-function bitsOf(
+/** Makes the reader of one option's lists. The names before `firstOff` are its default. */
+function listReader(
   option: string,
   names: readonly string[],
   firstOff: string,
-  given: unknown = 'Default',
-): number {
+): (list: unknown) => number {
+  const defaults = (1 << names.indexOf(firstOff)) - 1;
   const bitsByWord = new Map<string, number>([
     ...names.map((name: string, bit: number): [string, number] => [name.toLowerCase(), 1 << bit]),
-    ['default', (1 << names.indexOf(firstOff)) - 1],
+    ['default', defaults],
     ['all', (1 << names.length) - 1],
     ['none', 0],
     ['', 0],
   ]);
-  return String(given)
-    .split(',')
-    .reduce((chosen: number, item: string): number => {
-      const word = item.trim();
-      const bits = bitsByWord.get(word.replace(/^-/, '').toLowerCase());
-      if (bits !== undefined) return word.startsWith('-') ? chosen & ~bits : chosen | bits;
-      throw new TraceError(
-        'bad-argument',
-        `${JSON.stringify(word)} is no ${option} option. Use Default, All, None, ${names.join(', ')}.`,
-      );
-    }, 0);
+  function apply(chosen: number, item: string): number {
+    const word = item.trim();
+    const bits = bitsByWord.get(word.replace(/^-/, '').toLowerCase());
+    if (bits !== undefined) return word.startsWith('-') ? chosen & ~bits : chosen | bits;
+    throw new TraceError(
+      'bad-argument',
+      `${JSON.stringify(word)} is no ${option} option. Use Default, All, None, ${names.join(', ')}.`,
+    );
+  }
+  return (list: unknown): number =>
+    list === undefined ? defaults : String(list).split(',').reduce(apply, 0);
 }
+
+const metaBits = /* @__PURE__ */ listReader('meta', META_NAMES, 'Provider');
+const styleBits = /* @__PURE__ */ listReader('json', STYLE_NAMES, 'Space');
 
 /** @internal The `meta` and `json` of a `pd_json_options`. */
 export function jsonBits({ meta, json }: JsonFormat = {}): [meta: number, json: number] {
-  return [bitsOf('meta', META_NAMES, 'Provider', meta), bitsOf('json', STYLE_NAMES, 'Space', json)];
+  return [metaBits(meta), styleBits(json)];
 }

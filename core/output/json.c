@@ -78,9 +78,13 @@ pd_sink *pd_json_sink_new(const pd_trace *trace, pd_json_options options) {
     return NULL;
 }
 
-void pd_json_add_one(const pd_trace *trace, const pd_event *event, pd_json_options options,
-                     pd_buffer *out) {
-    json_sink *json = (json_sink *)pd_json_sink_new(trace, options);
+void pd_json_add_one(pd_sink **kept, const pd_trace *trace, const pd_event *event,
+                     pd_json_options options, pd_buffer *out) {
+    json_sink *json = (json_sink *)*kept;
+    if (!json || json->options.meta != options.meta || json->options.json != options.json) {
+        if (json) free_sink(*kept);
+        *kept = pd_json_sink_new(trace, options);
+        json = (json_sink *)*kept;
+    }
     out->failed |= !json || add_object(json, event, out) == pd_values_out_of_memory;
-    if (json) free_sink(&json->sink);
 }

@@ -58,7 +58,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     pd_definitions_describe(event.shape, &outputs[2]);
     pd_json_options options = {.meta = data[1] & 0x80 ? 0 : UINT32_MAX,
                                .json = pd_load_u16(data, false)};
-    pd_json_add_one(trace, &event, options, &outputs[3]);
+    pd_sink *plans = NULL;
+    pd_json_add_one(&plans, trace, &event, options, &outputs[3]);
+    plans->free(plans);
     check_json(pd_buffer_bytes(&outputs[3]));
 
     for (size_t i = 0; i < PD_COUNT(outputs); i++) {

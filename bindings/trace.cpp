@@ -19,6 +19,10 @@ Pointer trace_new(uint32_t part_count, double size, bool is_seekable) {
     return to_js(pd_trace_new(part_count, static_cast<uint64_t>(size), is_seekable));
 }
 
+void set_quick_to_read(Pointer trace, bool is_quick) {
+    trace_at(trace)->is_quick_to_read = is_quick;
+}
+
 void trace_free(Pointer trace) {
     pd_trace_free(trace_at(trace));
 }
@@ -70,6 +74,7 @@ Pointer tables_job(Pointer trace, Pointer query) {
 
 EMSCRIPTEN_BINDINGS(trace) {
     emscripten::function("traceNew", &trace_new);
+    emscripten::function("setQuickToRead", &set_quick_to_read);
     emscripten::function("traceFree", &trace_free);
     emscripten::function("openTask", &open_task);
     emscripten::function("setClockId", &set_clock_id);

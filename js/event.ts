@@ -161,7 +161,8 @@ export class TraceEvent {
   /** The payload: a tracepoint's data, or the body of a record that is no sample. */
   get raw(): Uint8Array | undefined {
     if (!this.#has(Has.raw)) return undefined;
-    return this.#view(this.#word(Word.rawStart), this.#word(Word.rawSize));
+    const size = this.#word(Word.rawSize);
+    return this.#view(size && this.#word(Word.rawStart), size);
   }
 
   /** The whole record, with its header. */

@@ -32,6 +32,7 @@ export interface OpenOptions extends RunOptions {
 
 interface OpenBindings extends Core {
   traceNew(partCount: number, size: number, isSeekable: boolean): Pointer;
+  setQuickToRead(trace: Pointer, isQuick: boolean): void;
   traceFree(trace: Pointer): void;
   openTask(trace: Pointer): Pointer;
   setClockId(trace: Pointer, id: number): void;
@@ -49,6 +50,7 @@ async function readHeader(
   core.traceFree(session.pointer);
   session.parts = parts;
   session.pointer = allocated(core.traceNew(parts.length, size ?? 0, size !== undefined));
+  core.setQuickToRead(session.pointer, parts.every(isSync));
   try {
     await session.bytes((_: Core, trace: Pointer): Pointer => core.openTask(trace), { parts });
     return true;

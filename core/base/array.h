@@ -1,4 +1,5 @@
-/* Growing arrays of any type; all zeros is an empty one. Growth moves the items. */
+/* Growing arrays of any type; all zeros is an empty one. Growth moves the items, which are
+ * followed by PD_PADDING. */
 #ifndef PD_BASE_ARRAY_H
 #define PD_BASE_ARRAY_H
 

@@ -15,10 +15,12 @@
 #define PD_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 /* For the few functions on every event's path, where a WebAssembly call costs more than they do. */
 #define PD_HOT_INLINE static inline __attribute__((always_inline))
+/* For what that path seldom calls, and must not carry. */
+#define PD_COLD static __attribute__((noinline))
 
 /* Buffers, arena text and event bytes are followed by this many accessible bytes, so that a
  * whole word or vector can be loaded at any offset inside them. */
-enum { PD_PADDING = 32 };
+enum { PD_PADDING = 64 };
 
 typedef struct {
     const uint8_t *data;

@@ -40,6 +40,20 @@ PD_HOT_INLINE uint8_t *pd_copy_padded(uint8_t *to, const uint8_t *from, size_t s
     return to + size;
 }
 
+/* The same in longer strides, for runs of a hundred bytes: a loop that nearly always runs equally
+ * often is predicted. */
+PD_HOT_INLINE void pd_copy_padded_long(uint8_t *to, const uint8_t *from, size_t size) {
+    const uint8_t *end = from + size;
+    do {
+        pd_vector_store(to, pd_vector_load(from));
+        pd_vector_store(to + 16, pd_vector_load(from + 16));
+        pd_vector_store(to + 32, pd_vector_load(from + 32));
+        pd_vector_store(to + 48, pd_vector_load(from + 48));
+        to += 64;
+        from += 64;
+    } while (from < end);
+}
+
 /* pd_bytes_until_nul for bytes that are followed by PD_PADDING. */
 PD_HOT_INLINE pd_bytes pd_padded_until_nul(pd_bytes bytes) {
     for (size_t at = 0; at < bytes.size; at += 16) {

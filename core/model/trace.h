@@ -63,7 +63,8 @@ struct pd_trace {
     uint64_t size; /* Of part 0 when it was opened; 0 for a stream. */
     /* Otherwise a stream, which has one pass, from offset 0 again after `open`. */
     bool is_seekable;
-    bool has_wide_tids; /* They need over 32 bits. */
+    bool is_quick_to_read; /* A second read of the same bytes costs little more than a copy. */
+    bool has_wide_tids;    /* They need over 32 bits. */
     pd_arena arena;
     pd_names names; /* Of threads. */
     PD_ARRAY(pd_event_type *) types;

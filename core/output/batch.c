@@ -2,117 +2,124 @@
 
 #include "base/simd.h"
 #include "output/flags.h"
-#include "output/value_tape.h"
+#include "output/shape_plans.h"
 
 /* Small enough to be still in the processor's cache when the host reads its copy. */
-enum { BATCH_SIZE = 96 << 10, SLOT = sizeof(uint64_t) };
+enum { BATCH_SIZE = 192 << 10, SLOT = sizeof(uint64_t) };
 
 /* The record follows, then the count and addresses of any callchain, any details, and the fields
  * or the text of their fault. js/core/row.ts has the same layout. */
 typedef struct {
     uint64_t time;
-    uint32_t shape;
-    uint32_t flags;
-    int32_t cpu;
-    int32_t pid;
-    int64_t tid;
-    int32_t comm; /* -1 when unknown. */
-    uint32_t next_row_slot;
-    uint32_t record_size;
-    uint32_t fields_slot;
-    uint32_t raw_start; /* In the record. */
-    uint32_t raw_size;
+    uint64_t id;
     uint64_t period;
     uint64_t ip;
-    uint64_t id;
+    int64_t tid;
+    int32_t pid;
+    int32_t cpu;
+    uint32_t shape;
+    uint32_t flags;
+    int32_t comm; /* -1 when unknown. */
+    uint32_t next_row_slot;
+    uint32_t fields_slot;
+    uint32_t record_size;
+    uint32_t raw_start; /* In the record, unless it is empty. */
+    uint32_t raw_size;
 } row;
 
 typedef struct {
     pd_sink base;
     pd_tape_pools pools;
+    pd_shape_plans plans;
 } batch_sink;
 
-static uint64_t *write_callchain(uint64_t *slots, const pd_event *event) {
-    uint64_t *end = pd_event_addresses(event, slots + 1);
-    *slots = (uint64_t)(end - slots - 1);
-    return end;
-}
-
-/* False when out of memory. */
-PD_HOT_INLINE bool write_values(batch_sink *sink, pd_job *job, const pd_schema *schema) {
+/* Appends the event's values by one schema. Gives their fault, or NULL. */
+PD_HOT_INLINE const char *write_values(batch_sink *sink, pd_job *job, const pd_schema_plan *plan,
+                                       const pd_event *event) {
+    const char *fault = NULL;
+    if (!pd_job_decode(job, plan->schema, event, &fault)) return fault;
     size_t size = job->values.tape.count * SLOT;
     uint8_t *at = pd_buffer_reserve(&job->out, size);
-    if (!at) return false;
-    pd_tape_write_fields(&sink->pools, schema, job->values.tape.items, (uint64_t *)at);
+    if (!at) return NULL;
     job->out.size += size;
-    return true;
+    pd_tape_write_planned(&sink->pools, &plan->tape, &job->values, (uint64_t *)at);
+    return NULL;
 }
 
-static void write_fault(batch_sink *sink, pd_job *job, const char *fault) {
+/* What only some samples have. Gives the flags to add. */
+PD_COLD uint32_t write_extras(batch_sink *sink, pd_job *job, const pd_shape_plan *plan,
+                              const pd_event *event) {
+    uint64_t *count = (uint64_t *)pd_buffer_reserve(&job->out, SLOT + event->chain.size);
+    if (count && event->flags & PD_HAS_CALLCHAIN) {
+        uint64_t *end = pd_event_addresses(event, count + 1);
+        *count = (uint64_t)(end - count - 1);
+        pd_buffer_commit(&job->out, (uint8_t *)end);
+    }
+    bool has_details = plan->details.schema && !write_values(sink, job, &plan->details, event);
+    return has_details ? PD_HAS_DETAILS : 0;
+}
+
+PD_COLD void write_fault(batch_sink *sink, pd_job *job, const char *fault) {
     pd_buffer padded = {0};
     pd_buffer_add_text(&padded, fault);
     uint64_t slot =
         pd_tape_slot(&sink->pools, PD_KIND_TEXT, (pd_value){.bytes = pd_buffer_bytes(&padded)});
     pd_buffer_add(&job->out, &slot, sizeof slot);
+    job->out.failed |= padded.failed;
     pd_buffer_free(&padded);
 }
 
-PD_HOT_INLINE bool write_row(batch_sink *sink, pd_job *job, const pd_event *event) {
+/* Lack of memory sets `job->out.failed`. */
+PD_HOT_INLINE void write_row(batch_sink *sink, pd_job *job, const pd_shape_plan *plan,
+                             const pd_event *event) {
     pd_buffer *out = &job->out;
     size_t start = out->size;
-    size_t record_room = (event->record.size + SLOT - 1) & ~(size_t)(SLOT - 1);
-    uint8_t *at = pd_buffer_reserve(out, sizeof(row) + record_room + SLOT + event->chain.size);
-    if (!at) return false;
-    const pd_shape *shape = event->shape;
-    *(row *)at = (row){
-        .time = event->time,
-        .shape = shape->index,
-        .cpu = event->cpu,
-        .pid = event->pid,
-        .tid = event->tid,
-        .comm = event->comm ? (int32_t)event->comm->index : -1,
-        .record_size = (uint32_t)event->record.size,
-        .raw_start = event->raw.size ? (uint32_t)(event->raw.data - event->record.data) : 0,
-        .raw_size = (uint32_t)event->raw.size,
-        .period = event->period,
-        .ip = event->ip,
-        .id = event->id,
-    };
-    pd_copy_padded(at + sizeof(row), event->record.data, event->record.size);
-    uint64_t *slots = (uint64_t *)(at + sizeof(row) + record_room);
-    uint32_t flags = event->flags;
-    if (flags & PD_HAS_CALLCHAIN) slots = write_callchain(slots, event);
-    pd_buffer_commit(out, (uint8_t *)slots);
+    size_t record_size = event->record.size;
+    size_t size = sizeof(row) + ((record_size + SLOT - 1) & ~(size_t)(SLOT - 1));
+    row *written = (row *)pd_buffer_reserve(out, size);
+    if (!written) return;
+    out->size = start + size;
+    written->time = event->time;
+    written->id = event->id;
+    written->period = event->period;
+    written->ip = event->ip;
+    written->tid = event->tid;
+    written->pid = event->pid;
+    written->cpu = event->cpu;
+    written->shape = plan->index;
+    written->comm = event->comm ? (int32_t)event->comm->index : -1;
+    written->record_size = (uint32_t)record_size;
+    written->raw_start = (uint32_t)((uintptr_t)event->raw.data - (uintptr_t)event->record.data);
+    written->raw_size = (uint32_t)event->raw.size;
+    pd_copy_padded_long((uint8_t *)(written + 1), event->record.data, record_size);
 
-    const pd_schema *details = flags & PD_IS_SAMPLE && shape->type ? shape->type->details : NULL;
-    if (details && pd_job_decode(job, details, event, NULL)) {
-        if (!write_values(sink, job, details)) return false;
-        flags |= PD_HAS_DETAILS;
-    }
+    uint32_t flags = event->flags;
+    if (flags & PD_HAS_CALLCHAIN || plan->details.schema)
+        flags |= write_extras(sink, job, plan, event);
     size_t fields_start = out->size;
-    const char *fault = NULL;
-    if (PD_UNLIKELY(!pd_job_decode(job, shape->fields, event, &fault))) {
+    const char *fault = write_values(sink, job, &plan->fields, event);
+    if (PD_UNLIKELY(fault)) {
         write_fault(sink, job, fault);
         flags |= PD_HAS_FAULT;
-    } else if (!write_values(sink, job, shape->fields)) {
-        return false;
     }
-    row *written = (row *)(out->data + start);
+    written = (row *)(out->data + start);
     written->flags = flags;
     written->fields_slot = (uint32_t)(fields_start / SLOT);
     written->next_row_slot = (uint32_t)(out->size / SLOT);
-    return true;
 }
 
 static pd_step write_rows(pd_sink *base, pd_job *job, pd_event_run *events) {
     batch_sink *sink = (batch_sink *)base;
-    while (events->next < events->end) {
-        if (!write_row(sink, job, events->next++)) return pd_task_out_of_memory(&job->task);
-        if (job->out.size + pd_tape_pools_size(&sink->pools) < BATCH_SIZE) continue;
-        pd_tape_finish(&sink->pools, &job->out);
-        return PD_STEP_OUTPUT;
+    const pd_event *event = events->next;
+    for (const pd_event *end = events->end; event < end && job->out.size < BATCH_SIZE; event++) {
+        const pd_shape_plan *plan = pd_shape_plan_of(&sink->plans, event->shape);
+        if (!plan) return pd_task_out_of_memory(&job->task);
+        write_row(sink, job, plan, event);
     }
-    return PD_STEP_CONTINUE;
+    events->next = event;
+    if (job->out.size + pd_tape_pools_size(&sink->pools) < BATCH_SIZE) return PD_STEP_CONTINUE;
+    pd_tape_finish(&sink->pools, &job->out);
+    return PD_STEP_OUTPUT;
 }
 
 static pd_step flush_rows(pd_sink *base, pd_job *job, bool at_end) {
@@ -123,6 +130,7 @@ static pd_step flush_rows(pd_sink *base, pd_job *job, bool at_end) {
 
 static void free_sink(pd_sink *base) {
     pd_tape_pools_free(&((batch_sink *)base)->pools);
+    pd_shape_plans_free(&((batch_sink *)base)->plans);
     free(base);
 }
 

@@ -4,50 +4,9 @@
 
 enum { SLOT = sizeof(uint64_t) };
 
-void pd_kept_values_free(pd_kept_values *kept) {
-    pd_array_free(&kept->values);
-    pd_buffer_free(&kept->store);
-}
-
-PD_HOT_INLINE uint64_t keep_value(pd_buffer *store, pd_kind kind, pd_value value) {
-    if (kind < PD_KIND_TEXT) return value.u;
-    uint8_t *at = pd_buffer_reserve(store, value.bytes.size);
-    if (!at) return 0;
-    uint64_t range = store->size | (uint64_t)value.bytes.size << 32;
-    pd_buffer_commit(store, pd_copy_padded(at, value.bytes.data, value.bytes.size));
-    return range;
-}
-
-static const pd_value *keep_fields(pd_kept_values *kept, const pd_field *field, size_t field_count,
-                                   const pd_value *value) {
-    uint64_t *slot = kept->values.items + kept->values.count;
-    for (; field_count > 0; field_count--, field++) {
-        size_t count = field->is_array ? (size_t)(*slot++ = (value++)->u) : 1;
-        while (count-- > 0) {
-            pd_kind kind = field->kind;
-            if (kind == PD_KIND_STRUCT) {
-                kept->values.count = (size_t)(slot - kept->values.items);
-                value = keep_fields(kept, field->members, field->member_count, value);
-                slot = kept->values.items + kept->values.count;
-                continue;
-            }
-            if (kind == PD_KIND_VARIANT) *slot++ = kind = (value++)->variant.kind;
-            *slot++ = keep_value(&kept->store, kind, *value++);
-        }
-    }
-    kept->values.count = (size_t)(slot - kept->values.items);
-    return value;
-}
-
-bool pd_keep_values(pd_kept_values *kept, const pd_field *fields, size_t field_count,
-                    const pd_value *values, size_t count) {
-    if (!pd_array_reserve(&kept->values, count + 1)) return false;
-    keep_fields(kept, fields, field_count, values);
-    return !kept->store.failed;
-}
-
 static pd_bytes kept_bytes(const pd_kept_values *kept, uint64_t range) {
-    return (pd_bytes){kept->store.data + (uint32_t)range, (size_t)(range >> 32)};
+    return (pd_bytes){kept->pools.bytes.data + (uint32_t)range,
+                      (uint32_t)(range >> 32) - (uint32_t)range};
 }
 
 void pd_column_writer_free(pd_column_writer *writer) {
@@ -126,19 +85,20 @@ static void write_texts(pd_column_writer *writer, pd_kind kind, rows from) {
     pd_add_dictionary(writer);
 }
 
-/* Sums each row's next value, shifted right, and returns the total. */
-static size_t write_offsets(pd_column_writer *writer, rows from, unsigned shift) {
+/* Sums each row's next value, a count or a range of bytes, and returns the total. */
+static size_t write_offsets(pd_column_writer *writer, rows from, bool of_bytes) {
     uint32_t *offsets = pd_add_column(writer, from.count + 1, sizeof *offsets);
     if (!offsets) return 0;
     uint32_t total = offsets[0] = 0;
     for (size_t i = 0; i < from.count; i++) {
-        offsets[i + 1] = total += (uint32_t)(from.kept->values.items[from.cursors[i]] >> shift);
+        uint64_t value = from.kept->values.items[from.cursors[i]];
+        offsets[i + 1] = total += (uint32_t)(of_bytes ? kept_bytes(from.kept, value).size : value);
     }
     return total;
 }
 
 static void write_bytes(pd_column_writer *writer, rows from) {
-    uint8_t *at = pd_add_column(writer, write_offsets(writer, from, 32), 1);
+    uint8_t *at = pd_add_column(writer, write_offsets(writer, from, true), 1);
     for (size_t i = 0; i < from.count && !writer->out->failed; i++) {
         pd_bytes bytes = kept_bytes(from.kept, take_value(&from, i));
         at = pd_copy_padded(at, bytes.data, bytes.size);
@@ -182,7 +142,7 @@ static uint32_t skip_element(const pd_field *field, const uint64_t *values, uint
 }
 
 static void write_lists(pd_column_writer *writer, const pd_field *field, rows from) {
-    size_t total = write_offsets(writer, from, 0);
+    size_t total = write_offsets(writer, from, false);
     uint32_t *elements = writer->out->failed ? NULL : malloc((total + 1) * sizeof *elements);
     writer->out->failed |= !elements;
     if (!elements) return;

@@ -13,17 +13,11 @@
 #include "base/map.h"
 #include "output/value_tape.h"
 
-/* Values that outlive their events: one with bytes holds their start and size in `store`. */
+/* Values that outlive their events: a value tape whose pools have `keeps_bytes`. */
 typedef struct {
     PD_ARRAY(uint64_t) values;
-    pd_buffer store;
+    pd_tape_pools pools;
 } pd_kept_values;
-
-void pd_kept_values_free(pd_kept_values *kept);
-
-/* Keeps `count` values of `fields`. False when out of memory. */
-bool pd_keep_values(pd_kept_values *kept, const pd_field *fields, size_t field_count,
-                    const pd_value *values, size_t count);
 
 /* All zeros but `out` is a new one. Lack of memory sets `out->failed`. */
 typedef struct {

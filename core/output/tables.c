@@ -2,23 +2,31 @@
 
 #include "output/columns.h"
 #include "output/flags.h"
+#include "output/shape_plans.h"
 
 /* A chunk goes out when it reaches either of the first two. All do when they reach the last. */
-enum { MOST_ROWS = 4096, MOST_BYTES = 1 << 20, MOST_HELD = 32 << 20, UUID_SIZE = 16 };
+enum {
+    MOST_ROWS = 4096,
+    MOST_BYTES = 1 << 20,
+    MOST_HELD = 32 << 20,
+    CHECK_INTERVAL = 16,
+    UUID_SIZE = 16
+};
 
 typedef struct {
     uint64_t time;
     uint64_t period;
     uint64_t ip;
     int64_t tid;
-    int32_t cpu;
     int32_t pid;
+    int32_t cpu;
     int32_t comm;    /* -1 when unknown. */
     uint32_t cursor; /* Of its callchain, activity ids, details and fields, in that order. */
 } row;
 
 typedef struct {
     const pd_shape *shape;
+    uint32_t event_flags; /* Equal for all of its events. */
     uint32_t flags;
     size_t size;
     PD_ARRAY(row) rows;
@@ -30,6 +38,7 @@ typedef struct {
     PD_ARRAY(table) tables; /* Two for each shape: the second is for its malformed events. */
     size_t held;
     size_t next_to_flush;
+    pd_shape_plans plans;
     pd_values details;
     pd_column_writer writer;
     PD_ARRAY(uint32_t) cursors;
@@ -81,7 +90,8 @@ static void write_fixed_columns(pd_column_writer *writer, const table *chunk) {
 static pd_step write_chunk(tables_sink *sink, pd_job *job, table *chunk) {
     pd_column_writer *writer = &sink->writer;
     size_t count = chunk->rows.count;
-    if (!pd_array_reserve(&sink->cursors, count)) return pd_task_out_of_memory(&job->task);
+    if (chunk->kept.pools.bytes.failed || !pd_array_reserve(&sink->cursors, count))
+        return pd_task_out_of_memory(&job->task);
     uint32_t *cursors = sink->cursors.items;
     for (size_t i = 0; i < count; i++) cursors[i] = chunk->rows.items[i].cursor;
     writer->out = &job->out;
@@ -97,13 +107,14 @@ static pd_step write_chunk(tables_sink *sink, pd_job *job, table *chunk) {
     pd_write_columns(writer, kept, details->fields, details->field_count, cursors, count);
     pd_write_columns(writer, kept, fields->fields, fields->field_count, cursors, count);
     pd_tape_finish(&writer->pools, &job->out);
-    chunk->rows.count = chunk->kept.values.count = chunk->kept.store.size = 0;
+    chunk->rows.count = chunk->kept.values.count = chunk->kept.pools.bytes.size = 0;
     return PD_STEP_OUTPUT;
 }
 
 static void free_table(table *chunk) {
     pd_array_free(&chunk->rows);
-    pd_kept_values_free(&chunk->kept);
+    pd_array_free(&chunk->kept.values);
+    pd_tape_pools_free(&chunk->kept.pools);
     chunk->size = 0;
 }
 
@@ -129,80 +140,100 @@ static bool keep_callchain(pd_kept_values *kept, const pd_event *event) {
 }
 
 static bool keep_activity(pd_kept_values *kept, const pd_event *event, uint32_t at) {
+    if (!at) return true;
     pd_value id = {.bytes = {event->raw.data + at, UUID_SIZE}};
-    return pd_keep_values(kept, &activity_field, 1, &id, 1);
+    return pd_array_push(&kept->values, pd_tape_slot(&kept->pools, PD_KIND_UUID, id));
 }
 
-static bool keep_tape(pd_kept_values *kept, const pd_schema *schema, const pd_values *values) {
-    return pd_keep_values(kept, schema->fields, schema->field_count, values->tape.items,
-                          values->tape.count);
+PD_HOT_INLINE bool keep_tape(pd_kept_values *kept, const pd_schema_plan *plan,
+                             const pd_values *values) {
+    if (!pd_array_reserve(&kept->values, values->tape.count + 1)) return false;
+    uint64_t *slots = kept->values.items + kept->values.count;
+    kept->values.count += values->tape.count;
+    pd_tape_write_planned(&kept->pools, &plan->tape, values, slots);
+    return true;
 }
 
-PD_HOT_INLINE bool add_row(tables_sink *sink, pd_job *job, table *chunk, const pd_event *event) {
-    if (!pd_array_reserve(&chunk->rows, 1)) return false;
+PD_COLD bool keep_extras(tables_sink *sink, table *chunk, const pd_shape_plan *plan,
+                         const pd_event *event) {
     pd_kept_values *kept = &chunk->kept;
-    const pd_shape *shape = event->shape;
-    uint32_t flags = chunk->flags;
-    chunk->rows.items[chunk->rows.count++] = (row){
-        event->time,
-        event->period,
-        event->ip,
-        event->tid,
-        event->cpu,
-        event->pid,
-        event->comm ? (int32_t)event->comm->index : -1,
-        (uint32_t)kept->values.count,
-    };
-    return (!(flags & PD_HAS_CALLCHAIN) || keep_callchain(kept, event)) &&
-           (!(flags & PD_HAS_ACTIVITY) || keep_activity(kept, event, shape->header->activity_at)) &&
-           (!(flags & PD_HAS_RELATED_ACTIVITY) ||
-            keep_activity(kept, event, shape->header->related_activity_at)) &&
-           (!(flags & PD_HAS_DETAILS) || keep_tape(kept, shape->type->details, &sink->details)) &&
-           (flags & PD_HAS_FAULT || keep_tape(kept, shape->fields, &job->values));
+    const pd_event_header *header = event->shape->header;
+    return (!(chunk->flags & PD_HAS_CALLCHAIN) || keep_callchain(kept, event)) &&
+           (!header || keep_activity(kept, event, header->activity_at)) &&
+           (!header || keep_activity(kept, event, header->related_activity_at)) &&
+           (!(chunk->flags & PD_HAS_DETAILS) || keep_tape(kept, &plan->details, &sink->details));
 }
 
-/* Decodes the event, and says which columns it has. */
-PD_HOT_INLINE uint32_t decode(tables_sink *sink, pd_job *job, const pd_event *event) {
-    const pd_shape *shape = event->shape;
-    uint32_t flags = event->flags | (job->trace->has_wide_tids ? PD_HAS_WIDE_TID : 0);
-    if (!pd_job_decode(job, shape->fields, event, NULL)) flags |= PD_HAS_FAULT;
-    if (shape->header) {
-        if (shape->header->activity_at) flags |= PD_HAS_ACTIVITY;
-        if (shape->header->related_activity_at) flags |= PD_HAS_RELATED_ACTIVITY;
-    }
-    const pd_schema *details = shape->type->details;
-    if (!details) return flags;
+PD_HOT_INLINE bool add_row(tables_sink *sink, pd_job *job, table *chunk, const pd_shape_plan *plan,
+                           const pd_event *event) {
+    enum { EXTRAS = PD_HAS_CALLCHAIN | PD_HAS_ACTIVITY | PD_HAS_RELATED_ACTIVITY | PD_HAS_DETAILS };
+    if (!pd_array_reserve(&chunk->rows, 1)) return false;
+    row *added = &chunk->rows.items[chunk->rows.count++];
+    added->time = event->time;
+    added->period = event->period;
+    added->ip = event->ip;
+    added->tid = event->tid;
+    added->pid = event->pid;
+    added->cpu = event->cpu;
+    added->comm = event->comm ? (int32_t)event->comm->index : -1;
+    added->cursor = (uint32_t)chunk->kept.values.count;
+    if (chunk->flags & EXTRAS && !keep_extras(sink, chunk, plan, event)) return false;
+    return chunk->flags & PD_HAS_FAULT || keep_tape(&chunk->kept, &plan->fields, &job->values);
+}
+
+static uint32_t decode_details(tables_sink *sink, pd_job *job, const pd_schema *details,
+                               const pd_event *event) {
     sink->details.tape.count = 0;
     const char *fault = details->decode(details, event, &sink->details);
-    if (fault && !pd_report_malformed(&job->warnings, event, fault))
-        pd_fail_out_of_memory(&job->task.error);
-    return fault ? flags : flags | PD_HAS_DETAILS;
+    if (fault) pd_job_report(job, event, fault);
+    return fault ? 0 : PD_HAS_DETAILS;
+}
+
+static void begin_chunk(const pd_job *job, table *chunk, const pd_shape *shape,
+                        uint32_t event_flags) {
+    const pd_event_header *header = shape->header;
+    chunk->shape = shape;
+    chunk->event_flags = event_flags;
+    chunk->flags = event_flags | (job->trace->has_wide_tids ? PD_HAS_WIDE_TID : 0) |
+                   (header && header->activity_at ? PD_HAS_ACTIVITY : 0) |
+                   (header && header->related_activity_at ? PD_HAS_RELATED_ACTIVITY : 0);
+    chunk->kept.pools.keeps_bytes = true;
+}
+
+/* A table keeps its room for the next chunk, so what is held only grows. */
+static bool is_full(tables_sink *sink, table *chunk) {
+    size_t size = chunk->rows.count * sizeof(row) + chunk->kept.values.count * sizeof(uint64_t) +
+                  chunk->kept.pools.bytes.size;
+    if (size > chunk->size) {
+        sink->held += size - chunk->size;
+        chunk->size = size;
+    }
+    return chunk->rows.count >= MOST_ROWS || size >= MOST_BYTES;
 }
 
 static pd_step write_rows(pd_sink *base, pd_job *job, pd_event_run *events) {
     tables_sink *sink = (tables_sink *)base;
     pd_step step = sink->held > MOST_HELD ? flush_tables(base, job, false) : PD_STEP_CONTINUE;
     if (step != PD_STEP_CONTINUE) return step;
-    while (events->next < events->end) {
-        const pd_event *event = events->next;
-        uint32_t flags = decode(sink, job, event);
-        size_t index = 2 * (size_t)event->shape->index + !!(flags & PD_HAS_FAULT);
-        if (!pd_array_cover(&sink->tables, index)) return pd_task_out_of_memory(&job->task);
-        table *chunk = &sink->tables.items[index];
-        if (PD_UNLIKELY(flags != chunk->flags && chunk->rows.count))
-            return write_chunk(sink, job, chunk);
-        chunk->shape = event->shape;
-        chunk->flags = flags;
-        if (!add_row(sink, job, chunk, event)) return pd_task_out_of_memory(&job->task);
-        events->next++;
-        size_t size = chunk->rows.count * sizeof(row) +
-                      chunk->kept.values.count * sizeof(uint64_t) + chunk->kept.store.size;
-        /* A table keeps its room for the next chunk. */
-        if (size > chunk->size) {
-            sink->held += size - chunk->size;
-            chunk->size = size;
+    if (!pd_array_cover(&sink->tables, 2 * job->trace->shapes.count))
+        return pd_task_out_of_memory(&job->task);
+    for (const pd_event *event = events->next, *end = events->end; event < end;) {
+        const pd_shape_plan *plan = pd_shape_plan_of(&sink->plans, event->shape);
+        if (!plan) return pd_task_out_of_memory(&job->task);
+        uint32_t flags = event->flags;
+        table *chunk = &sink->tables.items[2 * (size_t)plan->index];
+        if (PD_UNLIKELY(!pd_job_decode(job, plan->fields.schema, event, NULL))) {
+            flags |= PD_HAS_FAULT;
+            chunk++;
         }
-        if (chunk->rows.count == MOST_ROWS || size >= MOST_BYTES)
+        if (plan->details.schema) flags |= decode_details(sink, job, plan->details.schema, event);
+        if (PD_UNLIKELY(flags != chunk->event_flags)) {
+            if (chunk->rows.count) return write_chunk(sink, job, chunk);
+            begin_chunk(job, chunk, event->shape, flags);
+        }
+        if (!add_row(sink, job, chunk, plan, event)) return pd_task_out_of_memory(&job->task);
+        events->next = ++event;
+        if (chunk->rows.count % CHECK_INTERVAL == 0 && is_full(sink, chunk))
             return write_chunk(sink, job, chunk);
     }
     return PD_STEP_CONTINUE;
@@ -214,6 +245,7 @@ static void free_sink(pd_sink *base) {
     pd_array_free(&sink->tables);
     pd_array_free(&sink->cursors);
     pd_values_free(&sink->details);
+    pd_shape_plans_free(&sink->plans);
     pd_column_writer_free(&sink->writer);
     free(sink);
 }

@@ -1,6 +1,5 @@
 #include "output/value_tape.h"
 
-#include "base/simd.h"
 #include "base/utf8.h"
 #include "model/value_text.h"
 
@@ -20,7 +19,8 @@ static uint64_t committed_slot(pd_buffer *pool, const uint8_t *end) {
     return range_slot(start, pool->size);
 }
 
-static uint64_t wide_text_slot(pd_tape_pools *pools, pd_bytes text) {
+PD_COLD uint64_t wide_text_slot(pd_tape_pools *pools, const uint8_t *data, size_t size) {
+    pd_bytes text = {data, size};
     uint8_t *at = pd_buffer_reserve(&pools->wide, 3 * text.size);
     if (!at) return 0;
     uint32_t start = pools->wide_length;
@@ -33,7 +33,7 @@ static uint64_t wide_text_slot(pd_tape_pools *pools, pd_bytes text) {
     return range_slot(~start, pools->wide_length);
 }
 
-static uint64_t text_slot(pd_tape_pools *pools, pd_bytes text) {
+PD_HOT_INLINE uint64_t text_slot(pd_tape_pools *pools, pd_bytes text) {
     uint8_t *at = pd_buffer_reserve(&pools->ascii, text.size);
     if (!at) return 0;
     for (size_t done = 0; done < text.size; done += 16) {
@@ -41,7 +41,7 @@ static uint64_t text_slot(pd_tape_pools *pools, pd_bytes text) {
         pd_vector_store(at + done, bytes);
         uint32_t high_bits = pd_vector_mask(bytes);
         if (high_bits && done + (size_t)__builtin_ctz(high_bits) < text.size) {
-            return wide_text_slot(pools, text);
+            return wide_text_slot(pools, text.data, text.size);
         }
     }
     return committed_slot(&pools->ascii, at + text.size);
@@ -49,6 +49,7 @@ static uint64_t text_slot(pd_tape_pools *pools, pd_bytes text) {
 
 PD_HOT_INLINE uint64_t slot_of(pd_tape_pools *pools, pd_kind kind, pd_value value) {
     if (kind < PD_KIND_TEXT) return value.u;
+    if (pools->keeps_bytes) kind = PD_KIND_BYTES;
     if (kind == PD_KIND_TEXT) return text_slot(pools, value.bytes);
     pd_buffer *pool = kind == PD_KIND_BYTES ? &pools->bytes : &pools->ascii;
     uint8_t *at = pd_buffer_reserve(pool, value.bytes.size + PD_SCALAR_ROOM);
@@ -92,6 +93,55 @@ const pd_value *pd_tape_write_field(pd_tape_pools *pools, const pd_field *field,
 void pd_tape_write_fields(pd_tape_pools *pools, const pd_schema *schema, const pd_value *values,
                           uint64_t *slots) {
     write_fields(pools, schema->fields, schema->field_count, values, &slots);
+}
+
+typedef struct {
+    PD_ARRAY(pd_tape_step) steps;
+    size_t needed; /* Steps after these would only pass over numbers. */
+    uint32_t gap;
+} planning;
+
+static bool plan_fields(planning *plan, const pd_field *fields, size_t count) {
+    for (const pd_field *field = fields; field < fields + count; field++) {
+        if (!field->is_array && field->kind < PD_KIND_TEXT) {
+            plan->gap++;
+        } else if (!field->is_array && field->kind == PD_KIND_STRUCT) {
+            if (!plan_fields(plan, field->members, field->member_count)) return false;
+        } else {
+            if (!pd_array_push(&plan->steps, (pd_tape_step){field, plan->gap})) return false;
+            if (field->kind >= PD_KIND_TEXT) plan->needed = plan->steps.count;
+            plan->gap = 0;
+        }
+    }
+    return true;
+}
+
+bool pd_tape_plan_init(pd_tape_plan *plan, const pd_schema *schema, pd_arena *arena) {
+    planning draft = {0};
+    bool is_planned = plan_fields(&draft, schema->fields, schema->field_count);
+    plan->steps = is_planned ? pd_arena_new(arena, pd_tape_step, draft.needed) : NULL;
+    plan->count = plan->steps ? (uint32_t)draft.needed : 0;
+    if (plan->count) memcpy(plan->steps, draft.steps.items, plan->count * sizeof *plan->steps);
+    pd_array_free(&draft.steps);
+    return plan->steps != NULL;
+}
+
+void pd_tape_convert(pd_tape_pools *pools, const pd_tape_plan *plan, const pd_value *values,
+                     uint64_t *slots) {
+    size_t at = 0;
+    for (const pd_tape_step *step = plan->steps, *end = step + plan->count; step < end; step++) {
+        const pd_field *field = step->field;
+        at += step->gap;
+        if (!field->is_array && field->kind != PD_KIND_VARIANT) {
+            slots[at] = slot_of(pools, field->kind, values[at]);
+            at++;
+        } else if (field->kind < PD_KIND_TEXT) {
+            at += 1 + (size_t)values[at].u;
+        } else {
+            uint64_t *slot = slots + at;
+            at = (size_t)(write_fields(pools, field, 1, values + at, &slot) - values);
+        }
+    }
 }
 
 void pd_tape_finish(pd_tape_pools *pools, pd_buffer *out) {

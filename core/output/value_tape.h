@@ -3,6 +3,7 @@
 #ifndef PD_OUTPUT_VALUE_TAPE_H
 #define PD_OUTPUT_VALUE_TAPE_H
 
+#include "base/simd.h"
 #include "model/schema.h"
 
 /* All zeros is empty. ASCII is kept apart because JavaScript decodes and stores it faster. */
@@ -11,6 +12,7 @@ typedef struct {
     pd_buffer wide;
     pd_buffer bytes;
     uint32_t wide_length; /* In UTF-16 units, which is how JavaScript counts. */
+    bool keeps_bytes;     /* Then every text goes to `bytes` as it is, to be converted later. */
 } pd_tape_pools;
 
 void pd_tape_pools_free(pd_tape_pools *pools);
@@ -29,6 +31,35 @@ const pd_value *pd_tape_write_field(pd_tape_pools *pools, const pd_field *field,
 /* Writes one slot for each of the values that `schema` decoded. */
 void pd_tape_write_fields(pd_tape_pools *pools, const pd_schema *schema, const pd_value *values,
                           uint64_t *slots);
+
+/* A field whose slots are not its values as they are, or whose length varies before such a one. */
+typedef struct {
+    const pd_field *field;
+    uint32_t gap; /* The values between the last step's and this one's. */
+} pd_tape_step;
+
+typedef struct {
+    pd_tape_step *steps;
+    uint32_t count;
+} pd_tape_plan;
+
+/* False when out of memory. */
+bool pd_tape_plan_init(pd_tape_plan *plan, const pd_schema *schema, pd_arena *arena);
+void pd_tape_convert(pd_tape_pools *pools, const pd_tape_plan *plan, const pd_value *values,
+                     uint64_t *slots);
+
+/* pd_tape_write_fields() for many events of one schema. `slots` needs PD_PADDING. */
+PD_HOT_INLINE void pd_tape_write_planned(pd_tape_pools *pools, const pd_tape_plan *plan,
+                                         const pd_values *values, uint64_t *slots) {
+    const pd_value *from = values->tape.items;
+    size_t count = values->tape.count;
+    if (sizeof *from == sizeof *slots) {
+        pd_copy_padded_long((uint8_t *)slots, (const uint8_t *)from, count * sizeof *slots);
+    } else {
+        for (size_t i = 0; i < count; i++) slots[i] = from[i].u;
+    }
+    if (plan->count) pd_tape_convert(pools, plan, from, slots);
+}
 
 /* Appends the pools to the slots in `out`, and empties them. */
 void pd_tape_finish(pd_tape_pools *pools, pd_buffer *out);

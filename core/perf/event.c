@@ -56,7 +56,7 @@ bool pd_perf_restore(pd_trace *trace, pd_bytes record, uint64_t time, pd_event *
     if (record.size < PD_RECORD_HEADER_SIZE) return false;
     bool is_read = false;
     if (pd_load_u32(record.data, perf->swap) == PD_RECORD_SAMPLE) {
-        const pd_attr *attr = pd_attr_of_sample(perf, record, perf->swap);
+        const pd_attr *attr = pd_attr_of_sample(perf, record);
         is_read = attr && record.size >= attr->sample.size &&
                   pd_read_sample(attr, record, time, perf->swap, event) != PD_SAMPLE_LACKS_MEMORY;
     } else {

@@ -44,6 +44,15 @@ pd_framing pd_frame_record(pd_bytes bytes, bool swap, pd_record_frame *frame) {
     return frame->size <= bytes.size ? PD_FRAME_WHOLE : PD_FRAME_PARTIAL;
 }
 
+pd_attr *pd_attr_of_sample(const pd_perf *perf, pd_bytes record) {
+    if (perf->trace->types.count == 0) return NULL;
+    size_t id_at = pd_sample_id_offset(perf);
+    bool has_id = id_at && id_at + sizeof(uint64_t) <= record.size;
+    uint64_t id = has_id ? pd_load_u64(record.data + id_at, perf->swap) : 0;
+    pd_attr *attr = has_id ? pd_perf_attr_by_id(perf, id) : NULL;
+    return attr || id ? attr : pd_perf_attr(perf, 0);
+}
+
 pd_attr *pd_attr_of_trailer(const pd_perf *perf, uint32_t type, pd_bytes record) {
     if (!pd_is_kernel_record(type) || perf->trace->types.count == 0) return NULL;
     pd_attr *attr = pd_perf_attr(perf, 0);
@@ -60,7 +69,7 @@ static bool is_believable(const pd_perf *perf, const pd_record_frame *frame, con
     if (frame->type == PD_RECORD_FINISHED_ROUND) return frame->size == PD_RECORD_HEADER_SIZE;
     if (pd_is_kernel_record(frame->type) && frame->size % sizeof(uint32_t)) return false;
     if (frame->type != PD_RECORD_SAMPLE) return frame->size > PD_RECORD_HEADER_SIZE;
-    const pd_attr *attr = pd_attr_of_sample(perf, (pd_bytes){at, (size_t)frame->size}, perf->swap);
+    const pd_attr *attr = pd_attr_of_sample(perf, (pd_bytes){at, (size_t)frame->size});
     return attr && frame->size >= attr->sample.size;
 }
 

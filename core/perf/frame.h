@@ -25,18 +25,14 @@ static inline bool pd_is_kernel_record(uint32_t type) {
     return type < PD_RECORD_FIRST_OF_PERF;
 }
 
-/* NULL for an id that no attr has. perf requires all attrs to put the id in one place. */
-PD_HOT_INLINE pd_attr *pd_attr_of_sample(const pd_perf *perf, pd_bytes record, bool swap) {
-    if (PD_UNLIKELY(perf->trace->types.count == 0)) return NULL;
-    pd_attr *first = pd_perf_attr(perf, 0);
-    size_t id_at = first->sample.id;
-    if (perf->trace->types.count == 1 || !id_at || id_at + sizeof(uint64_t) > record.size) {
-        return first;
-    }
-    uint64_t id = pd_load_u64(record.data + id_at, swap);
-    pd_attr *attr = pd_perf_attr_by_id(perf, id);
-    return PD_LIKELY(attr || id) ? attr : first;
+/* Where samples say which attr they belong to, which perf requires to be one place for all; 0 where
+ * they all belong to the first. */
+static inline size_t pd_sample_id_offset(const pd_perf *perf) {
+    return perf->trace->types.count > 1 ? pd_perf_attr(perf, 0)->sample.id : 0;
 }
+
+/* NULL for an id that no attr has. */
+pd_attr *pd_attr_of_sample(const pd_perf *perf, pd_bytes record);
 
 /* The attr whose sample_id ends a record that is no sample; NULL when it has none. */
 pd_attr *pd_attr_of_trailer(const pd_perf *perf, uint32_t type, pd_bytes record);

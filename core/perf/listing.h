@@ -8,9 +8,20 @@ typedef struct {
     /* The record's time. One that has none takes the key before it, and a kernel record one more,
      * so that a thread's new name or map still counts from that place in the file. */
     uint64_t key;
-    uint32_t offset;     /* In its segment. */
-    const pd_attr *attr; /* Of a sample; NULL for any other record. */
+    uint32_t offset;      /* In its segment. */
+    uint16_t sample_size; /* 0 for any other record. */
+    uint16_t attr_index;
 } pd_entry;
+
+/* What listing needs of the attr that an id last led to. */
+typedef struct {
+    uint64_t id;
+    uint16_t attr_index;
+    uint8_t least_size; /* 0 while unused. */
+    uint8_t time_at;
+} pd_known_id;
+
+enum { PD_KNOWN_ID_COUNT = 1024 };
 
 typedef struct {
     const pd_perf *perf;
@@ -20,6 +31,7 @@ typedef struct {
     uint64_t unknown_ids;
     uint64_t short_samples;
     PD_ARRAY(pd_entry) entries;
+    pd_known_id known[PD_KNOWN_ID_COUNT]; /* By the low bits: the kernel counts ids up. */
 } pd_listing;
 
 /* Makes room for the entries of `size` more bytes. False when out of memory. */
@@ -32,11 +44,21 @@ size_t pd_list_samples(pd_listing *listing, pd_bytes segment, size_t at, size_t 
 /* Gives any other whole record its key, and an entry where all records are wanted. */
 void pd_list_record(pd_listing *listing, pd_bytes segment, size_t at, const pd_record_frame *frame);
 
-/* Lists a segment of whole records again. False when out of memory. */
-bool pd_list_segment(pd_listing *listing, pd_bytes segment);
+/* Lists a segment of whole records again, changing nothing but the entries. False when out of
+ * memory. */
+bool pd_list_again(pd_listing *listing, pd_bytes segment, uint64_t key_before);
 
-/* Moves the entries to an allocation of their own; with `sorted`, by key, ties in file order. NULL
+typedef struct {
+    uint64_t least;
+    uint64_t greatest;
+    bool is_sorted;
+} pd_key_range;
+
+/* Looks over the entries of a whole segment, and brings `greatest_key` up to date. */
+pd_key_range pd_listing_survey(pd_listing *listing);
+
+/* Moves the entries to an allocation of their own. Sorting is by key, with ties in file order. NULL
  * when out of memory. */
-pd_entry *pd_listing_take(pd_listing *listing, bool sorted);
+pd_entry *pd_listing_take(pd_listing *listing, bool must_sort);
 
 #endif

@@ -2,8 +2,9 @@
 
 #include "base/heap.h"
 
-/* Bytes in blocks. Parking costs a second read, and for a stream or compressed data a write too. */
-enum { BUDGET = 48 << 20, MOST_LOADED = 1 << 30 };
+/* Bytes in blocks. Reading a cached file again costs less than touching new memory. A stream or
+ * compressed data must be written first, and a Blob is slow to read. */
+enum { SMALL_BUDGET = 2 << 20, BUDGET = 48 << 20, MOST_LOADED = 1 << 30, MOST_ENTRIES = 1 << 20 };
 
 static inline bool is_before(const pd_turn *a, const pd_turn *b) {
     if (PD_UNLIKELY(a->key == b->key)) return a->segment->arrival < b->segment->arrival;
@@ -14,36 +15,45 @@ PD_DEFINE_HEAP(turns, pd_turn, is_before)
 
 static void unload(pd_segment *segment) {
     pd_block_release(segment->scanned.block);
-    free(segment->entries);
     segment->scanned.block = NULL;
-    segment->next = segment->end = segment->entries = NULL;
 }
 
-static void free_segments(pd_segment *segment) {
+static void free_segments(pd_merge *merge, pd_segment *segment) {
     while (segment) {
         pd_segment *next = segment->next_spent;
         unload(segment);
+        if (segment->entries) merge->entry_count -= (size_t)(segment->end - segment->entries);
+        free(segment->entries);
         free(segment);
         segment = next;
     }
 }
 
 void pd_merge_free(pd_merge *merge) {
-    for (size_t i = 0; i < merge->turns.count; i++) free_segments(merge->turns.items[i].segment);
-    free_segments(merge->spent);
+    for (size_t i = 0; i < merge->turns.count; i++)
+        free_segments(merge, merge->turns.items[i].segment);
+    free_segments(merge, merge->spent);
     pd_array_free(&merge->turns);
 }
 
-static bool take_entries(const pd_merge *merge, pd_segment *segment, pd_listing *listing) {
+static bool take_entries(pd_merge *merge, pd_segment *segment) {
+    pd_listing *listing = &merge->scanner->listing;
     size_t count = listing->entries.count;
-    segment->next = segment->entries = pd_listing_take(listing, !merge->file_order);
-    segment->end = segment->entries ? segment->entries + count : NULL;
-    return segment->entries != NULL;
+    bool must_sort = !merge->file_order && !segment->scanned.keys.is_sorted;
+    segment->next = segment->entries = pd_listing_take(listing, must_sort);
+    if (!segment->entries) return false;
+    segment->end = segment->entries + count;
+    merge->entry_count += count;
+    return true;
+}
+
+static bool can_read_again(const pd_merge *merge, const pd_scanned *scanned) {
+    return merge->scanner->perf->trace->is_seekable && scanned->position != PD_NO_POSITION;
 }
 
 static pd_step park(pd_merge *merge, pd_task *task, pd_segment *segment) {
     const pd_scanned *scanned = &segment->scanned;
-    if (merge->scanner->perf->trace->is_seekable && scanned->position != PD_NO_POSITION) {
+    if (can_read_again(merge, scanned)) {
         segment->parked_part = (int32_t)(scanned->position >> PD_POSITION_PART_SHIFT);
         segment->parked_offset = pd_position_offset(scanned->position);
         unload(segment);
@@ -60,19 +70,18 @@ static pd_step park(pd_merge *merge, pd_task *task, pd_segment *segment) {
 pd_step pd_merge_add(pd_merge *merge, pd_task *task, const pd_scanned *scanned) {
     pd_scanner *scanner = merge->scanner;
     if (scanner->listing.entries.count == 0) return PD_STEP_CONTINUE;
-    pd_segment *segment = pd_array_reserve(&merge->turns, 1) ? calloc(1, sizeof *segment) : NULL;
-    if (!segment || !take_entries(merge, segment, &scanner->listing)) {
-        free(segment);
-        return pd_task_out_of_memory(task);
-    }
-    segment->scanned = *scanned;
-    segment->greatest_key = scanner->listing.greatest_key;
-    segment->arrival = scanner->scanned_size;
+    pd_segment *segment = pd_array_reserve(&merge->turns, 1) ? malloc(sizeof *segment) : NULL;
+    if (!segment) return pd_task_out_of_memory(task);
+    *segment = (pd_segment){.scanned = *scanned, .arrival = scanner->scanned_size};
     scanned->block->references++;
     merge->turns.items[merge->turns.count++] =
-        (pd_turn){merge->file_order ? 0 : segment->next->key, segment};
+        (pd_turn){merge->file_order ? 0 : scanned->keys.least, segment};
     turns_rise(merge->turns.items, merge->turns.count);
-    return scanner->block_total > BUDGET ? park(merge, task, segment) : PD_STEP_CONTINUE;
+    bool is_cheap = can_read_again(merge, scanned) && scanner->perf->trace->is_quick_to_read;
+    bool must_park = scanner->block_total > (is_cheap ? SMALL_BUDGET : BUDGET);
+    bool keeps_entries = !must_park || merge->entry_count < MOST_ENTRIES;
+    if (keeps_entries && !take_entries(merge, segment)) return pd_task_out_of_memory(task);
+    return must_park ? park(merge, task, segment) : PD_STEP_CONTINUE;
 }
 
 static pd_step load(pd_merge *merge, pd_task *task, pd_segment *segment) {
@@ -92,18 +101,16 @@ static pd_step load(pd_merge *merge, pd_task *task, pd_segment *segment) {
 }
 
 static bool finish_loading(pd_merge *merge, pd_task *task, pd_segment *segment) {
-    /* The scanner's listing lends its room, which is free between scans. */
-    pd_listing *shared = &merge->scanner->listing;
-    pd_listing listing = *shared;
-    listing.key = segment->scanned.key_before;
-    listing.entries.count = 0;
-    bool is_whole = task->request.received == segment->scanned.bytes.size;
-    bool is_listed = is_whole && pd_list_segment(&listing, segment->scanned.bytes) &&
-                     take_entries(merge, segment, &listing);
-    shared->entries = listing.entries;
-    if (is_whole && !is_listed) return pd_fail_out_of_memory(&task->error);
-    return segment->next != segment->end || pd_fail(&task->error, "io", segment->parked_offset,
-                                                    "The file changed while it was read.");
+    const pd_scanned *scanned = &segment->scanned;
+    bool is_whole = task->request.received == scanned->bytes.size;
+    if (is_whole && !segment->entries) {
+        bool is_listed =
+            pd_list_again(&merge->scanner->listing, scanned->bytes, scanned->key_before);
+        if (!is_listed || !take_entries(merge, segment)) return pd_fail_out_of_memory(&task->error);
+    }
+    if (is_whole && segment->next != segment->end) return true;
+    return pd_fail(&task->error, "io", segment->parked_offset,
+                   "The file changed while it was read.");
 }
 
 bool pd_merge_resume(pd_merge *merge, pd_task *task) {
@@ -114,7 +121,7 @@ bool pd_merge_resume(pd_merge *merge, pd_task *task) {
 }
 
 void pd_merge_forget_picks(pd_merge *merge) {
-    free_segments(merge->spent);
+    free_segments(merge, merge->spent);
     merge->spent = NULL;
 }
 
@@ -125,15 +132,22 @@ pd_step pd_merge_pick(pd_merge *merge, pd_task *task, uint64_t limit, pd_pick *p
     pd_pick *pick = picks;
     for (const pd_pick *end = picks + capacity; pick < end && merge->turns.count > 0;) {
         pd_segment *segment = turns->segment;
-        if ((file_order ? segment->greatest_key : turns->key) > limit) break;
-        const pd_entry *entry = segment->next;
-        if (PD_UNLIKELY(!entry)) {
+        if ((file_order ? segment->scanned.keys.greatest : turns->key) > limit) break;
+        if (PD_UNLIKELY(!segment->scanned.block)) {
             if (pick > picks) break;
             *count = 0;
             return load(merge, task, segment);
         }
-        *pick++ = (pd_pick){entry->key, entry->attr, segment, entry->offset};
-        segment->next = ++entry;
+        /* The segment goes on until it reaches the key of one of its two children. */
+        size_t waiting = merge->turns.count - 1;
+        uint64_t bound = waiting ? PD_MIN(turns[1].key, turns[PD_MIN(waiting, 2)].key) : limit;
+        bound = file_order ? UINT64_MAX : PD_MIN(bound, limit);
+        const pd_entry *entry = segment->next;
+        const pd_entry *last = entry + PD_MIN(segment->end - entry, end - pick);
+        do {
+            *pick++ = (pd_pick){entry++, segment};
+        } while (entry < last && entry->key < bound);
+        segment->next = entry;
         if (PD_UNLIKELY(entry == segment->end)) {
             segment->next_spent = merge->spent;
             merge->spent = segment;

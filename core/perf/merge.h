@@ -8,10 +8,9 @@
 typedef struct pd_segment pd_segment;
 struct pd_segment {
     pd_scanned scanned; /* Its block is NULL while it is parked. */
-    pd_entry *entries;
+    pd_entry *entries;  /* A parked segment may have dropped these too. */
     const pd_entry *next;
     const pd_entry *end;
-    uint64_t greatest_key;
     uint64_t arrival; /* How much had been scanned at its end. */
     uint64_t parked_offset;
     int32_t parked_part;
@@ -25,10 +24,8 @@ typedef struct {
 
 /* A record whose turn has come. It lives until pd_merge_forget_picks(). */
 typedef struct {
-    uint64_t key;
-    const pd_attr *attr;
+    const pd_entry *entry;
     const pd_segment *segment;
-    uint32_t offset;
 } pd_pick;
 
 typedef struct {
@@ -39,6 +36,7 @@ typedef struct {
     pd_segment *parking; /* Being written to the spill. */
     pd_segment *loading;
     uint64_t spill_size;
+    size_t entry_count;
 } pd_merge;
 
 void pd_merge_free(pd_merge *merge);

@@ -33,11 +33,12 @@ static pd_step release(perf_reader *reader, uint64_t limit) {
 
 static void count_late(perf_reader *reader, const pd_scanned *segment) {
     const pd_listing *listing = &reader->scanner.listing;
+    if (segment->keys.least >= reader->limit) return;
     uint64_t late = 0;
     for (size_t i = 0; i < listing->entries.count; i++) {
         const pd_entry *entry = &listing->entries.items[i];
-        if (PD_UNLIKELY(entry->key < reader->limit))
-            late += entry->attr && entry->attr->sample.time;
+        late += entry->key < reader->limit && entry->sample_size &&
+                pd_perf_attr(reader->perf, entry->attr_index)->sample.time;
     }
     pd_warn(reader->base.warnings, "late-events", late, pd_position_offset(segment->position),
             "Some samples were written too late to be put in time order. They are all there, each "
@@ -79,14 +80,15 @@ static verdict join_user_frames(perf_reader *reader, const pd_pick *pick, pd_eve
     pd_bytes merged = pd_deferred_merge(&reader->deferred, event, cookie);
     if (reader->deferred.merged.failed) pd_fail_out_of_memory(&reader->base.task->error);
     if (merged.size == 0) return GO_ON;
-    pd_read_sample(pick->attr, merged, pick->key, swap, event);
+    pd_read_sample(pd_perf_attr(reader->perf, pick->entry->attr_index), merged, event->time, swap,
+                   event);
     event->position = PD_NO_POSITION;
     /* The next merge would overwrite this one. */
     return STOP_AFTER;
 }
 
-static verdict mend_sample(perf_reader *reader, const pd_pick *pick, pd_sample_state state,
-                           pd_event *event) {
+PD_COLD verdict mend_sample(perf_reader *reader, const pd_pick *pick, pd_sample_state state,
+                            pd_event *event) {
     if (state == PD_SAMPLE_HAS_COOKIE) return join_user_frames(reader, pick, event);
     if (state == PD_SAMPLE_LACKS_MEMORY) {
         pd_fail_out_of_memory(&reader->base.task->error);
@@ -97,13 +99,14 @@ static verdict mend_sample(perf_reader *reader, const pd_pick *pick, pd_sample_s
     return GO_ON;
 }
 
-static pd_sample_state read_other(perf_reader *reader, const pd_pick *pick, pd_event *event) {
+PD_COLD pd_sample_state read_other(perf_reader *reader, const pd_pick *pick, pd_event *event) {
     pd_bytes segment = pick->segment->scanned.bytes;
-    pd_bytes record = {segment.data + pick->offset, segment.size - pick->offset};
+    pd_bytes record = {segment.data + pick->entry->offset, segment.size - pick->entry->offset};
     pd_record_frame frame;
-    pd_frame_record(record, reader->perf->swap, &frame);
-    record.size = (size_t)frame.size;
-    bool is_read = pd_read_other_record(reader->perf, record, pick->key, event);
+    bool is_whole = pd_frame_record(record, reader->perf->swap, &frame) == PD_FRAME_WHOLE;
+    /* It was whole when it was listed, unless the file has changed since. */
+    record.size = is_whole ? (size_t)frame.size : PD_RECORD_HEADER_SIZE;
+    bool is_read = pd_read_other_record(reader->perf, record, pick->entry->key, event);
     return is_read ? PD_SAMPLE_IS_WHOLE : PD_SAMPLE_LACKS_MEMORY;
 }
 
@@ -111,16 +114,18 @@ PD_HOT_INLINE size_t make_events(perf_reader *reader, pd_event *events, size_t c
                                  bool swap) {
     const pd_pick *pick = reader->picks + reader->next_pick;
     size_t wanted = PD_MIN(capacity, reader->pick_count - reader->next_pick);
+    pd_event_type *const *types = reader->perf->trace->types.items;
     pd_event *event = events;
     for (const pd_event *end = events + wanted; event < end; event++, pick++) {
         const pd_scanned *segment = &pick->segment->scanned;
-        const uint8_t *at = segment->bytes.data + pick->offset;
-        pd_bytes record = {at, pd_load_u16(at + 6, swap)};
-        pd_sample_state state = PD_LIKELY(pick->attr)
-                                    ? pd_read_sample(pick->attr, record, pick->key, swap, event)
+        const pd_entry *entry = pick->entry;
+        pd_bytes record = {segment->bytes.data + entry->offset, entry->sample_size};
+        pd_sample_state state = PD_LIKELY(record.size)
+                                    ? pd_read_sample((const pd_attr *)types[entry->attr_index],
+                                                     record, entry->key, swap, event)
                                     : read_other(reader, pick, event);
-        event->position = segment->position;
-        if (segment->position != PD_NO_POSITION) event->position += pick->offset;
+        uint64_t position = segment->position;
+        event->position = position + (position == PD_NO_POSITION ? 0 : entry->offset);
         if (PD_LIKELY(state == PD_SAMPLE_IS_WHOLE)) continue;
         verdict next = mend_sample(reader, pick, state, event);
         if (next == GO_ON) continue;

@@ -196,6 +196,7 @@ static pd_step cut_segment(const scan *s, pd_scanned *segment) {
     s->lane->last_size = at - last;
     scanner->scanned_size += at;
     scanner->has_ended |= scanner->prelude_only && scanner->scanned_size > LONGEST_PRELUDE;
+    segment->keys = pd_listing_survey(listing);
     segment->block = s->lane->block;
     segment->bytes = (pd_bytes){bytes.data, at};
     if (!is_inflated(s))

@@ -14,6 +14,7 @@ typedef struct {
     pd_bytes bytes;
     uint64_t position;   /* As in pd_event. */
     uint64_t key_before; /* What the listing had before the first record. */
+    pd_key_range keys;   /* Of its entries. */
     bool ends_round;
 } pd_scanned;
 

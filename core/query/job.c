@@ -3,14 +3,8 @@
 /* Small enough to be still in the processor's cache when the host copies it. */
 enum { OUTPUT_SIZE = 128 << 10 };
 
-const pd_value *pd_job_decode(pd_job *job, const pd_schema *schema, const pd_event *event,
-                              const char **fault) {
-    job->values.tape.count = 0;
-    const char *found = schema->decode(schema, event, &job->values);
-    if (fault) *fault = found;
-    if (PD_LIKELY(!found)) return job->values.tape.items;
-    if (!pd_report_malformed(&job->warnings, event, found)) pd_fail_out_of_memory(&job->task.error);
-    return NULL;
+void pd_job_report(pd_job *job, const pd_event *event, const char *fault) {
+    if (!pd_report_malformed(&job->warnings, event, fault)) pd_fail_out_of_memory(&job->task.error);
 }
 
 static pd_step read_events(pd_job *job) {

@@ -55,9 +55,19 @@ pd_task *pd_job_new(pd_trace *trace, const pd_query *query, pd_sink *sink);
 /* The same over a reader of the caller's, which it owns too, with no filter. */
 pd_task *pd_job_over(pd_trace *trace, pd_reader *reader, pd_sink *sink);
 
+/* Counts what a schema's `decode` found wrong. Lack of memory fails the job. */
+void pd_job_report(pd_job *job, const pd_event *event, const char *fault);
+
 /* The event's values by `schema`, alone on `job->values`' tape. NULL when the event is malformed,
  * which is then counted; `*fault`, if asked for, says why. Lack of memory fails the job. */
-const pd_value *pd_job_decode(pd_job *job, const pd_schema *schema, const pd_event *event,
-                              const char **fault);
+PD_HOT_INLINE const pd_value *pd_job_decode(pd_job *job, const pd_schema *schema,
+                                            const pd_event *event, const char **fault) {
+    job->values.tape.count = 0;
+    const char *found = schema->decode(schema, event, &job->values);
+    if (fault) *fault = found;
+    if (PD_LIKELY(!found)) return job->values.tape.items;
+    pd_job_report(job, event, found);
+    return NULL;
+}
 
 #endif

@@ -10,7 +10,7 @@ export interface Sequence<T> extends Iterable<T>, AsyncIterable<T> {}
 export type Chunks = Sequence<Uint8Array>;
 
 /** @internal */
-export const copyOf = (output: Uint8Array): Uint8Array => output.slice();
+export const copyOf = (output: Uint8Array): Uint8Array => new Uint8Array(output);
 
 /** @internal A task's outputs, each made into an item by `take` while it is still valid. */
 export class Outputs<T> implements Sequence<T> {

@@ -54,7 +54,8 @@ export class ValueTape {
 
   /** Copies `output`, so that the values outlive the core. */
   constructor(output: Uint8Array) {
-    this.buffer = output.slice().buffer;
+    // Unlike `slice()`, this does not first fill the copy with zeros.
+    this.buffer = new Uint8Array(output).buffer;
     this.i32 = new Int32Array(this.buffer);
     this.u64 = new BigUint64Array(this.buffer);
     this.i64 = new BigInt64Array(this.buffer);

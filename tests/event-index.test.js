@@ -7,10 +7,12 @@ import { assertSameList } from './support/lists.js';
 import { example, fixture, scratchDir } from './support/paths.js';
 import { Writer } from './support/writer.js';
 
-const key = (event) => `${event.name} ${event.time} ${event.cpu} ${event.tid} ${event.comm} ${event.text}`;
+const key = (event) =>
+  `${event.name} ${event.time} ${event.cpu} ${event.tid} ${event.comm} ${event.text}`;
 const keysOf = async (index) => (await index.rows(0, Infinity)).map(key);
 const compare = (a, b) => (a < b ? -1 : a > b ? 1 : 0);
-const byTime = (trace) => [...trace.events({ order: 'file' })].sort((a, b) => compare(a.time, b.time));
+const byTime = (trace) =>
+  [...trace.events({ order: 'file' })].sort((a, b) => compare(a.time, b.time));
 
 describe('an index', () => {
   let trace;
@@ -22,9 +24,13 @@ describe('an index', () => {
     all = [...trace];
   });
 
-  const recordings = `zstd-tracepoints zstd-pipe threads-dir overwrite s390x-tracepoints-zstd pid-reuse
+  const recordings =
+    `zstd-tracepoints zstd-pipe threads-dir overwrite s390x-tracepoints-zstd pid-reuse
     eventheader-collect-circular minimal-no-time cut-short stat-record`.split(/\s+/);
-  for (const name of [...recordings.map((each) => `recordings/${each}.data`), 'mono/heap_shots.mprof.gz']) {
+  for (const name of [
+    ...recordings.map((each) => `recordings/${each}.data`),
+    'mono/heap_shots.mprof.gz',
+  ]) {
     it(`has the events of ${name} in time order`, async () => {
       const opened = await open(fixture(name));
       assertSameList(await keysOf(await opened.index()), byTime(opened).map(key));
@@ -38,38 +44,69 @@ describe('an index', () => {
       const whole = await (await open(source)).index();
       assertSameList(await keysOf(whole), expected.map(key));
       const narrowed = await whole.narrow({ where: 'next_pid > 0' });
-      assertSameList(await keysOf(narrowed), expected.filter(({ fields }) => fields.next_pid > 0).map(key));
+      assertSameList(
+        await keysOf(narrowed),
+        expected.filter(({ fields }) => fields.next_pid > 0).map(key),
+      );
     }
   });
 
   it('keeps the records of two indexes that are built at once', async () => {
     const bytes = readFileSync(fixture('mono/calls_threads.mprof.gz'));
     const opened = await open(new Blob([bytes]));
-    const both = await Promise.all(['mono:enter', 'mono:exit'].map((name) => opened.index({ name })));
+    const both = await Promise.all(
+      ['mono:enter', 'mono:exit'].map((name) => opened.index({ name })),
+    );
     const lasts = await Promise.all(both.map((each) => each.rows(each.length - 1, 1)));
-    assert.deepEqual(both.map(({ length }) => length), [69_929, 69_919]);
-    assert.deepEqual(lasts.flat().map(({ name }) => name), ['mono:enter', 'mono:exit']);
+    assert.deepEqual(
+      both.map(({ length }) => length),
+      [69_929, 69_919],
+    );
+    assert.deepEqual(
+      lasts.flat().map(({ name }) => name),
+      ['mono:enter', 'mono:exit'],
+    );
   });
 
   it('sorts any times exactly, however late, with ties in file order', async () => {
     const time = fc.oneof(fc.bigInt(1n, 8n), fc.bigInt(1n, 2n ** 64n - 2n));
-    const property = fc.asyncProperty(fc.array(time, { size: 'large' }), time, async (times, sought) => {
-      const writer = new Writer({ attrs: [{ sample: ['ip', 'tid', 'time'] }] });
-      const records = times.flatMap((each, pid) => [writer.sample({ pid, time: each }), writer.round()]);
-      const sorted = await (await open(writer.file([writer.round(), ...records]))).index();
-      const expected = times.map((each, pid) => [each, pid]).sort(([a], [b]) => compare(a, b));
-      assert.deepEqual((await sorted.rows(0, 1e6)).map((event) => [event.time, event.pid]), expected);
-      assert.equal(sorted.rowAt(sought), times.filter((each) => each < sought).length);
-    });
+    const property = fc.asyncProperty(
+      fc.array(time, { size: 'large' }),
+      time,
+      async (times, sought) => {
+        const writer = new Writer({ attrs: [{ sample: ['ip', 'tid', 'time'] }] });
+        const records = times.flatMap((each, pid) => [
+          writer.sample({ pid, time: each }),
+          writer.round(),
+        ]);
+        const sorted = await (await open(writer.file([writer.round(), ...records]))).index();
+        const expected = times.map((each, pid) => [each, pid]).sort(([a], [b]) => compare(a, b));
+        assert.deepEqual(
+          (await sorted.rows(0, 1e6)).map((event) => [event.time, event.pid]),
+          expected,
+        );
+        assert.equal(sorted.rowAt(sought), times.filter((each) => each < sought).length);
+      },
+    );
     await fc.assert(property, { seed: 7, numRuns: 40 });
   });
 
   it('gives any range of rows, cut at the end', async () => {
     const row = fc.nat(all.length + 10);
     const property = fc.asyncProperty(row, fc.nat(50), async (start, count) => {
-      assert.deepEqual((await index.rows(start, count)).map(key), all.slice(start, start + count).map(key));
+      assert.deepEqual(
+        (await index.rows(start, count)).map(key),
+        all.slice(start, start + count).map(key),
+      );
     });
-    await fc.assert(property, { seed: 7, numRuns: 40, examples: [[all.length - 1, 5], [2 ** 40, 1]] });
+    await fc.assert(property, {
+      seed: 7,
+      numRuns: 40,
+      examples: [
+        [all.length - 1, 5],
+        [2 ** 40, 1],
+      ],
+    });
     await assert.rejects(index.rows(-1, 1), { code: 'bad-argument' });
     await assert.rejects(index.rows(0), { code: 'bad-argument' });
   });
@@ -87,7 +124,10 @@ describe('an index', () => {
       const expected = Array.from(trace.events({ ...query, cpu: 1 }), key);
       assertSameList(await keysOf(await narrowed.narrow({ cpu: 1 })), expected);
     }
-    await assert.rejects(index.narrow({ where: 'cpu == 0 && nxt_pid == 1' }), { code: 'bad-query', offset: 12 });
+    await assert.rejects(index.narrow({ where: 'cpu == 0 && nxt_pid == 1' }), {
+      code: 'bad-query',
+      offset: 12,
+    });
   });
 
   for (const [field, valueOf] of Object.entries({
@@ -115,14 +155,22 @@ describe('an index', () => {
     before(async () => {
       typed = await (await open(example('eventheader.data'))).index();
       const summaries = await typed.fields();
-      const isPlain = ({ kind, isArray, path: name }) => kind === 'number' && !isArray && /^\w+$/.test(name);
-      columns = summaries.flatMap(({ name, fields }) => fields.filter(isPlain).map((field) => [name, field.path]));
-      assert.equal(summaries.reduce((sum, { count }) => sum + count, 0), typed.length);
+      const isPlain = ({ kind, isArray, path: name }) =>
+        kind === 'number' && !isArray && /^\w+$/.test(name);
+      columns = summaries.flatMap(({ name, fields }) =>
+        fields.filter(isPlain).map((field) => [name, field.path]),
+      );
+      assert.equal(
+        summaries.reduce((sum, { count }) => sum + count, 0),
+        typed.length,
+      );
       assert.ok(columns.length > 15);
     });
 
     const valuesOf = async (rows, field) =>
-      (await rows.rows(0, Infinity)).map(({ fields }) => fields[field]).filter((value) => Number.isFinite(Number(value)));
+      (await rows.rows(0, Infinity))
+        .map(({ fields }) => fields[field])
+        .filter((value) => Number.isFinite(Number(value)));
 
     it('sorts numbers by value', async () => {
       for (const [name, field] of columns) {
@@ -138,10 +186,24 @@ describe('an index', () => {
         for (const options of [{ bins: 2 }, { bins: 30 }, { scale: 'log' }]) {
           const { count, min, max, bins } = await rows.histogram(field, options);
           const place = `${name} ${field} ${JSON.stringify(options)}`;
-          assert.deepEqual([count, `${min}`, `${max}`], [values.length, `${values[0]}`, `${values.at(-1)}`], place);
-          const expected = bins.map(({ from, to }) => values.filter((value) => value >= from && value < to).length);
-          assert.deepEqual(bins.map((bin) => bin.count), expected, place);
-          assert.equal(expected.reduce((sum, each) => sum + each, 0), count, place);
+          assert.deepEqual(
+            [count, `${min}`, `${max}`],
+            [values.length, `${values[0]}`, `${values.at(-1)}`],
+            place,
+          );
+          const expected = bins.map(
+            ({ from, to }) => values.filter((value) => value >= from && value < to).length,
+          );
+          assert.deepEqual(
+            bins.map((bin) => bin.count),
+            expected,
+            place,
+          );
+          assert.equal(
+            expected.reduce((sum, each) => sum + each, 0),
+            count,
+            place,
+          );
           assert.ok(bins.length <= (options.bins ?? Infinity), place);
         }
       }
@@ -160,7 +222,10 @@ describe('an index', () => {
   it('refuses fields that it cannot sort or count', async () => {
     await assert.rejects(index.sort('nxt_pid'), { code: 'bad-query', message: /next_pid/ });
     await assert.rejects(index.sort('a == 1'), { code: 'bad-query' });
-    await assert.rejects(index.histogram('next_comm'), { code: 'bad-query', message: /not a number/ });
+    await assert.rejects(index.histogram('next_comm'), {
+      code: 'bad-query',
+      message: /not a number/,
+    });
     await assert.rejects(index.histogram('next_pid', { bins: 0 }), { code: 'bad-argument' });
   });
 

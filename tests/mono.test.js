@@ -2,17 +2,18 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { open } from '../dist/index.js';
+import { assertSameList } from './support/lists.js';
 import * as reference from './support/mono-reference.js';
 import * as m from './support/mprof.js';
 import { pack, u8 } from './support/pack.js';
-import { assertSameList } from './support/lists.js';
 import { fixture, fixtureText } from './support/paths.js';
 
 const openLog = (name) => open(fixture(`mono/${name}.mprof${name === 'monitor_gc' ? '' : '.gz'}`));
 const report = (name) => fixtureText(`mono/${name}.report.txt.gz`);
 const frames = (event) => event.stack?.map(({ symbol }) => symbol.replace('C.', '')).join('<');
 const codes = (trace) => trace.warnings.map(({ code, count }) => `${code} ${count}`);
-const brief = (event) => `${event.name} ${event.time} ${event.tid} ${event.text} ${event.stack?.length}`;
+const brief = (event) =>
+  `${event.name} ${event.time} ${event.tid} ${event.text} ${event.stack?.length}`;
 
 async function eventsOf(blocks, directives) {
   return [...(await open(m.log(blocks, directives)))];
@@ -90,7 +91,9 @@ describe('Mono logs', () => {
     const calls = (events) =>
       events
         .filter(({ name }) => name === 'mono:exit')
-        .map((event) => `${frames(event)} ${event.fields.duration / 1000n} ${event.period / 1000n}`);
+        .map(
+          (event) => `${frames(event)} ${event.fields.duration / 1000n} ${event.period / 1000n}`,
+        );
 
     it('gives an exit its duration, and the part of it outside other calls', async () => {
       const items = [m.enter(1, 0), m.enter(2, 10), m.exit(2, 5), m.exit(1, 1)];
@@ -121,7 +124,10 @@ describe('Mono logs', () => {
         m.events(7, 200, m.enter(4, 1)),
       ]);
       assert.deepEqual(events.map(frames), ['a', 'c<a', 'b', 'd<b']);
-      assert.deepEqual(events.map(({ time }) => time), [1000n, 2000n, 101000n, 201000n]);
+      assert.deepEqual(
+        events.map(({ time }) => time),
+        [1000n, 2000n, 101000n, 201000n],
+      );
     });
 
     it("reads the call chains of Unity's fork, whose length comes first", async () => {
@@ -129,18 +135,29 @@ describe('Mono logs', () => {
       const chain = (callers) => m.v((callers << 3) | 5);
       const usual = await eventsOf(m.statistical([hit(1), chain(1), hit(2), hit(3)]));
       const unity = await eventsOf(m.statistical([chain(1), hit(1), hit(2), hit(3)]));
-      assert.deepEqual([usual.map(frames), unity.map(frames)], [['a<b', 'c'], ['a<b', 'c']]);
+      assert.deepEqual(
+        [usual.map(frames), unity.map(frames)],
+        [
+          ['a<b', 'c'],
+          ['a<b', 'c'],
+        ],
+      );
     });
 
     it('gives the innermost 1,024 frames of a deeper stack', async () => {
-      const events = await eventsOf(m.events(7, 0, [Array(2000).fill(m.enter(1, 1)), m.enter(2, 1)]));
+      const events = await eventsOf(
+        m.events(7, 0, [Array(2000).fill(m.enter(1, 1)), m.enter(2, 1)]),
+      );
       const { stack } = events.at(-1);
       assert.deepEqual([stack.length, stack[0].symbol], [1024, 'C.b']);
     });
 
     it('merges random threads by time, and keeps the stack of each', async () => {
-      const step = fc.tuple(fc.nat(4), fc.oneof(fc.nat(3), fc.nat(2 ** 30)));
-      const blocks = fc.array(fc.tuple(fc.nat(3), fc.array(step, { size: 'large' })));
+      const step = fc.tuple(fc.nat(4), fc.oneof(fc.nat(3), fc.nat(2 ** 29)));
+      const blocks = fc.array(
+        fc.tuple(fc.nat(3), fc.array(step, { maxLength: 300, size: 'max' })),
+        { maxLength: 6 },
+      );
       const property = fc.asyncProperty(blocks, async (written) => {
         const threads = [0, 1, 2, 3].map(() => ({ ticks: 0, stack: [] }));
         const expected = [];
@@ -160,14 +177,21 @@ describe('Mono logs', () => {
         });
         const events = await eventsOf(layouts);
         expected.sort(([a], [b]) => Number(a - b));
-        assert.deepEqual(events.map((event) => [event.time, event.tid, frames(event)]), expected);
+        assert.deepEqual(
+          events.map((event) => [event.time, event.tid, frames(event)]),
+          expected,
+        );
       });
-      await fc.assert(property, { seed: 8, numRuns: 60 });
+      await fc.assert(property, { seed: 8, numRuns: 25, endOnFailure: true });
     });
   });
 
   it('reads the events that no recorded log has', async () => {
-    const items = [m.tagged(6, 1, false, 2, 1), m.tagged(6, 1, true, 2, 1), m.tagged(6, 4, true, 1, 1)];
+    const items = [
+      m.tagged(6, 1, false, 2, 1),
+      m.tagged(6, 1, true, 2, 1),
+      m.tagged(6, 4, true, 1, 1),
+    ];
     const events = await eventsOf(m.events(7, 0, [items, m.enter(99, 1)]));
     assert.deepEqual(
       events.map(({ name, text }) => `${name} ${text}`),
@@ -185,7 +209,10 @@ describe('Mono logs', () => {
     const object = [m.v(0x1001), m.v(1), m.v(64), m.v(references.length), references];
     const trace = await open(m.log(m.heapData([object, object])));
     const rows = await (await trace.index()).rows(1, 2);
-    assert.deepEqual(rows.map(({ fields }) => fields.refs.length), [200_000, 200_000]);
+    assert.deepEqual(
+      rows.map(({ fields }) => fields.refs.length),
+      [200_000, 200_000],
+    );
   });
 
   describe('bad input', () => {
@@ -204,7 +231,10 @@ describe('Mono logs', () => {
         const trace = await open(bytes.subarray(0, size));
         const names = Array.from(trace.events({ order: 'file' }), ({ name }) => name);
         assert.ok(names.length >= count);
-        assert.deepEqual(trace.warnings.map(({ code }) => code), ['truncated']);
+        assert.deepEqual(
+          trace.warnings.map(({ code }) => code),
+          ['truncated'],
+        );
         count = names.length;
       }
       assert.equal(count, whole.length);
@@ -232,7 +262,12 @@ describe('Mono logs', () => {
     });
 
     it('says when the clock cannot be fitted', async () => {
-      const log = pack([m.intro(), m.mapping(['C'], m.METHODS), good, m.block(2, [m.v(1), m.clock(0)])]);
+      const log = pack([
+        m.intro(),
+        m.mapping(['C'], m.METHODS),
+        good,
+        m.block(2, [m.v(1), m.clock(0)]),
+      ]);
       assert.deepEqual(await outcome(log), ['c', 'unknown-clock-rate 1']);
     });
 

@@ -1,5 +1,7 @@
 #include "mono/decoder.h"
 
+#include "mono/event.h"
+
 void pd_mono_decoder_free(pd_mono_decoder *decoder) {
     pd_buffer_free(&decoder->queue);
     pd_array_free(&decoder->calls);
@@ -16,6 +18,7 @@ uint64_t *pd_mono_emit(pd_mono_decoder *decoder, pd_mono_record record, const ui
     if (!item) return NULL;
     record.lane = decoder->lane;
     item->time = decoder->time;
+    item->subject = pd_mono_subject(decoder->log, &record);
     item->value_count = count;
     item->record = record;
     for (size_t i = 0; values && i < count; i++) item->values[i] = values[i];

@@ -4,13 +4,19 @@
 
 #include "mono/log.h"
 
+static inline const pd_name *pd_mono_subject(const pd_mono *log, const pd_mono_record *record) {
+    if (record->kind == PD_MONO_ENTER) {
+        return log->methods.items[pd_mono_method_id(log, record->id)].full_name;
+    }
+    if (record->kind != PD_MONO_ALLOC) return NULL;
+    return log->classes.items[pd_mono_class_id(log, record->id)].name;
+}
+
 /* `bytes` holds `record` and its values, and need not be aligned. */
 PD_HOT_INLINE void pd_mono_make_event(const pd_mono *log, const pd_mono_record *record,
-                                      pd_bytes bytes, uint64_t time, pd_event *event) {
+                                      pd_bytes bytes, uint64_t time, const pd_name *subject,
+                                      pd_event *event) {
     const pd_mono_shape *shape = &log->shapes[record->kind];
-    const pd_name *subject = NULL;
-    if (record->kind == PD_MONO_ENTER) subject = log->methods.items[record->id].full_name;
-    if (record->kind == PD_MONO_ALLOC) subject = log->classes.items[record->id].name;
     /* Member by member: a whole struct would be cleared first, by a slow memory.fill. */
     event->time = time;
     event->id = 0;

@@ -32,73 +32,82 @@ static uint32_t call_stack(const pd_mono_decoder *decoder) {
     return decoder->calls.items[decoder->calls.count - 1].stack;
 }
 
-PD_HOT_INLINE void advance(pd_mono_decoder *decoder, uint64_t ticks) {
+static void advance(pd_mono_decoder *decoder, uint64_t ticks) {
     decoder->counter += ticks;
     decoder->time = pd_mono_time(decoder->log, decoder->counter);
 }
 
-PD_HOT_INLINE void enter(pd_mono_decoder *decoder, pd_mono_item *item) {
-    uint32_t method = item->record.id;
-    uint32_t stack = pd_mono_push(&decoder->log->stacks, call_stack(decoder),
-                                  pd_mono_method_frame(method, false));
-    pd_mono_call call = {item->time, 0, method, stack};
-    if (!pd_array_push(&decoder->calls, call)) decoder->out_of_memory = true;
+/* These two take the innermost open call, and give the one after the event. */
+PD_HOT_INLINE pd_mono_call *enter(pd_mono *log, pd_mono_call *call, uint32_t method, uint64_t time,
+                                  pd_mono_item *item) {
+    uint32_t stack = pd_mono_push(&log->stacks, call->stack, pd_mono_method_frame(method, false));
+    call[1] = (pd_mono_call){time, 0, method, stack};
     item->value_count = 0;
+    item->subject = log->methods.items[method].full_name;
     item->record.kind = PD_MONO_ENTER;
     item->record.period = 1;
     item->record.stack = stack;
+    return call + 1;
 }
 
 /* Frames that an exception unwound get no exit: their own time goes to the call that does end. An
  * exit with no enter is of a call from before logging began, and so ends every known call too. */
-PD_HOT_INLINE void leave(pd_mono_decoder *decoder, pd_mono_item *item) {
-    pd_mono_call *thread = decoder->calls.items;
-    pd_mono_call *call = thread + decoder->calls.count - 1;
+PD_HOT_INLINE pd_mono_call *leave(pd_mono *log, const pd_mono_call *thread, pd_mono_call *call,
+                                  uint32_t method, uint64_t time, pd_mono_item *item) {
     uint64_t in_callees = call->in_callees;
-    while (PD_UNLIKELY(call > thread && call->method != item->record.id)) {
-        in_callees += (--call)->in_callees;
-    }
+    while (PD_UNLIKELY(call->method != method && call > thread)) in_callees += (--call)->in_callees;
     uint64_t duration = 0;
     if (PD_LIKELY(call > thread)) {
-        duration = item->time - PD_MIN(item->time, call->entered);
+        duration = time - PD_MIN(time, call->entered);
         item->record.stack = call->stack;
         (--call)->in_callees += duration;
     } else {
-        item->record.stack =
-            pd_mono_push(&decoder->log->stacks, 0, pd_mono_method_frame(item->record.id, false));
+        item->record.stack = pd_mono_push(&log->stacks, 0, pd_mono_method_frame(method, false));
     }
-    decoder->calls.count = (size_t)(call - thread) + 1;
     item->value_count = 1;
+    item->subject = NULL;
     item->record.kind = PD_MONO_EXIT;
     item->record.period = duration - PD_MIN(duration, in_callees);
     item->values[0] = duration;
+    return call;
 }
 
-/* Nearly all of a large log is runs of these two, so they are written straight to the queue. */
+/* Nearly all of a large log is runs of these two, so they are written straight to the queue, and
+ * their state is kept in locals. */
 static void decode_calls(pd_mono_decoder *decoder) {
     uint8_t *at = pd_buffer_reserve(&decoder->queue, PD_MONO_QUEUE_SIZE + pd_mono_item_size(1));
-    if (!at) return;
+    if (!at || !pd_array_reserve(&decoder->calls, PD_MONO_QUEUE_SIZE / sizeof(pd_mono_item) + 1)) {
+        decoder->queue.failed = true;
+        return;
+    }
+    pd_mono *log = decoder->log;
     const uint8_t *full = decoder->queue.data + PD_MONO_QUEUE_SIZE;
     pd_cursor cursor = decoder->cursor;
+    uint64_t counter = decoder->counter;
+    pd_mono_call *thread = decoder->calls.items;
+    pd_mono_call *call = thread + decoder->calls.count - 1;
     while (at < full && cursor.left && (*cursor.at & 5) == TYPE_ENTER) {
         unsigned tag = *cursor.at++;
         cursor.left--;
-        uint64_t method = pd_take_varint(&cursor) << 5 | tag >> 3;
-        advance(decoder, pd_take_varint(&cursor));
+        uint32_t method = pd_mono_method_id(log, pd_take_short_varint(&cursor) << 5 | tag >> 3);
+        counter += pd_take_varint(&cursor);
         if (PD_UNLIKELY(cursor.overrun)) break;
+        uint64_t time = pd_mono_time(log, counter);
         pd_mono_item *item = (pd_mono_item *)at;
-        item->time = decoder->time;
+        item->time = time;
         item->record.lane = decoder->lane;
-        item->record.id = pd_mono_method_id(decoder->log, method);
+        item->record.id = method;
         if ((tag & 7) == TYPE_ENTER) {
-            enter(decoder, item);
+            call = enter(log, call, method, time, item);
             at += pd_mono_item_size(0);
         } else {
-            leave(decoder, item);
+            call = leave(log, thread, call, method, time, item);
             at += pd_mono_item_size(1);
         }
     }
     decoder->cursor = cursor;
+    decoder->calls.count = (size_t)(call - thread) + 1;
+    advance(decoder, counter - decoder->counter);
     pd_buffer_commit(&decoder->queue, at);
 }
 

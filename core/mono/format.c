@@ -23,9 +23,7 @@ static bool restore(pd_trace *trace, pd_bytes bytes, uint64_t time, pd_event *ev
         pd_mono_value_count(bytes) < log->shapes[record.kind].value_count) {
         return false;
     }
-    if (record.kind == PD_MONO_ENTER) record.id = pd_mono_method_id(log, record.id);
-    if (record.kind == PD_MONO_ALLOC) record.id = pd_mono_class_id(log, record.id);
-    pd_mono_make_event(log, &record, bytes, time, event);
+    pd_mono_make_event(log, &record, bytes, time, pd_mono_subject(log, &record), event);
     return true;
 }
 
@@ -49,8 +47,7 @@ static void describe(pd_trace *trace, pd_buffer *doc) {
     const pd_mono *log = trace->state;
     describe_bits(doc, "profilerFlags", log->flags, flags, PD_COUNT(flags));
     describe_bits(doc, "directives", log->directives, directives, PD_COUNT(directives));
-    double frequency = 1e9 / log->nanoseconds_per_tick;
-    pd_doc_number(doc, "counterFrequency", frequency < 0x1p53 ? (int64_t)(frequency + 0.5) : 0);
+    pd_doc_number(doc, "counterFrequency", (int64_t)((1000000000ULL << 32) / log->tick_length));
 }
 
 static void describe_type(pd_trace *trace, const pd_event_type *type, pd_buffer *doc) {

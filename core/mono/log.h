@@ -73,7 +73,7 @@ struct pd_mono {
 
     pd_mono_moment first;
     pd_mono_moment last;
-    double nanoseconds_per_tick;
+    uint64_t tick_length; /* Nanoseconds, times 2^32. */
 
     PD_ARRAY(pd_mono_block) blocks;
     PD_ARRAY(pd_mono_lane) lanes;
@@ -88,9 +88,11 @@ struct pd_mono {
 
 /* Nanoseconds since the log began. */
 PD_HOT_INLINE uint64_t pd_mono_time(const pd_mono *log, uint64_t counter) {
-    double time = (double)(int64_t)(counter - log->first.counter) * log->nanoseconds_per_tick;
-    if (PD_UNLIKELY(!(time >= 0 && time < 0x1p63))) return time < 0 ? 0 : INT64_MAX;
-    return (uint64_t)(int64_t)time;
+    uint64_t ticks = counter - PD_MIN(counter, log->first.counter);
+    /* ticks * tick_length >> 32, with no product of 128 bits. */
+    uint64_t low_ticks = (uint32_t)ticks;
+    return (ticks >> 32) * log->tick_length + low_ticks * (log->tick_length >> 32) +
+           (low_ticks * (uint32_t)log->tick_length >> 32);
 }
 
 PD_HOT_INLINE uint32_t pd_mono_class_id(const pd_mono *log, uint64_t id) {

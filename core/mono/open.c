@@ -5,6 +5,7 @@
 #include "mono/window.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum {
     MAX_BLOCK_SIZE = 1 << 30,
@@ -169,11 +170,12 @@ static void fit_clock(pd_mono *log) {
     pd_mono_moment last = log->last;
     log->trace->clock = (pd_clock){.has_offset = true, .wall_reading = first.microseconds * 1000};
     if (last.counter > first.counter && last.microseconds > first.microseconds) {
-        log->nanoseconds_per_tick = (double)(last.microseconds - first.microseconds) * 1000 /
-                                    (double)(last.counter - first.counter);
-        return;
+        double length = (double)(last.microseconds - first.microseconds) * 1000 * 0x1p32 /
+                        (double)(last.counter - first.counter);
+        log->tick_length = length < 0x1p63 ? (uint64_t)llround(length) : 0;
     }
-    log->nanoseconds_per_tick = 1;
+    if (log->tick_length) return;
+    log->tick_length = (uint64_t)1 << 32;
     if (log->blocks.count == 0) return;
     pd_warn(&log->trace->warnings, "unknown-clock-rate", 1, PD_NO_OFFSET,
             "The log's clock readings do not tell how fast its counter ran, so times are counter "

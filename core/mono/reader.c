@@ -132,10 +132,11 @@ static size_t merge(log_reader *pass, pd_event *events, size_t capacity) {
         const uint8_t *next = state->next;
         const pd_mono_item *item = (const pd_mono_item *)next;
         do {
-            next += pd_mono_item_size((size_t)item->value_count);
+            next += pd_mono_item_size(item->value_count);
             const uint8_t *record = (const uint8_t *)&item->record;
             pd_mono_make_event(pass->log, &item->record,
-                               (pd_bytes){record, (size_t)(next - record)}, item->time, event++);
+                               (pd_bytes){record, (size_t)(next - record)}, item->time,
+                               item->subject, event++);
             if (next == state->end) break;
             item = (const pd_mono_item *)next;
         } while (item->time < limit && event < events + capacity);

@@ -3,7 +3,7 @@
 #ifndef PD_MONO_RECORD_H
 #define PD_MONO_RECORD_H
 
-#include "base/bytes.h"
+#include "base/names.h"
 
 /* An end follows its start. kinds.c says what each one's `id` and `values` are. */
 typedef enum {
@@ -60,7 +60,8 @@ typedef struct {
 /* A record in a decoder's queue. */
 typedef struct {
     uint64_t time;
-    uint64_t value_count;
+    const pd_name *subject;
+    size_t value_count;
     pd_mono_record record;
     uint64_t values[];
 } pd_mono_item;

@@ -29,6 +29,13 @@ PD_HOT_INLINE uint64_t pd_take_varint(pd_cursor *cursor) {
     return 0;
 }
 
+/* The same, for a value that is nearly always below 128: the next read need not wait for this. */
+PD_HOT_INLINE uint64_t pd_take_short_varint(pd_cursor *cursor) {
+    if (PD_UNLIKELY(!cursor->left || *cursor->at < 0x80)) return pd_take_varint(cursor);
+    cursor->left--;
+    return *cursor->at++ & 0x7f;
+}
+
 /* One moment on both of the log's clocks. */
 typedef struct {
     uint64_t counter;

@@ -34,8 +34,9 @@ static bool matches_integer(const pd_comparison *comparison, const pd_scalar *sc
     bool is_negative = pd_scalar_is_negative(scalar);
     /* To the kernel a system call's arguments are unsigned, so its filters say 0xffffff9c for -100.
      */
-    if (comparison->op == PD_OP_EQUAL && is_negative && scalar->kind == PD_KIND_I32) {
-        return literal->bits == bits || literal->bits == (uint32_t)bits;
+    if (comparison->op == PD_OP_EQUAL && is_negative) {
+        return literal->bits == bits ||
+               (scalar->kind == PD_KIND_I32 && literal->bits == (uint32_t)bits);
     }
     bool same_sign = is_negative == literal->is_negative;
     return order_satisfies(comparison->op, same_sign ? bits < literal->bits : is_negative,

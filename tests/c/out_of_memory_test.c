@@ -70,6 +70,7 @@ int main(void) {
         "tests/fuzz/seeds/container/s390x-cpu-clock",
         "tests/fuzz/seeds/container/tracepoint-callchains-pipe",
         "tests/fuzz/seeds/container/perf61-profile-zstd",
+        "tests/fuzz/seeds/mono/every-block",
     };
     for (size_t i = 0; i < PD_COUNT(paths); i++) {
         for (pass_kind kind = 0; kind < PASS_COUNT; kind++) fail_each_allocation(paths[i], kind);

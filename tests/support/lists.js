@@ -4,6 +4,10 @@ import assert from 'node:assert/strict';
 export function assertSameList(actual, expected, what = '') {
   for (let i = 0; i < Math.max(actual.length, expected.length); i++) {
     if (actual[i] === expected[i]) continue;
-    assert.deepEqual(actual[i], expected[i], `${what}, item ${i}: ${actual[i]} is not ${expected[i]}`);
+    assert.deepEqual(
+      actual[i],
+      expected[i],
+      `${what}, item ${i}: ${actual[i]} is not ${expected[i]}`,
+    );
   }
 }

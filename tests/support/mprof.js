@@ -32,7 +32,8 @@ export const mapping = (classes, methods) =>
 
 export const events = (tid, base, items) => clocked(6, [v(tid), v(START + base), items, u8(0)]);
 export const statistical = (items) => clocked(7, [items, v(0)]);
-export const heapData = (items) => block(8, [clock(5), clock(6), v(1), clock(7), items, v(0), clock(7)]);
+export const heapData = (items) =>
+  block(8, [clock(5), clock(6), v(1), clock(7), items, v(0), clock(7)]);
 
 const packed = (type) => (id, value) => [u8(((id & 31) << 3) | type), v(id >> 5), v(value)];
 export const [enter, exit, alloc] = [1, 3, 4].map(packed);

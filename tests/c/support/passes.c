@@ -5,6 +5,7 @@
 #include "output/json.h"
 #include "output/one_event.h"
 #include "output/tables.h"
+#include "query/index/index.h"
 #include "session/describe.h"
 #include "session/session.h"
 
@@ -68,11 +69,35 @@ static void describe(pd_trace *trace) {
     pd_buffer_free(&doc);
 }
 
+static bool use_index(host *self, pd_buffer *out) {
+    const pd_query everything = {0};
+    pd_query some = {0};
+    pd_buffer_add_text(&some.where, "$name ~ \"*:*\" && $cpu != 1 || !($period == 3)");
+    pd_index *whole = pd_index_new();
+    pd_index *narrowed = pd_index_new();
+    pd_index *sorted = pd_index_new();
+    bool is_whole = (whole && narrowed && sorted) || pd_fail_out_of_memory(&self->error);
+    is_whole = is_whole && host_run(self, pd_index_build(whole, self->trace, &everything), NULL) &&
+               host_run(self, pd_index_narrow(narrowed, whole, &some), NULL) &&
+               host_run(self, pd_index_sort(sorted, narrowed, PD_LITERAL("$name"), true), NULL) &&
+               host_run(self, pd_index_histogram(whole, PD_LITERAL("$period"), 9, false), out) &&
+               host_run(self, pd_index_rows(sorted, 1, 5000, pd_batch_sink_new(false)), out);
+    pd_index_release(whole);
+    pd_index_release(narrowed);
+    pd_index_release(sorted);
+    pd_query_free(&some);
+    return is_whole;
+}
+
 bool run_pass(host *self, pass_kind kind, pd_buffer *out) {
     const pd_query query = {.file_order = kind == PASS_JSON};
-    bool is_whole =
-        host_open(self) &&
-        host_run(self, pd_job_new(self->trace, &query, new_sink(self->trace, kind)), out);
+    bool is_whole = host_open(self);
+    if (is_whole && kind == PASS_INDEX) {
+        is_whole = use_index(self, out);
+    } else if (is_whole) {
+        is_whole =
+            host_run(self, pd_job_new(self->trace, &query, new_sink(self->trace, kind)), out);
+    }
     if (is_whole && kind == PASS_OBJECTS) describe(self->trace);
     host_close(self);
     return is_whole;

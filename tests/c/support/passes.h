@@ -9,6 +9,7 @@ typedef enum {
     PASS_JSON,    /* Every record with all that `meta` can hold, in file order. */
     PASS_TABLES,
     PASS_RESTORED, /* What an event object computes later: text, stack and the rest. */
+    PASS_INDEX,    /* An index, narrowed, sorted, counted and read. */
     PASS_COUNT,
 } pass_kind;
 

@@ -72,7 +72,7 @@ const READERS = {
 function columnsOf(event) {
   const { time, cpu, pid, tid, comm, period, ip, callchain, fields } = event;
   const named = Object.entries(fields).map(([name, value]) => [
-    RESERVED.test(name) ? `${name}#2` : name,
+    RESERVED.test(name) ? `${name}#2` : name || '_',
     value,
   ]);
   const columns = {
@@ -111,7 +111,8 @@ describe('tables', () => {
           const rows = await read(file);
           const events = Array.from(trace.events({ name }), columnsOf);
           assert.equal(rows.length, events.length);
-          for (const key of Object.keys(events[0])) {
+          // Both readers lose a column with this name when they make objects of rows.
+          for (const key of Object.keys(events[0]).filter((column) => column !== '__proto__')) {
             const wanted = events.map((event) => plain(event[key]));
             const got = rows.map((row, i) =>
               format === 'csv' ? fromCsv(row[key] ?? null, wanted[i]) : plain(row[key]),
@@ -145,6 +146,16 @@ describe('tables', () => {
       );
     });
   }
+
+  it('as parquet keep times of any size, in any order', async () => {
+    const times = [5n, 2n ** 64n - 2n, 1n, 2n ** 63n, 2n ** 63n - 1n, 2n ** 53n + 1n];
+    const trace = await openStory(times.map((time) => leave({ time, tid: 7, cpu: 0 }, 0)));
+    const [file] = await save(exportFiles(trace, 'parquet', { order: 'file' }));
+    assert.deepEqual(
+      (await READERS.parquet(file)).map(({ time }) => time),
+      times,
+    );
+  });
 
   it('are typed', async () => {
     const trace = await open(recordingPath('s390x-tracepoints-zstd'));

@@ -16,7 +16,7 @@ static pd_seen_thread *add(pd_analysis *analysis, pd_map *map, int64_t tid) {
     }
     thread->id = (pd_thread_id){.tid = tid, .index = index};
     thread->pid = -1;
-    threads->last = NULL;
+    *pd_recent_thread(threads, tid) = NULL;
     return thread;
 }
 

@@ -97,8 +97,12 @@ typedef struct {
     pd_map by_tid;
     pd_map by_kernel_tid; /* Where the recorder was in a pid namespace. */
     PD_ARRAY(pd_seen_thread *) all;
-    pd_seen_thread *last;
+    pd_seen_thread *recent[256]; /* In front of `by_tid`. */
 } pd_seen_threads;
+
+static inline pd_seen_thread **pd_recent_thread(pd_seen_threads *threads, int64_t tid) {
+    return &threads->recent[(uint32_t)tid * 0x9e3779b1U >> 24];
+}
 
 /* The query, taken apart: an interval's events are often another thread's, or outside the range. */
 typedef struct {
@@ -199,9 +203,11 @@ void pd_seen_threads_free(pd_seen_threads *threads);
 PD_HOT_INLINE pd_seen_thread *pd_see_thread_of(pd_analysis *analysis, const pd_event *event) {
     if (!(event->flags & PD_HAS_TID)) return NULL;
     int32_t pid = event->flags & PD_HAS_PID ? event->pid : -1;
-    pd_seen_thread *last = analysis->threads.last;
-    if (PD_LIKELY(last && last->id.tid == event->tid && last->pid == pid)) return last;
-    return analysis->threads.last = pd_see_thread(analysis, event->tid, pid);
+    pd_seen_thread **recent = pd_recent_thread(&analysis->threads, event->tid);
+    if (PD_UNLIKELY(!*recent || (*recent)->id.tid != event->tid || (*recent)->pid != pid)) {
+        *recent = pd_see_thread(analysis, event->tid, pid);
+    }
+    return *recent;
 }
 
 /* choice.c */

@@ -8,6 +8,8 @@ import { type TableFormat, type TableWriter, tableFiles } from './table-files.js
 
 type Leaf = Omit<SchemaElement, 'name'>;
 
+const NANOSECONDS = 'wall_ns';
+const RISING: ReadonlySet<string> = new Set(['time', 'wall_time', NANOSECONDS]);
 const GROUP_ROWS = 1 << 16;
 /** Of the rows that wait for their group to fill, in all the tables of an export. */
 const MAX_WAITING_BYTES = 64 << 20;
@@ -52,8 +54,6 @@ function withMicroseconds(column: Named): Named[] {
     { name: NANOSECONDS, cells: column.cells },
   ];
 }
-
-const NANOSECONDS = 'wall_ns';
 
 function schemaOf(columns: readonly Named[]): SchemaElement[] {
   const elements = columns.flatMap((column: Named): SchemaElement[] =>
@@ -141,6 +141,7 @@ class GroupWriter implements TableWriter {
       ({ name }: Named, column: number): ColumnSource => ({
         name,
         data: joinedRows(this.#sheets, column, this.#rows),
+        encoding: RISING.has(name) ? 'DELTA_BINARY_PACKED' : undefined,
       }),
     );
     this.#parquet.write({ columnData, rowGroupSize: this.#rows });

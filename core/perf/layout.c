@@ -210,9 +210,8 @@ const char *pd_layout_describe(const pd_layout *layout, pd_decoding *decoding, p
     pd_values values = {0};
     decoding->values = &values;
     const char *fault = layout ? pd_layout_decode(layout, decoding) : pd_values_out_of_memory;
-    const pd_schema *schema = fault ? &pd_no_fields : &layout->schema;
-    if (schema->field_count) {
-        describe_fields(schema->fields, schema->field_count, values.tape.items, doc);
+    if (layout && values.tape.count) {
+        describe_fields(layout->schema.fields, layout->schema.field_count, values.tape.items, doc);
     }
     doc->failed |= fault == pd_values_out_of_memory;
     decoding->values = NULL;

@@ -163,6 +163,16 @@ describe('records', () => {
     assert.equal(fields.attr.sampleFreq, 999n);
   });
 
+  it("gives an auxtrace record's payload as the end of its bytes", async () => {
+    const writer = newWriter(false);
+    const payload = writer.sample({ time: 1 });
+    const header = [[payload.length, 0, 9].map(u64), [0, 7, -1, 0].map(u32)];
+    const records = await recordsOf(writer.file([writer.record(71, header), payload]));
+    const [{ fields, bytes }] = records;
+    assert.deepEqual([records.length, fields.reference, fields.tid, fields.cpu], [1, 9n, 7, -1]);
+    assert.deepEqual(Buffer.from(bytes.subarray(-Number(fields.size))), payload);
+  });
+
   it('keeps a record that is too short, with an error and a warning', async () => {
     const writer = newWriter(false);
     const trace = await open(writer.file([writer.record(73, u64(ANY)), writer.sample()]));

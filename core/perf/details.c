@@ -15,7 +15,7 @@ enum { BRANCH_TYPE_HW_INDEX = 1 << 17, BRANCH_TYPE_COUNTERS = 1 << 19 };
 #define HAS_BRANCH_COUNTERS (1U << 31)
 
 enum {
-    /* What only the container reads. The first of them take a word each, before any other. */
+    /* What pd_event holds. The fixed ones come before all others, and so change no plan. */
     FIXED_FIELDS = PD_SAMPLE_IDENTIFIER | PD_SAMPLE_IP | PD_SAMPLE_TID | PD_SAMPLE_TIME |
                    PD_SAMPLE_ID | PD_SAMPLE_CPU | PD_SAMPLE_PERIOD,
     EVENT_FIELDS = FIXED_FIELDS | PD_SAMPLE_CALLCHAIN | PD_SAMPLE_RAW,

@@ -4,6 +4,7 @@ enum {
     PAYLOAD_SIZE_AT = PD_RECORD_HEADER_SIZE,
     LONGEST_TRACING_DATA_HEADER = 16,
     LAST_OF_SIMPLEPERF = PD_RECORD_FIRST_OF_SIMPLEPERF + 32,
+    LAST_KNOWN_OF_SIMPLEPERF = PD_RECORD_FIRST_OF_SIMPLEPERF + 10,
     FIRST_IMPOSSIBLE_TYPE = 1 << 16,
     BELIEVABLE_RUN = 3,
 };
@@ -15,7 +16,7 @@ static bool is_simpleperf_record(uint32_t type) {
 bool pd_is_known_record(uint32_t type) {
     return (type >= PD_RECORD_MMAP && type <= PD_RECORD_LAST_OF_KERNEL) ||
            (type >= PD_RECORD_FIRST_OF_PERF && type <= PD_RECORD_LAST_OF_PERF) ||
-           is_simpleperf_record(type);
+           (is_simpleperf_record(type) && type <= LAST_KNOWN_OF_SIMPLEPERF);
 }
 
 /* The width of the payload's size. Early simpleperf counts tracing data in the header instead. */

@@ -40,10 +40,8 @@ val event_values(Pointer trace, uint64_t time, bool with_items) {
     });
 }
 
-/* Each trace has an instance of its own. */
-pd_sink *json_plans;
-
 val event_json(Pointer trace, uint64_t time, uint32_t meta, uint32_t json) {
+    static pd_sink *json_plans; /* Each trace has an instance of its own. */
     return answer_about(trace, time, [=](const pd_event *event, pd_buffer *answer) {
         pd_json_add_one(&json_plans, from_js<pd_trace>(trace), event, {meta, json, true, false},
                         answer);

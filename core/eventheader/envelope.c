@@ -1,20 +1,19 @@
 #include "eventheader/envelope.h"
 
-/* Takes `label` and 1 to `most` lower-case hex digits. */
-static bool take_labelled_hex(pd_cursor *name, char label, size_t most, uint64_t *value) {
-    static const char digits[] = "0123456789abcdef";
-    if (pd_take_u8(name) != label) return false;
-    size_t count = 0;
-    *value = 0;
-    for (const char *digit; name->left && (digit = memchr(digits, *name->at, 16)); count++) {
-        *value = *value << 4 | (uint64_t)(digit - digits);
-        pd_skip(name, 1);
-    }
-    return count >= 1 && count <= most;
+static bool is_between(uint8_t character, uint8_t first, uint8_t last) {
+    return character >= first && character <= last;
 }
 
-static bool is_between(uint8_t character, char first, char last) {
-    return character >= first && character <= last;
+/* Takes `label` and 1 to `most` lower-case hex digits. */
+static bool take_labelled_hex(pd_cursor *name, uint8_t label, size_t most, uint64_t *value) {
+    if (pd_take_u8(name) != label) return false;
+    size_t count = 0;
+    for (*value = 0; name->left; count++) {
+        bool is_letter = is_between(*name->at, 'a', 'f');
+        if (!is_letter && !is_between(*name->at, '0', '9')) break;
+        *value = *value << 4 | (uint64_t)(pd_take_u8(name) - (is_letter ? 'a' - 10 : '0'));
+    }
+    return count >= 1 && count <= most;
 }
 
 /* Each is a capital letter, then digits and small letters. */

@@ -186,7 +186,8 @@ static uint8_t *run_steps(const pd_json_fields *plan, const pd_json_step *first,
             break;
         case WRITE_BOOL:
             if (value->u <= 1) {
-                memcpy(at, value->u ? "true    " : "false   ", 8);
+                static const char words[2][8] = {"false", "true"};
+                memcpy(at, words[value->u], sizeof words[0]);
                 at += 5 - value->u;
                 break;
             }

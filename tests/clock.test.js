@@ -58,6 +58,11 @@ describe('the session clock', () => {
     await fc.assert(fc.asyncProperty(clocks, time, isExact), { seed: 3, numRuns: 60 });
   });
 
+  it('takes a negative offset as LinuxTracepoints writes it', async () => {
+    const { clock } = await open(recordingWith([1n], { wallReading: 0n, clockReading: 5n }));
+    assert.equal(clock.offset, -5n);
+  });
+
   it('rounds down before 1970', async () => {
     const { clock } = await open(recordingWith([1n]), { clock: { offset: -2n } });
     assert.deepEqual(clock.toTimespec(1n), { seconds: -1, nanoseconds: 999_999_999 });

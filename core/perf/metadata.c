@@ -51,8 +51,10 @@ static void note_clock_data(pd_clock *clock, pd_cursor section) {
     read.id = (int32_t)pd_take_u32(&section);
     read.wall_reading = pd_take_u64(&section);
     read.clock_reading = pd_take_u64(&section);
-    /* perf stat writes this feature with nothing but zeros. */
-    if (version >= 1 && read.wall_reading && !section.overrun) *clock = read;
+    /* perf stat writes this feature with nothing but zeros. LinuxTracepoints writes a negative
+     * offset with a wall reading of 0, and an unknown one with the id -1. */
+    bool is_known = (read.id || read.wall_reading || read.clock_reading) && read.id != -1;
+    if (version >= 1 && is_known && !section.overrun) *clock = read;
 }
 
 bool pd_perf_note_feature(pd_perf *perf, unsigned bit) {

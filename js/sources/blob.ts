@@ -1,46 +1,86 @@
 import { ioError } from '../error.js';
 import { type AsyncSource, concatenate } from './source.js';
 
-const WINDOW_SIZE = 2 << 20;
+/** Reads of this size that follow one another are a pass over the file. */
+const LARGE_READ = 1 << 16;
+/** Skipping this much of a stream costs about as much as one more request. */
+const LONGEST_GAP = 1 << 19;
+/** Node hands over a Blob that is in memory as one copy, however large. */
+const STREAM_SIZE = 32 << 20;
+const MOST_RUNS = 8;
 
-interface Window {
-  readonly start: number;
-  readonly bytes: Promise<Uint8Array>;
-}
+/** Reads that move forward through a Blob. */
+class Run {
+  /** The end of its last read. */
+  position: number;
+  readonly #limit: number;
+  #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  #chunk: Uint8Array = new Uint8Array(0);
+  #chunkStart = 0;
 
-/** A read of a Blob costs about a millisecond, so sequential reads are made large and early. */
-export function blobSource(blob: Blob): AsyncSource {
-  let windows: Window[] = [];
-  let lastEnd = 0;
+  constructor(position: number) {
+    this.position = position;
+    this.#limit = position + STREAM_SIZE;
+  }
 
-  async function slice(start: number, size: number): Promise<Uint8Array> {
-    try {
-      return new Uint8Array(await blob.slice(start, start + size).arrayBuffer());
-    } catch (cause) {
-      throw ioError('read the file, which may have changed since it was chosen', cause);
+  canRead(offset: number, size: number): boolean {
+    const gap = offset - this.position;
+    const isWorthIt = this.#reader !== undefined || size >= LARGE_READ;
+    return isWorthIt && gap >= 0 && gap <= LONGEST_GAP && offset + size <= this.#limit;
+  }
+
+  async read(blob: Blob, offset: number, size: number): Promise<Uint8Array> {
+    if (!this.#reader) {
+      this.#reader = blob.slice(offset, this.#limit).stream().getReader();
+      this.#chunkStart = offset;
+    }
+    this.position = offset + size;
+    const pieces: Uint8Array[] = [];
+    for (;;) {
+      const end = this.position - this.#chunkStart;
+      const piece = this.#chunk.subarray(Math.max(0, offset - this.#chunkStart), end);
+      if (piece.length > 0) pieces.push(piece);
+      const next = end > this.#chunk.length ? (await this.#reader.read()).value : undefined;
+      if (!next) return concatenate(pieces);
+      this.#chunkStart += this.#chunk.length;
+      this.#chunk = next;
     }
   }
 
-  function windowAt(start: number): Window {
-    const known = windows.find((window: Window): boolean => window.start === start);
-    if (known) return known;
-    const bytes = slice(start, WINDOW_SIZE);
-    // A window that is read ahead may never be awaited.
-    bytes.catch((): void => {});
-    return { start, bytes };
+  close(): void {
+    this.#reader?.cancel().catch((): void => {});
+  }
+}
+
+/** A request for part of a Blob costs about a millisecond, so a pass reads from a stream instead. */
+export function blobSource(blob: Blob): AsyncSource {
+  /** Those that no read is using, the latest last. */
+  const runs: Run[] = [];
+
+  function keep(run: Run): void {
+    if (runs.push(run) > MOST_RUNS) runs.shift()?.close();
   }
 
   async function read(offset: number, size: number): Promise<Uint8Array> {
-    const isSequential = offset === lastEnd && size >= 1 << 16 && size <= WINDOW_SIZE;
-    lastEnd = offset + size;
-    const start = offset - (offset % WINDOW_SIZE);
-    if (!isSequential || offset >= blob.size) return slice(offset, size);
-    windows = [0, 1, 2].map((ahead: number): Window => windowAt(start + ahead * WINDOW_SIZE));
-    const [first, second] = windows;
-    const head = (await first.bytes).subarray(offset - start, offset - start + size);
-    if (head.length === size) return head;
-    return concatenate([head, (await second.bytes).subarray(0, size - head.length)]);
+    const index = runs.findLastIndex((run: Run): boolean => run.canRead(offset, size));
+    if (index < 0) {
+      if (size >= LARGE_READ) keep(new Run(offset + size));
+      return new Uint8Array(await blob.slice(offset, offset + size).arrayBuffer());
+    }
+    const [run] = runs.splice(index, 1);
+    const bytes = await run.read(blob, offset, size);
+    keep(run);
+    return bytes;
   }
 
-  return { size: blob.size, read };
+  return {
+    size: blob.size,
+    read: (offset: number, size: number): Promise<Uint8Array> =>
+      read(offset, size).catch((cause: unknown): never => {
+        throw ioError('read the file, which may have changed since it was chosen', cause);
+      }),
+    close(): void {
+      for (const run of runs.splice(0)) run.close();
+    },
+  };
 }

@@ -8,11 +8,7 @@ export function Progress(props: { title: string; done: number; onCancel(): void 
   return (
     <div class="progress">
       <span>{title}</span>
-      {done > 0 ? (
-        <progress aria-label={title} value={done} />
-      ) : (
-        <progress key="unknown" aria-label={title} />
-      )}
+      <progress aria-label={title} value={done} />
       <Button aria-label={`Cancel: ${title}`} onClick={onCancel}>
         Cancel
       </Button>

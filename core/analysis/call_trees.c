@@ -77,6 +77,11 @@ void pd_call_trees_describe(const pd_call_trees *trees, pd_buffer *doc) {
         if (tree->samples && tree != first) describe_tree(trees, tree, doc);
     }
     pd_doc_end_array(doc);
+    pd_doc_begin_array(doc, "unwanted");
+    for (size_t i = 0; i < trees->trees.count; i++) {
+        if (!trees->trees.items[i].is_wanted) pd_doc_text(doc, NULL, trees->trees.items[i].event);
+    }
+    pd_doc_end_array(doc);
     pd_doc_begin_array(doc, "threads");
     for (size_t i = 0; i < trees->threads.all.count; i++) {
         describe_thread(trees->threads.all.items[i], doc);

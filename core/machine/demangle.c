@@ -89,6 +89,10 @@ static void add_in_gnu_style(pd_buffer *out, const char *text) {
         char c = *text++;
         pd_buffer_add_byte(out, (uint8_t)c);
         if (c == '>' && *text == '>' && !is_operator) pd_buffer_add_byte(out, ' ');
+        if (is_operator && c == '<' && text[0] == '<' && text[1] == '<') {
+            pd_buffer_add_text(out, "< ");
+            text++;
+        }
         if (c == '(') depth++;
         if (c == ')' && depth && --depth < PD_COUNT(open_lambdas) && open_lambdas[depth]) {
             add_ordinal(out, open_lambdas[depth]);

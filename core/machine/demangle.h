@@ -12,4 +12,7 @@ bool pd_demangle(pd_bytes name, pd_buffer *out);
 bool pd_demangle_rust_legacy(pd_bytes name, pd_buffer *out);
 bool pd_demangle_rust_v0(pd_bytes name, pd_buffer *out);
 
+/* Appends a Rust identifier that is not ASCII. False when it is malformed. */
+bool pd_add_punycode(pd_bytes text, pd_buffer *out);
+
 #endif

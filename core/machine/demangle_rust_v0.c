@@ -75,9 +75,9 @@ static void identifier(parser *p, const char *prefix) {
     p->failed |= size > p->text.size - p->at;
     if (p->failed || size == 0) return;
     show(p, prefix);
-    if (is_punycode) show(p, "punycode{");
-    show_bytes(p, (pd_bytes){p->text.data + p->at, size});
-    if (is_punycode) show(p, "}");
+    pd_bytes name = {p->text.data + p->at, size};
+    if (is_punycode && !p->muted) p->failed |= !pd_add_punycode(name, p->out);
+    show_bytes(p, is_punycode ? (pd_bytes){0} : name);
     p->at += size;
 }
 

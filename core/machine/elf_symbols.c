@@ -60,9 +60,8 @@ static void lay_out_module(pd_elf *elf) {
 }
 
 /* Assembly has labels with no type. Arm and RISC-V also mark code and data with "$x" and "$d". */
-static bool is_useful_label(pd_elf *elf, const symbol *label, const pd_elf_section *section) {
+static bool is_useful_label(const pd_elf *elf, const symbol *label, const pd_elf_section *section) {
     pd_bytes name = pd_table_name_start(&elf->file->table, label->name_at);
-    if (label->binding == STB_GLOBAL) pd_note_kernel_landmark(elf->file, name, label->value);
     return pd_elf_is_code(section) && name.size && *name.data != '$' &&
            !pd_bytes_start_with(name, PD_LITERAL(".L")) && label->visibility != STV_HIDDEN &&
            label->visibility != STV_INTERNAL;
@@ -103,6 +102,10 @@ static bool add_symbols(pd_elf *elf, const pd_elf_symbols *symbols) {
     if (!pd_array_reserve(&table->entries, count)) return false;
     for (size_t i = 0; i < count; i++) {
         symbol found = symbol_at(elf, symbols, i);
+        if (found.name_at && found.section && !found.size && found.binding == STB_GLOBAL) {
+            pd_bytes name = pd_table_name_start(table, found.name_at);
+            pd_note_kernel_landmark(elf->file, name, found.value);
+        }
         if (!found.name_at || found.section >= PD_MIN(elf->sections.count, SHN_LORESERVE)) continue;
         const pd_elf_section *section = &elf->sections.items[found.section];
         if (!(section->flags & PD_SHF_ALLOC)) continue;

@@ -134,7 +134,8 @@ static void drop_offsets(pd_symbol_file *kernel) {
     pd_table_entry *entries = kernel->table.entries.items;
     size_t kept = 0;
     for (size_t i = 0; i < kernel->table.entries.count; i++) {
-        if (entries[i].start >= kernel->stext / 2) entries[kept++] = entries[i];
+        if (entries[i].start >= PD_MAX(kernel->text, kernel->stext) / 2)
+            entries[kept++] = entries[i];
     }
     kernel->table.entries.count = kept;
 }

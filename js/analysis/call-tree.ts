@@ -38,6 +38,8 @@ export interface TreeBindings extends Core {
 /** @internal What `pd_call_trees_describe()` writes. */
 export interface TreesDocument {
   readonly trees: (Omit<CallTree, 'functions' | 'nodes'> & { number: number })[];
+  /** The events met beside the one that was asked for. */
+  readonly unwanted: string[];
   readonly threads: { pid?: number; tid?: number; comm?: string }[];
 }
 
@@ -96,10 +98,12 @@ export class TreeCollection {
         ),
       { signal, onProgress },
     );
-    if (this.#event && this.describe().trees.length === 0) {
-      const message = `There are no stacks of an event named ${JSON.stringify(this.#event)}.`;
-      throw new TraceError('bad-argument', message);
-    }
+    if (!this.#event) return;
+    const { trees, unwanted } = this.describe();
+    if (trees.length) return;
+    const others = unwanted.length ? ` There are ${unwanted.slice(0, 12).join(', ')}.` : '';
+    const message = `There are no stacks of ${JSON.stringify(this.#event)}.${others}`;
+    throw new TraceError('bad-argument', message);
   }
 
   describe(): TreesDocument {

@@ -44,8 +44,10 @@ export function fileSource(path: string): SyncSource {
   const fs = builtin('fs');
   const doing = `read ${path}`;
   const descriptor = attempt(doing, (): number => fs.openSync(path, 'r'));
+  const { size, mtimeMs } = fs.fstatSync(descriptor);
   return {
-    size: fs.fstatSync(descriptor).size,
+    size,
+    modifiedAt: mtimeMs,
     readInto: (into: Uint8Array, offset: number): number =>
       attempt(doing, (): number => readFully(descriptor, into, offset)),
     close: (): void => fs.closeSync(descriptor),

@@ -1,6 +1,8 @@
 /** Bytes that can be had without waiting. */
 export interface SyncSource {
   readonly size: number;
+  /** Of a file, in milliseconds since 1970. */
+  readonly modifiedAt?: number;
   /** Fills `into`, or as much of it as there are bytes, and returns the count. */
   readInto(into: Uint8Array, offset: number): number;
   close?(): void;

@@ -2,6 +2,7 @@ import { parseDocument } from '../core/document.js';
 import type { Session } from '../core/session.js';
 import { TraceError } from '../error.js';
 import { builtin, fileSource, hasFileSystem } from '../sources/node.js';
+import { isSync } from '../sources/source.js';
 import { loading, type SymbolBindings } from './load.js';
 import { placesInFolder, placesOnHost, type Wanted } from './places.js';
 
@@ -53,10 +54,8 @@ function load(session: Session, path: string): void {
 }
 
 /** In milliseconds; infinite where the recording is no file. */
-function recordedAt(session: Session): number {
-  const [name] = session.partNames;
-  const stats = name ? builtin('fs').statSync(name, { throwIfNoEntry: false }) : undefined;
-  return stats?.isFile() ? Math.ceil(stats.mtimeMs) : Number.POSITIVE_INFINITY;
+function recordedAt({ parts: [first] }: Session): number {
+  return (isSync(first) && first.modifiedAt) || Number.POSITIVE_INFINITY;
 }
 
 /**

@@ -184,49 +184,25 @@ describe('callTrees', () => {
       skipWithout(this, 'cc, and a perf that may record');
     }
     const reported = (...options) => {
-      const text = execFileSync(
-        'perf',
-        [
-          'report',
-          '-i',
-          data,
-          '--stdio',
-          '-q',
-          '-g',
-          'none',
-          '--dsos',
-          'busy',
-          '--percentage',
-          'absolute',
-          ...options,
-        ],
-        { encoding: 'utf8', stdio: 'pipe' },
-      );
-      return text
-        .trim()
-        .split(/\n+/)
-        .map((line) => line.trim().split(/\s+/));
+      const call = ['report', '-i', data, '--stdio', '-q', '-g', 'none', ...options];
+      const lines = execFileSync('perf', call, { encoding: 'utf8', stdio: 'pipe' }).split('\n');
+      return lines.map((line) => line.trim().split(/\s+/)).filter((row) => row[2] === 'busy');
     };
     const [tree] = await callTrees(await open(data));
     const own = new Map(
       tree.functions.filter(({ binary }) => binary === program).map((f) => [f.name, f]),
     );
-    const selves = reported('--no-children', '-F', 'sample,period,sym');
+    const selves = reported('--no-children', '-F', 'sample,period,dso,sym');
     assert.ok(selves.length >= 3);
-    for (const [samples, period, , name] of selves) {
-      assert.deepEqual(
-        [own.get(name).selfSamples, own.get(name).selfPeriod],
-        [Number(samples), Number(period)],
-      );
+    for (const [samples, period, , , name] of selves) {
+      const { selfSamples, selfPeriod } = own.get(name);
+      assert.deepEqual([selfSamples, selfPeriod], [Number(samples), Number(period)]);
     }
-    const totals = reported('--children', '--sort', 'sym').filter((row) => own.has(row[3]));
+    const totals = reported('--children', '--sort', 'dso,sym');
     assert.equal(totals.length, own.size);
-    for (const [share, , , name] of totals) {
-      assert.ok(
-        Math.abs((100 * own.get(name).totalPeriod) / tree.period - Number.parseFloat(share)) <=
-          0.0051,
-        name,
-      );
+    for (const [share, , , , name] of totals) {
+      const ours = (100 * own.get(name).totalPeriod) / tree.period;
+      assert.ok(Math.abs(ours - Number.parseFloat(share)) <= 0.0051, name);
     }
   });
 });

@@ -5,7 +5,7 @@
 #include "output/shape_plans.h"
 
 /* Small enough to be still in the processor's cache when the host reads its copy. */
-enum { BATCH_SIZE = 192 << 10, SLOT = sizeof(uint64_t) };
+enum { BATCH_SIZE = 160 << 10, SLOT = sizeof(uint64_t) };
 
 /* The record follows, then the count and addresses of any callchain, any details, and the fields
  * or the text of their fault. js/core/row.ts has the same layout. */
@@ -20,7 +20,7 @@ typedef struct {
     uint32_t shape;
     uint32_t flags;
     int32_t comm; /* -1 when unknown. */
-    uint32_t next_row_slot;
+    uint32_t next_row_slot; /* 0 after the last. The batch's own first slot has that of the first. */
     uint32_t fields_slot;
     uint32_t record_size;
     uint32_t raw_start; /* In the record, unless it is empty. */
@@ -31,6 +31,8 @@ typedef struct {
     pd_sink base;
     pd_tape_pools pools;
     pd_shape_plans plans;
+    size_t last_link; /* Where in the output the next row's slot goes. */
+    uint32_t starts[PD_JOB_RUN_LENGTH];
 } batch_sink;
 
 /* Appends the event's values by one schema. Gives their fault, or NULL. */
@@ -86,7 +88,7 @@ PD_HOT_INLINE void write_row(batch_sink *sink, pd_job *job, const pd_shape_plan 
     written->tid = event->tid;
     written->pid = event->pid;
     written->cpu = event->cpu;
-    written->shape = plan->index;
+    written->shape = plan->shape->index;
     written->comm = event->comm ? (int32_t)event->comm->index : -1;
     written->record_size = (uint32_t)record_size;
     written->raw_start = (uint32_t)((uintptr_t)event->raw.data - (uintptr_t)event->record.data);
@@ -105,21 +107,43 @@ PD_HOT_INLINE void write_row(batch_sink *sink, pd_job *job, const pd_shape_plan 
     written = (row *)(out->data + start);
     written->flags = flags;
     written->fields_slot = (uint32_t)(fields_start / SLOT);
-    written->next_row_slot = (uint32_t)(out->size / SLOT);
 }
 
-static pd_step write_rows(pd_sink *base, pd_job *job, pd_event_run *events) {
-    batch_sink *sink = (batch_sink *)base;
-    const pd_event *event = events->next;
-    for (const pd_event *end = events->end; event < end && job->out.size < BATCH_SIZE; event++) {
-        const pd_shape_plan *plan = pd_shape_plan_of(&sink->plans, event->shape);
-        if (!plan) return pd_task_out_of_memory(&job->task);
-        write_row(sink, job, plan, event);
+static void link_rows(batch_sink *sink, uint8_t *batch, size_t count) {
+    size_t link = sink->last_link;
+    for (size_t i = 0; i < count; i++) {
+        *(uint32_t *)(batch + link) = sink->starts[i] / SLOT;
+        link = sink->starts[i] + offsetof(row, next_row_slot);
     }
-    events->next = event;
+    *(uint32_t *)(batch + link) = 0;
+    sink->last_link = link;
+}
+
+static pd_step write_some(batch_sink *sink, pd_job *job, pd_event_run *events) {
+    if (job->out.size == 0) {
+        pd_buffer_fill(&job->out, 0, SLOT);
+        sink->last_link = 0;
+    }
+    const pd_event *run = events->next;
+    size_t count = pd_group_by_shape(&sink->plans, *events, BATCH_SIZE);
+    for (const pd_shape_plan *plan = sink->plans.groups; plan; plan = plan->next_group) {
+        for (size_t i = plan->first; i != PD_END_OF_GROUP; i = sink->plans.links[i]) {
+            sink->starts[i] = (uint32_t)job->out.size;
+            write_row(sink, job, plan, run + i);
+        }
+    }
+    if (count == 0 || job->out.failed) return pd_task_out_of_memory(&job->task);
+    link_rows(sink, job->out.data, count);
+    events->next += count;
     if (job->out.size + pd_tape_pools_size(&sink->pools) < BATCH_SIZE) return PD_STEP_CONTINUE;
     pd_tape_finish(&sink->pools, &job->out);
     return PD_STEP_OUTPUT;
+}
+
+static pd_step write_rows(pd_sink *base, pd_job *job, pd_event_run *events) {
+    pd_step step = PD_STEP_CONTINUE;
+    while (step == PD_STEP_CONTINUE && events->next < events->end) step = write_some((batch_sink *)base, job, events);
+    return step;
 }
 
 static pd_step flush_rows(pd_sink *base, pd_job *job, bool at_end) {

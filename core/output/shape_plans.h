@@ -2,34 +2,40 @@
 #ifndef PD_OUTPUT_SHAPE_PLANS_H
 #define PD_OUTPUT_SHAPE_PLANS_H
 
-#include "model/shape.h"
 #include "output/value_tape.h"
+#include "query/job.h"
 
 typedef struct {
     const pd_schema *schema;
     pd_tape_plan tape;
 } pd_schema_plan;
 
-typedef struct {
-    uint32_t index;
+typedef struct pd_shape_plan pd_shape_plan;
+struct pd_shape_plan {
+    const pd_shape *shape;
     pd_schema_plan fields;
     pd_schema_plan details; /* With no schema where the events have none. */
-} pd_shape_plan;
+    /* Its group: see pd_group_by_shape(). */
+    pd_shape_plan *next_group;
+    uint16_t first;
+    uint16_t *last_link;
+};
+
+enum { PD_END_OF_GROUP = PD_JOB_RUN_LENGTH };
 
 /* All zeros is empty. */
 typedef struct {
     pd_arena arena;
-    PD_ARRAY(const pd_shape_plan *) by_shape;
+    PD_ARRAY(pd_shape_plan *) by_shape;
+    pd_shape_plan *groups;
+    uint16_t links[PD_JOB_RUN_LENGTH]; /* From an event's place in its run to the next of its group. */
 } pd_shape_plans;
 
 void pd_shape_plans_free(pd_shape_plans *plans);
-const pd_shape_plan *pd_shape_plans_add(pd_shape_plans *plans, const pd_shape *shape);
 
-/* NULL when out of memory. */
-static inline const pd_shape_plan *pd_shape_plan_of(pd_shape_plans *plans, const pd_shape *shape) {
-    const pd_shape_plan *plan =
-        shape->index < plans->by_shape.count ? plans->by_shape.items[shape->index] : NULL;
-    return PD_LIKELY(plan) ? plan : pd_shape_plans_add(plans, shape);
-}
+/* Takes events from the run until their records pass `most_bytes`, and links those of each shape.
+ * A sink that works a group at a time runs about twice as fast, because the processor can predict
+ * every loop over the fields. Gives their count; 0 when out of memory. */
+size_t pd_group_by_shape(pd_shape_plans *plans, pd_event_run events, size_t most_bytes);
 
 #endif

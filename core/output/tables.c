@@ -9,7 +9,6 @@ enum {
     MOST_ROWS = 4096,
     MOST_BYTES = 1 << 20,
     MOST_HELD = 32 << 20,
-    CHECK_INTERVAL = 16,
     UUID_SIZE = 16
 };
 
@@ -38,6 +37,9 @@ typedef struct {
     PD_ARRAY(table) tables; /* Two for each shape: the second is for its malformed events. */
     size_t held;
     size_t next_to_flush;
+    /* The run that is being taken, and how far its current group has come. */
+    size_t run_count;
+    size_t next_in_group;
     pd_shape_plans plans;
     pd_values details;
     pd_column_writer writer;
@@ -211,30 +213,46 @@ static bool is_full(tables_sink *sink, table *chunk) {
     return chunk->rows.count >= MOST_ROWS || size >= MOST_BYTES;
 }
 
-static pd_step write_rows(pd_sink *base, pd_job *job, pd_event_run *events) {
-    tables_sink *sink = (tables_sink *)base;
-    pd_step step = sink->held > MOST_HELD ? flush_tables(base, job, false) : PD_STEP_CONTINUE;
-    if (step != PD_STEP_CONTINUE) return step;
-    if (!pd_array_cover(&sink->tables, 2 * job->trace->shapes.count))
-        return pd_task_out_of_memory(&job->task);
-    for (const pd_event *event = events->next, *end = events->end; event < end;) {
-        const pd_shape_plan *plan = pd_shape_plan_of(&sink->plans, event->shape);
-        if (!plan) return pd_task_out_of_memory(&job->task);
+/* Adds the rest of the first group. After an output it is called again. */
+static pd_step write_group(tables_sink *sink, pd_job *job, const pd_event *run) {
+    const pd_shape_plan *plan = sink->plans.groups;
+    table *whole = &sink->tables.items[2 * (size_t)plan->shape->index];
+    for (size_t i = sink->next_in_group; i != PD_END_OF_GROUP;) {
+        const pd_event *event = run + i;
         uint32_t flags = event->flags;
-        table *chunk = &sink->tables.items[2 * (size_t)plan->index];
-        if (PD_UNLIKELY(!pd_job_decode(job, plan->fields.schema, event, NULL))) {
-            flags |= PD_HAS_FAULT;
-            chunk++;
-        }
+        if (PD_UNLIKELY(!pd_job_decode(job, plan->fields.schema, event, NULL))) flags |= PD_HAS_FAULT;
         if (plan->details.schema) flags |= decode_details(sink, job, plan->details.schema, event);
+        table *chunk = flags & PD_HAS_FAULT ? whole + 1 : whole;
         if (PD_UNLIKELY(flags != chunk->event_flags)) {
             if (chunk->rows.count) return write_chunk(sink, job, chunk);
-            begin_chunk(job, chunk, event->shape, flags);
+            begin_chunk(job, chunk, plan->shape, flags);
         }
         if (!add_row(sink, job, chunk, plan, event)) return pd_task_out_of_memory(&job->task);
-        events->next = ++event;
-        if (chunk->rows.count % CHECK_INTERVAL == 0 && is_full(sink, chunk))
-            return write_chunk(sink, job, chunk);
+        sink->next_in_group = i = sink->plans.links[i];
+    }
+    if (is_full(sink, whole)) return write_chunk(sink, job, whole);
+    return is_full(sink, whole + 1) ? write_chunk(sink, job, whole + 1) : PD_STEP_CONTINUE;
+}
+
+static pd_step write_rows(pd_sink *base, pd_job *job, pd_event_run *events) {
+    tables_sink *sink = (tables_sink *)base;
+    pd_shape_plans *plans = &sink->plans;
+    while (events->next < events->end) {
+        if (!plans->groups) {
+            pd_step step = sink->held > MOST_HELD ? flush_tables(base, job, false) : PD_STEP_CONTINUE;
+            if (step != PD_STEP_CONTINUE) return step;
+            sink->run_count = pd_group_by_shape(plans, *events, MOST_BYTES);
+            if (!sink->run_count || !pd_array_cover(&sink->tables, 2 * job->trace->shapes.count)) return pd_task_out_of_memory(&job->task);
+            sink->next_in_group = plans->groups->first;
+        }
+        pd_step step = write_group(sink, job, events->next);
+        if (step != PD_STEP_CONTINUE) return step;
+        plans->groups = plans->groups->next_group;
+        if (plans->groups) {
+            sink->next_in_group = plans->groups->first;
+        } else {
+            events->next += sink->run_count;
+        }
     }
     return PD_STEP_CONTINUE;
 }

@@ -3,7 +3,7 @@
 #include "perf/event.h"
 #include "perf/merge.h"
 
-enum { MOST_PICKS = 128, LONGEST_WAIT_FOR_CHAIN = 256 << 20 };
+enum { MOST_PICKS = 384, LONGEST_WAIT_FOR_CHAIN = 256 << 20 };
 
 typedef struct {
     pd_reader base;

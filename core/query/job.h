@@ -29,7 +29,7 @@ struct pd_sink {
     bool wants_unfiltered; /* It needs every event for context, and asks `job->filter` itself. */
 };
 
-enum { PD_JOB_RUN_LENGTH = 128 };
+enum { PD_JOB_RUN_LENGTH = 384 };
 
 struct pd_job {
     pd_task task;

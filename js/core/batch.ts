@@ -9,12 +9,14 @@ import { ValueTape } from './values.js';
 /** One output of core/output/batch.c, and how far it has been read. */
 class Rows extends ValueTape implements Batch {
   readonly catalog: Catalog;
-  row = 0;
+  /** The slot of the next row; 0 at the end. */
+  row: number;
   texts: Batch['texts'];
 
   constructor(output: Uint8Array, catalog: Catalog) {
     super(output);
     this.catalog = catalog;
+    this.row = this.i32[0];
   }
 
   take(): TraceEvent {
@@ -28,7 +30,7 @@ class Rows extends ValueTape implements Batch {
 export function eventsIn(output: Uint8Array, session: Session): TraceEvent[] {
   const rows = new Rows(output, catalogOf(session));
   const events: TraceEvent[] = [];
-  while (rows.row < rows.length) events.push(rows.take());
+  while (rows.row !== 0) events.push(rows.take());
   return events;
 }
 
@@ -49,14 +51,14 @@ class EventIterator implements IterableIterator<TraceEvent> {
   }
 
   next(): Step {
-    const done = this.#rows.row >= this.#rows.length && !this.#refill();
+    const done = this.#rows.row === 0 && !this.#refill();
     // With one place that makes the result, the engine need not allocate it.
     return { done, value: done ? undefined : this.#rows.take() } as Step;
   }
 
   return(): Step {
     this.#task.free();
-    this.#rows.row = this.#rows.length;
+    this.#rows.row = 0;
     return { done: true, value: undefined };
   }
 
@@ -83,7 +85,7 @@ class AsyncEventIterator implements AsyncIterableIterator<TraceEvent> {
 
   next(): Promise<Step> {
     const rows = this.#rows;
-    if (rows.row < rows.length) return Promise.resolve({ done: false, value: rows.take() });
+    if (rows.row !== 0) return Promise.resolve({ done: false, value: rows.take() });
     // Calls that do not await each other share one refill.
     this.#refilling ??= this.#refill();
     return this.#refilling.then(
@@ -93,7 +95,7 @@ class AsyncEventIterator implements AsyncIterableIterator<TraceEvent> {
 
   async return(): Promise<Step> {
     this.#task.free();
-    this.#rows.row = this.#rows.length;
+    this.#rows.row = 0;
     return { done: true, value: undefined };
   }
 

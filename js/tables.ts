@@ -133,6 +133,7 @@ function tableFrom(output: Uint8Array, catalog: Catalog): Table {
   const optional = <T>(flag: number, Type: NumberArrayType<T>): T | undefined =>
     flags & flag ? take(tape, Type, length) : undefined;
   const addresses = (count: number): BigUint64Array => take(tape, BigUint64Array, count);
+  const nameOf = (number: number): string | undefined => catalog.namesUpTo(number)[number];
   const isMalformed = (flags & Has.fault) !== 0;
   return {
     name: shape.name,
@@ -143,7 +144,7 @@ function tableFrom(output: Uint8Array, catalog: Catalog): Table {
     cpu: optional(Has.cpu, Int32Array),
     pid: optional(Has.pid, Int32Array),
     tid: flags & Has.wideTid ? optional(Has.tid, Float64Array) : optional(Has.tid, Int32Array),
-    comm: takeCoded(tape, length, (): string | undefined => catalog.name(takeCount(tape))),
+    comm: takeCoded(tape, length, (): string | undefined => nameOf(takeCount(tape))),
     period: optional(Has.period, BigUint64Array),
     ip: optional(Has.ip, BigUint64Array),
     callchain: flags & Has.callchain ? takeList(tape, length, addresses) : undefined,

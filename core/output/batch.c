@@ -7,6 +7,14 @@
 /* Small enough to be still in the processor's cache when the host reads its copy. */
 enum { BATCH_SIZE = 160 << 10, SLOT = sizeof(uint64_t) };
 
+/* js/core/rows.ts reads these. */
+typedef struct {
+    uint32_t first_row_slot;
+    uint32_t name_count;
+    uint32_t has_new_shapes; /* Which the pass had not met before. */
+    uint32_t unused;
+} heading;
+
 /* The record follows, then the count and addresses of any callchain, any details, and the fields
  * or the text of their fault. js/core/row.ts has the same layout. */
 typedef struct {
@@ -19,8 +27,8 @@ typedef struct {
     int32_t cpu;
     uint32_t shape;
     uint32_t flags;
-    int32_t comm; /* -1 when unknown. */
-    uint32_t next_row_slot; /* 0 after the last. The batch's own first slot has that of the first. */
+    uint32_t comm;          /* Its index plus one, or 0. */
+    uint32_t next_row_slot; /* 0 after the last. */
     uint32_t fields_slot;
     uint32_t record_size;
     uint32_t raw_start; /* In the record, unless it is empty. */
@@ -89,7 +97,7 @@ PD_HOT_INLINE void write_row(batch_sink *sink, pd_job *job, const pd_shape_plan 
     written->pid = event->pid;
     written->cpu = event->cpu;
     written->shape = plan->shape->index;
-    written->comm = event->comm ? (int32_t)event->comm->index : -1;
+    written->comm = event->comm ? event->comm->index + 1 : 0;
     written->record_size = (uint32_t)record_size;
     written->raw_start = (uint32_t)((uintptr_t)event->raw.data - (uintptr_t)event->record.data);
     written->raw_size = (uint32_t)event->raw.size;
@@ -121,8 +129,9 @@ static void link_rows(batch_sink *sink, uint8_t *batch, size_t count) {
 
 static pd_step write_some(batch_sink *sink, pd_job *job, pd_event_run *events) {
     if (job->out.size == 0) {
-        pd_buffer_fill(&job->out, 0, SLOT);
-        sink->last_link = 0;
+        pd_buffer_fill(&job->out, 0, sizeof(heading));
+        sink->last_link = offsetof(heading, first_row_slot);
+        sink->plans.has_new_shapes = false;
     }
     const pd_event *run = events->next;
     size_t count = pd_group_by_shape(&sink->plans, *events, BATCH_SIZE);
@@ -134,6 +143,8 @@ static pd_step write_some(batch_sink *sink, pd_job *job, pd_event_run *events) {
     }
     if (count == 0 || job->out.failed) return pd_task_out_of_memory(&job->task);
     link_rows(sink, job->out.data, count);
+    ((heading *)job->out.data)->name_count = (uint32_t)job->trace->names.all.count;
+    ((heading *)job->out.data)->has_new_shapes = sink->plans.has_new_shapes;
     events->next += count;
     if (job->out.size + pd_tape_pools_size(&sink->pools) < BATCH_SIZE) return PD_STEP_CONTINUE;
     pd_tape_finish(&sink->pools, &job->out);
@@ -142,7 +153,8 @@ static pd_step write_some(batch_sink *sink, pd_job *job, pd_event_run *events) {
 
 static pd_step write_rows(pd_sink *base, pd_job *job, pd_event_run *events) {
     pd_step step = PD_STEP_CONTINUE;
-    while (step == PD_STEP_CONTINUE && events->next < events->end) step = write_some((batch_sink *)base, job, events);
+    while (step == PD_STEP_CONTINUE && events->next < events->end)
+        step = write_some((batch_sink *)base, job, events);
     return step;
 }
 

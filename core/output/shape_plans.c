@@ -19,6 +19,7 @@ PD_COLD pd_shape_plan *add_plan(pd_shape_plans *plans, const pd_shape *shape) {
         return NULL;
     }
     plan->shape = shape;
+    plans->has_new_shapes = true;
     return plans->by_shape.items[shape->index] = plan;
 }
 
@@ -28,7 +29,8 @@ size_t pd_group_by_shape(pd_shape_plans *plans, pd_event_run events, size_t most
     bool is_planned = true;
     for (size_t bytes = 0; events.next < events.end && bytes <= most_bytes; events.next++) {
         const pd_shape *shape = events.next->shape;
-        pd_shape_plan *plan = shape->index < plans->by_shape.count ? plans->by_shape.items[shape->index] : NULL;
+        pd_shape_plan *plan =
+            shape->index < plans->by_shape.count ? plans->by_shape.items[shape->index] : NULL;
         if (PD_UNLIKELY(!plan)) plan = add_plan(plans, shape);
         is_planned = plan != NULL;
         if (!is_planned) break;

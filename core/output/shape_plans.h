@@ -27,8 +27,10 @@ enum { PD_END_OF_GROUP = PD_JOB_RUN_LENGTH };
 typedef struct {
     pd_arena arena;
     PD_ARRAY(pd_shape_plan *) by_shape;
+    bool has_new_shapes; /* For the sink to clear. */
     pd_shape_plan *groups;
-    uint16_t links[PD_JOB_RUN_LENGTH]; /* From an event's place in its run to the next of its group. */
+    uint16_t
+        links[PD_JOB_RUN_LENGTH]; /* From an event's place in its run to the next of its group. */
 } pd_shape_plans;
 
 void pd_shape_plans_free(pd_shape_plans *plans);

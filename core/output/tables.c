@@ -5,12 +5,7 @@
 #include "output/shape_plans.h"
 
 /* A chunk goes out when it reaches either of the first two. All do when they reach the last. */
-enum {
-    MOST_ROWS = 4096,
-    MOST_BYTES = 1 << 20,
-    MOST_HELD = 32 << 20,
-    UUID_SIZE = 16
-};
+enum { MOST_ROWS = 4096, MOST_BYTES = 1 << 20, MOST_HELD = 32 << 20, UUID_SIZE = 16 };
 
 typedef struct {
     uint64_t time;
@@ -19,7 +14,7 @@ typedef struct {
     int64_t tid;
     int32_t pid;
     int32_t cpu;
-    int32_t comm;    /* -1 when unknown. */
+    uint32_t comm;   /* Its index plus one, or 0. */
     uint32_t cursor; /* Of its callchain, activity ids, details and fields, in that order. */
 } row;
 
@@ -61,7 +56,7 @@ static const pd_field activity_field = {.kind = PD_KIND_UUID};
 static void write_comms(pd_column_writer *writer, const table *chunk) {
     uint32_t *codes = pd_add_column(writer, chunk->rows.count, sizeof *codes);
     for (size_t i = 0; codes && i < chunk->rows.count; i++) {
-        uint32_t comm = (uint32_t)chunk->rows.items[i].comm;
+        uint32_t comm = chunk->rows.items[i].comm;
         uint32_t found = pd_map_get(&writer->codes, comm);
         if (PD_UNLIKELY(!found)) {
             found = (uint32_t)writer->distinct.count + 1;
@@ -177,7 +172,7 @@ PD_HOT_INLINE bool add_row(tables_sink *sink, pd_job *job, table *chunk, const p
     added->tid = event->tid;
     added->pid = event->pid;
     added->cpu = event->cpu;
-    added->comm = event->comm ? (int32_t)event->comm->index : -1;
+    added->comm = event->comm ? event->comm->index + 1 : 0;
     added->cursor = (uint32_t)chunk->kept.values.count;
     if (chunk->flags & EXTRAS && !keep_extras(sink, chunk, plan, event)) return false;
     return chunk->flags & PD_HAS_FAULT || keep_tape(&chunk->kept, &plan->fields, &job->values);
@@ -220,7 +215,8 @@ static pd_step write_group(tables_sink *sink, pd_job *job, const pd_event *run) 
     for (size_t i = sink->next_in_group; i != PD_END_OF_GROUP;) {
         const pd_event *event = run + i;
         uint32_t flags = event->flags;
-        if (PD_UNLIKELY(!pd_job_decode(job, plan->fields.schema, event, NULL))) flags |= PD_HAS_FAULT;
+        if (PD_UNLIKELY(!pd_job_decode(job, plan->fields.schema, event, NULL)))
+            flags |= PD_HAS_FAULT;
         if (plan->details.schema) flags |= decode_details(sink, job, plan->details.schema, event);
         table *chunk = flags & PD_HAS_FAULT ? whole + 1 : whole;
         if (PD_UNLIKELY(flags != chunk->event_flags)) {
@@ -239,10 +235,12 @@ static pd_step write_rows(pd_sink *base, pd_job *job, pd_event_run *events) {
     pd_shape_plans *plans = &sink->plans;
     while (events->next < events->end) {
         if (!plans->groups) {
-            pd_step step = sink->held > MOST_HELD ? flush_tables(base, job, false) : PD_STEP_CONTINUE;
+            pd_step step =
+                sink->held > MOST_HELD ? flush_tables(base, job, false) : PD_STEP_CONTINUE;
             if (step != PD_STEP_CONTINUE) return step;
             sink->run_count = pd_group_by_shape(plans, *events, MOST_BYTES);
-            if (!sink->run_count || !pd_array_cover(&sink->tables, 2 * job->trace->shapes.count)) return pd_task_out_of_memory(&job->task);
+            if (!sink->run_count || !pd_array_cover(&sink->tables, 2 * job->trace->shapes.count))
+                return pd_task_out_of_memory(&job->task);
             sink->next_in_group = plans->groups->first;
         }
         pd_step step = write_group(sink, job, events->next);

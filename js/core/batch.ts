@@ -1,36 +1,15 @@
-import { type Batch, TraceEvent } from '../event.js';
+import { TraceEvent } from '../event.js';
 import type { Sequence } from './outputs.js';
-import { Word } from './row.js';
+import { Rows } from './rows.js';
 import type { Task } from './run.js';
 import type { Session } from './session.js';
 import { type Catalog, catalogOf } from './shapes.js';
-import { ValueTape } from './values.js';
-
-/** One output of core/output/batch.c, and how far it has been read. */
-class Rows extends ValueTape implements Batch {
-  readonly catalog: Catalog;
-  /** The slot of the next row; 0 at the end. */
-  row: number;
-  texts: Batch['texts'];
-
-  constructor(output: Uint8Array, catalog: Catalog) {
-    super(output);
-    this.catalog = catalog;
-    this.row = this.i32[0];
-  }
-
-  take(): TraceEvent {
-    const { row } = this;
-    this.row = this.i32[2 * row + Word.nextRowSlot];
-    return new TraceEvent(this, row);
-  }
-}
 
 /** The events of one output of a batch sink. */
 export function eventsIn(output: Uint8Array, session: Session): TraceEvent[] {
   const rows = new Rows(output, catalogOf(session));
   const events: TraceEvent[] = [];
-  while (rows.row !== 0) events.push(rows.take());
+  while (rows.next !== 0) events.push(new TraceEvent(rows));
   return events;
 }
 
@@ -51,14 +30,14 @@ class EventIterator implements IterableIterator<TraceEvent> {
   }
 
   next(): Step {
-    const done = this.#rows.row === 0 && !this.#refill();
+    const done = this.#rows.next === 0 && !this.#refill();
     // With one place that makes the result, the engine need not allocate it.
-    return { done, value: done ? undefined : this.#rows.take() } as Step;
+    return { done, value: done ? undefined : new TraceEvent(this.#rows) } as Step;
   }
 
   return(): Step {
     this.#task.free();
-    this.#rows.row = 0;
+    this.#rows.next = 0;
     return { done: true, value: undefined };
   }
 
@@ -85,7 +64,7 @@ class AsyncEventIterator implements AsyncIterableIterator<TraceEvent> {
 
   next(): Promise<Step> {
     const rows = this.#rows;
-    if (rows.row !== 0) return Promise.resolve({ done: false, value: rows.take() });
+    if (rows.next !== 0) return Promise.resolve({ done: false, value: new TraceEvent(rows) });
     // Calls that do not await each other share one refill.
     this.#refilling ??= this.#refill();
     return this.#refilling.then(
@@ -95,7 +74,7 @@ class AsyncEventIterator implements AsyncIterableIterator<TraceEvent> {
 
   async return(): Promise<Step> {
     this.#task.free();
-    this.#rows.row = 0;
+    this.#rows.next = 0;
     return { done: true, value: undefined };
   }
 

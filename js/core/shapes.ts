@@ -70,9 +70,10 @@ export class Shape {
 /** What the numbers in a trace's outputs stand for. Each is asked of the core once. */
 export class Catalog {
   readonly session: Session;
-  readonly #shapes: (Shape | undefined)[] = [];
+  /** Those that have been asked for. */
+  readonly shapes: (Shape | undefined)[] = [];
   readonly #types: (EventType | undefined)[] = [];
-  readonly #names: (string | undefined)[] = [];
+  readonly #names: (string | undefined)[] = [undefined];
   #clock: Clock | undefined;
 
   constructor(session: Session) {
@@ -89,12 +90,18 @@ export class Catalog {
   }
 
   shape(index: number): Shape {
-    return this.#shapes[index] ?? this.#addShape(index);
+    return this.shapes[index] ?? this.#addShape(index);
   }
 
-  /** `undefined` for -1. */
-  name(index: number): string | undefined {
-    return index < 0 ? undefined : (this.#names[index] ?? this.#addName(index));
+  /** The names of threads, by their index plus one. 0 is for a thread with no name. */
+  namesUpTo(count: number): readonly (string | undefined)[] {
+    const names = this.#names;
+    while (names.length <= count) {
+      names.push(
+        interned(decodeText(this.#core.threadName(this.session.pointer, names.length - 1))),
+      );
+    }
+    return names;
   }
 
   types(): EventType[] {
@@ -114,12 +121,7 @@ export class Catalog {
       this.#core.describeShape(this.session.pointer, index),
     );
     const type = document.typeIndex === undefined ? undefined : this.#type(document.typeIndex);
-    return store(this.#shapes, index, new Shape(document, type, this.session.generatesCode));
-  }
-
-  #addName(index: number): string {
-    const name = decodeText(this.#core.threadName(this.session.pointer, index));
-    return store(this.#names, index, interned(name));
+    return store(this.shapes, index, new Shape(document, type, this.session.generatesCode));
   }
 }
 

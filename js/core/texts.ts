@@ -45,13 +45,13 @@ export class RowTexts {
   #renderFrom(first: number): void {
     const { buffer, i32, length } = this.#batch;
     const places: number[] = [];
-    for (let row = first; row < length; row = i32[2 * row + Word.nextRowSlot]) {
+    for (let row = first; row !== 0; row = i32[2 * row + Word.nextRowSlot]) {
       this.#rows.push(row);
-      const start = 8 * (row - first);
+      const start = 8 * row;
       places.push(start + 8 * Slot.time, start + 8 * Slot.record, i32[2 * row + Word.recordSize]);
     }
     const core = this.#session.core as TextBindings;
-    const rows = new Uint8Array(buffer, 8 * first, 8 * (length - first));
+    const rows = new Uint8Array(buffer, 0, 8 * length);
     const input = answered(core.reserveInput(4 * places.length + rows.length));
     input.set(new Uint8Array(new Uint32Array(places).buffer));
     input.set(rows, 4 * places.length);

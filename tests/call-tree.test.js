@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import fc from 'fast-check';
 import { open } from 'perf-data';
 import { analyze, callTrees } from 'perf-data/analysis';
-import { example, fixture, fixtureText, scratchDir } from './support/paths.js';
+import { example, fixture, fixtureText } from './support/paths.js';
 import { jitProfile, openAlone } from './support/profiles.js';
 import { recordingPath } from './support/reading.js';
 import { skipWithout } from './support/skip.js';
@@ -96,6 +98,17 @@ describe('callTrees', () => {
     await fc.assert(property, { seed: 21, numRuns: 40 });
   });
 
+  it("ends a precise event's stack at its address, not where the interrupt came", async () => {
+    const [inMain, inCallee] = [0x10, 0x20];
+    const stacks = [
+      [['main', 'callee']],
+      [['main'], { ip: inCallee }],
+      [['main'], { ip: inMain + 4 }],
+    ];
+    const [tree] = await callTrees(await jitProfile(stacks));
+    assert.deepEqual(pathsOf(tree), { main: [1, 1], 'main;callee': [2, 2] });
+  });
+
   it('takes the deepest stack that a record can hold', async () => {
     const names = Array.from({ length: 8000 }, (_, i) => `f${i % 3}`);
     const [{ nodes, functions }] = await callTrees(await jitProfile([[names]]));
@@ -177,7 +190,10 @@ describe('callTrees', () => {
   });
 
   it('has the top functions of perf report, for a new recording and with no flags', async function () {
-    const [program, data] = ['busy', 'busy.data'].map((name) => path.join(scratchDir(), name));
+    // Not a scratchDir(): perf takes any path that starts with /tmp/perf- for a JIT's map.
+    const folder = mkdtempSync(path.join(os.tmpdir(), 'busy-'));
+    process.on('exit', () => rmSync(folder, { recursive: true }));
+    const [program, data] = ['busy', 'busy.data'].map((name) => path.join(folder, name));
     const flags = ['-O0', '-fno-omit-frame-pointer', fixture('stacks/busy.c'), '-o', program];
     const record = ['record', '-N', '-g', '-e', 'cpu-clock:u', '-F', '2000', '-o', data, program];
     if (spawnSync('cc', flags).status !== 0 || spawnSync('perf', record).status !== 0) {

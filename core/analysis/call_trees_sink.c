@@ -26,6 +26,7 @@ typedef struct {
     pd_map leaves;                    /* By the top node and the event's stack_key. */
     PD_ARRAY(keyed_leaf) last_leaves; /* In front of that, by the key alone: keys are dense. */
     PD_ARRAY(last_turn) turns;        /* One for each node. */
+    pd_stack address;
     pd_call_thread last_thread;
     uint32_t last_thread_label;
     bool is_resolved; /* Whether the frames' `stack` is that of the event at hand. */
@@ -134,10 +135,30 @@ static uint32_t descend_by_function(collector *self, uint32_t node) {
     return node;
 }
 
+/* A precise event's address is the instruction's, but its chain starts where the interrupt came,
+ * some instructions later. perf report goes by the address. */
+static pd_step lead_with_address(collector *self, const pd_event *event, pd_stack *stack) {
+    pd_event bare = *event;
+    bare.chain.size = 0;
+    pd_step step = self->trace->format->resolve_stack(self->trace, &bare, &self->address);
+    if (step != PD_STEP_CONTINUE || self->address.count == 0) return step;
+    if (pd_frame_pointers(self->address.items) != pd_frame_pointers(stack->items)) {
+        if (!pd_array_reserve(stack, 1)) return PD_STEP_FAILED;
+        memmove(stack->items + 1, stack->items, stack->count++ * sizeof *stack->items);
+    }
+    stack->items[0] = self->address.items[0];
+    return PD_STEP_CONTINUE;
+}
+
 static pd_step resolve(collector *self, const pd_event *event) {
     if (self->is_resolved) return PD_STEP_CONTINUE;
     pd_trace *trace = self->trace;
-    pd_step step = trace->format->resolve_stack(trace, event, &self->trees->frames.stack);
+    pd_stack *stack = &self->trees->frames.stack;
+    pd_step step = trace->format->resolve_stack(trace, event, stack);
+    if (step == PD_STEP_CONTINUE && stack->count && stack->items[0].address != event->ip &&
+        event->flags & PD_HAS_IP && event->shape->type->is_profile) {
+        step = lead_with_address(self, event, stack);
+    }
     self->is_resolved = step == PD_STEP_CONTINUE;
     return step;
 }
@@ -252,6 +273,7 @@ static void free_collector(pd_sink *sink) {
     pd_array_free(&self->tree_of_shape);
     pd_array_free(&self->label_of_comm);
     pd_array_free(&self->totals);
+    pd_array_free(&self->address);
     pd_array_free(&self->turns);
     pd_array_free(&self->last_leaves);
     free(self);

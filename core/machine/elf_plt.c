@@ -30,6 +30,7 @@ static size_t relocation_size(const pd_elf *elf, const pd_elf_section *section) 
 void pd_elf_want_plt(pd_elf *elf) {
     if (elf->file->is_debug_only || elf->type == PD_ELF_RELOCATABLE) return;
     pd_elf_want(elf, relocations_for(elf, ".rela.plt", ".rel.plt"));
+    if (elf->machine == PD_EM_ARM) pd_elf_want(elf, pd_elf_section_named(elf, ".plt"));
     if (!is_x86(elf)) return;
     for (size_t i = 0; i < PD_COUNT(stub_sections); i++) {
         pd_elf_want(elf, pd_elf_section_named(elf, stub_sections[i]));
@@ -67,6 +68,11 @@ static bool add_stub(pd_elf *elf, uint64_t address, uint32_t size, uint32_t name
     return !name_at || pd_array_push(&elf->file->table.entries, entry);
 }
 
+static uint32_t name_of_slot(const slot_list *sorted, uint64_t address) {
+    size_t rank = pd_keyed_rank(sorted->items, sorted->count, sizeof(slot), address);
+    return rank && sorted->items[rank - 1].address == address ? sorted->items[rank - 1].name_at : 0;
+}
+
 /* Finds the stub's indirect jump, wherever its linker put that. `table` is what %ebx holds. */
 static uint32_t name_of_x86_stub(const pd_elf *elf, pd_bytes code, uint64_t address, uint64_t table,
                                  const slot_list *slots) {
@@ -80,8 +86,8 @@ static uint32_t name_of_x86_stub(const pd_elf *elf, pd_bytes code, uint64_t addr
         } else {
             target = (uint32_t)(target + (way == THROUGH_EBX ? table : 0));
         }
-        size_t rank = pd_keyed_rank(slots->items, slots->count, sizeof(slot), target);
-        if (rank && slots->items[rank - 1].address == target) return slots->items[rank - 1].name_at;
+        uint32_t name_at = name_of_slot(slots, target);
+        if (name_at) return name_at;
     }
     return 0;
 }
@@ -107,6 +113,34 @@ static bool add_x86_stubs(pd_elf *elf, slot_list *slots) {
     return true;
 }
 
+/* A stub adds pieces of an offset to its own address, and loads the program counter from there.
+ * Some have a word of Thumb code in front, so their places cannot be counted. */
+static bool add_arm_stubs(pd_elf *elf, slot_list *slots) {
+    enum { ADD_TO_PC = 0xe28fc, ADD_TO_IP = 0xe28cc, LOAD_PC = 0xe5bcf, THUMB_BX_PC = 0x4778 };
+    const pd_elf_section *section = pd_elf_section_named(elf, ".plt");
+    if (!pd_keyed_sort(slots->items, slots->count, sizeof(slot))) return false;
+    uint32_t start = 0;
+    uint32_t target = 0;
+    uint32_t previous = 0;
+    for (size_t at = 0; section && at + 4 <= section->content.size; at += 4) {
+        uint32_t address = (uint32_t)(section->address + at);
+        uint32_t word = pd_load_u32(section->content.data + at, false);
+        uint32_t rotation = (word >> 8 & 15) * 2;
+        uint32_t piece = (word & 255) >> rotation | (word & 255) << (32 - rotation) % 32;
+        if (word >> 12 == ADD_TO_PC) {
+            start = address - ((uint16_t)previous == THUMB_BX_PC ? 4 : 0);
+            target = address + 8 + piece;
+        }
+        if (word >> 12 == ADD_TO_IP) target += piece;
+        if (word >> 12 == LOAD_PC && !add_stub(elf, start, address + 4 - start,
+                                               name_of_slot(slots, target + (word & 0xfff)))) {
+            return false;
+        }
+        previous = word;
+    }
+    return true;
+}
+
 /* Elsewhere stubs are in the order of their relocations. A layout is used only if it fills the
  * section exactly, so that an unknown one gives no names rather than wrong ones. */
 static bool add_ordered_stubs(pd_elf *elf, const slot_list *slots) {
@@ -116,7 +150,6 @@ static bool add_ordered_stubs(pd_elf *elf, const slot_list *slots) {
     } layouts[] = {
         {PD_EM_AARCH64, 32, 16},   {PD_EM_AARCH64, 32, 16, TLSDESC_STUB_SIZE},
         {PD_EM_AARCH64, 32, 24},   {PD_EM_AARCH64, 0, 16},
-        {PD_EM_ARM, 20, 12},       {PD_EM_ARM, 32, 16},
         {PD_EM_RISCV, 32, 16},     {PD_EM_S390, 32, 32},
         {PD_EM_LOONGARCH, 32, 16},
     };
@@ -146,7 +179,9 @@ static bool add_section_name(pd_elf *elf) {
 bool pd_elf_add_plt(pd_elf *elf) {
     slot_list slots = {0};
     bool is_done = add_slots(elf, relocations_for(elf, ".rela.plt", ".rel.plt"), &slots) &&
-                   (is_x86(elf) ? add_x86_stubs(elf, &slots) : add_ordered_stubs(elf, &slots));
+                   (is_x86(elf)                 ? add_x86_stubs(elf, &slots)
+                    : elf->machine == PD_EM_ARM ? add_arm_stubs(elf, &slots)
+                                                : add_ordered_stubs(elf, &slots));
     pd_array_free(&slots);
     return is_done && add_section_name(elf);
 }

@@ -3,7 +3,7 @@ import { eventSequence } from './core/batch.js';
 import { parseDocument } from './core/document.js';
 import type { Answer, Core, Pointer } from './core/module.js';
 import type { Chunks, Sequence } from './core/outputs.js';
-import type { RunOptions, Task } from './core/run.js';
+import type { RunOptions } from './core/run.js';
 import { bindSession, type Session } from './core/session.js';
 import { catalogOf } from './core/shapes.js';
 import type { TraceWarning } from './error.js';
@@ -143,9 +143,6 @@ export class Trace implements Sequence<TraceEvent> {
         query,
         (pointer: Pointer): Pointer => core.eventsJob(trace, pointer, withRecords),
       );
-    return eventSequence(
-      this.#session,
-      (mustBeSync: boolean): Task => this.#session.task(start, options, mustBeSync),
-    );
+    return eventSequence(this.#session, start, options);
   }
 }

@@ -1,9 +1,10 @@
 import { TraceEvent } from '../event.js';
+import type { Core } from './module.js';
 import type { Sequence } from './outputs.js';
 import { Rows } from './rows.js';
-import type { Task } from './run.js';
-import type { Session } from './session.js';
-import { type Catalog, catalogOf } from './shapes.js';
+import type { RunOptions } from './run.js';
+import type { Session, Start } from './session.js';
+import { catalogOf } from './shapes.js';
 
 /** The events of one output of a batch sink. */
 export function eventsIn(output: Uint8Array, session: Session): TraceEvent[] {
@@ -15,66 +16,59 @@ export function eventsIn(output: Uint8Array, session: Session): TraceEvent[] {
 
 type Step = IteratorResult<TraceEvent, undefined>;
 
-/** A tape with no rows. */
-const NO_OUTPUT = /* @__PURE__ */ new Uint8Array(16);
-
 // These iterators are written out because a generator takes several times as long for each event.
+// Batches do come from one, which also keeps the engine from inlining that path into a user's loop.
 
 class EventIterator implements IterableIterator<TraceEvent> {
-  readonly #task: Task;
-  #rows: Rows;
+  readonly #batches: Iterator<Rows>;
+  #rows: Rows | undefined;
 
-  constructor(task: Task, catalog: Catalog) {
-    this.#task = task;
-    this.#rows = new Rows(NO_OUTPUT, catalog);
+  constructor(batches: Iterator<Rows>) {
+    this.#batches = batches;
   }
 
   next(): Step {
-    const done = this.#rows.next === 0 && !this.#refill();
+    let rows = this.#rows;
+    if (rows === undefined || rows.next === 0) {
+      rows = this.#batches.next().value as Rows | undefined;
+      this.#rows = rows;
+    }
     // With one place that makes the result, the engine need not allocate it.
-    return { done, value: done ? undefined : new TraceEvent(this.#rows) } as Step;
+    return {
+      done: rows === undefined,
+      value: rows === undefined ? rows : new TraceEvent(rows),
+    } as Step;
   }
 
   return(): Step {
-    this.#task.free();
-    this.#rows.next = 0;
+    this.#batches.return?.();
+    this.#rows = undefined;
     return { done: true, value: undefined };
   }
 
   [Symbol.iterator](): this {
     return this;
   }
-
-  #refill(): boolean {
-    const output = this.#task.nextSync();
-    if (output) this.#rows = new Rows(output, this.#rows.catalog);
-    return output !== undefined;
-  }
 }
 
 class AsyncEventIterator implements AsyncIterableIterator<TraceEvent> {
-  readonly #task: Task;
-  #rows: Rows;
-  #refilling: Promise<boolean> | undefined;
+  readonly #batches: AsyncIterator<Rows>;
+  #rows: Rows | undefined;
+  #refilling: Promise<void> | undefined;
 
-  constructor(task: Task, catalog: Catalog) {
-    this.#task = task;
-    this.#rows = new Rows(NO_OUTPUT, catalog);
+  constructor(batches: AsyncIterator<Rows>) {
+    this.#batches = batches;
   }
 
   next(): Promise<Step> {
     const rows = this.#rows;
-    if (rows.next !== 0) return Promise.resolve({ done: false, value: new TraceEvent(rows) });
-    // Calls that do not await each other share one refill.
-    this.#refilling ??= this.#refill();
-    return this.#refilling.then(
-      (hasMore: boolean): Promise<Step> => (hasMore ? this.next() : this.return()),
-    );
+    if (rows === undefined || rows.next === 0) return this.#nextOfNewBatch();
+    return Promise.resolve({ done: false, value: new TraceEvent(rows) });
   }
 
   async return(): Promise<Step> {
-    this.#task.free();
-    this.#rows.next = 0;
+    this.#rows = undefined;
+    await this.#batches.return?.();
     return { done: true, value: undefined };
   }
 
@@ -82,12 +76,16 @@ class AsyncEventIterator implements AsyncIterableIterator<TraceEvent> {
     return this;
   }
 
-  async #refill(): Promise<boolean> {
-    const { catalog } = this.#rows;
+  async #nextOfNewBatch(): Promise<Step> {
+    // Calls that do not await each other share one refill.
+    this.#refilling ??= this.#refill();
+    await this.#refilling;
+    return this.#rows ? this.next() : { done: true, value: undefined };
+  }
+
+  async #refill(): Promise<void> {
     try {
-      const rows = await this.#task.next((output: Uint8Array): Rows => new Rows(output, catalog));
-      if (rows) this.#rows = rows;
-      return rows !== undefined;
+      this.#rows = (await this.#batches.next()).value;
     } finally {
       this.#refilling = undefined;
     }
@@ -95,13 +93,20 @@ class AsyncEventIterator implements AsyncIterableIterator<TraceEvent> {
 }
 
 /** The events of a task that writes to a batch sink. Each loop starts a task. */
-export function eventSequence(
+export function eventSequence<Bindings extends Core>(
   session: Session,
-  start: (mustBeSync: boolean) => Task,
+  start: Start<Bindings>,
+  options?: RunOptions,
 ): Sequence<TraceEvent> {
   const catalog = catalogOf(session);
+  const batches = session.outputs(
+    start,
+    (output: Uint8Array): Rows => new Rows(output, catalog),
+    options,
+  );
   return {
-    [Symbol.iterator]: (): EventIterator => new EventIterator(start(true), catalog),
-    [Symbol.asyncIterator]: (): AsyncEventIterator => new AsyncEventIterator(start(false), catalog),
+    [Symbol.iterator]: (): EventIterator => new EventIterator(batches[Symbol.iterator]()),
+    [Symbol.asyncIterator]: (): AsyncEventIterator =>
+      new AsyncEventIterator(batches[Symbol.asyncIterator]()),
   };
 }

@@ -48,7 +48,7 @@ static void fail_each_allocation(const char *path, pass_kind kind) {
         has_failed = failure.countdown < 0;
         failure.countdown = -1;
         /* The tapes of objects and tables have padding of any value. */
-        bool is_text = kind == PASS_JSON || kind == PASS_RESTORED;
+        bool is_text = kind == PASS_JSON || kind == PASS_RESTORED || kind == PASS_SCRIPT;
         bool is_same = is_text ? pd_bytes_equal(pd_buffer_bytes(&got), pd_buffer_bytes(&wanted))
                                : got.size == wanted.size;
         if (is_whole ? is_same : strcmp(files.error.code, "out-of-memory") == 0) continue;

@@ -24,6 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bool is_read = run_pass(&files, PASS_JSON, &from_file);
     if (is_read) {
         run_pass(&files, PASS_OBJECTS, NULL);
+        run_pass(&files, PASS_SCRIPT, NULL);
         run_pass(&files, size % 2 ? PASS_TABLES : PASS_RESTORED, NULL);
     }
     host stream = {.parts = {{data, size}}, .part_count = 1, .chunk_size = 1 + size % 997};

@@ -25,10 +25,18 @@ static pd_expr length_of(pd_print_parser *parser, pd_expr array) {
                          1);
 }
 
+/* To C a dynamic field is `__data_loc_name`, so a fixed one may have the same name. */
+static const pd_tracefs_field *find_dynamic_field(const pd_tracefs_format *format, pd_bytes name) {
+    for (uint32_t i = 0; i < format->field_count; i++) {
+        const pd_tracefs_field *field = &format->fields[i];
+        if (field->place >= PD_PLACE_DATA_LOC && pd_bytes_equal(field->name, name)) return field;
+    }
+    return pd_tracefs_find_field(format, name);
+}
+
 /* `name`, or `name[1]` for one of a probe's strings. */
 static pd_expr parse_field_name(pd_print_parser *parser) {
-    const pd_tracefs_field *field =
-        pd_tracefs_find_field(parser->format, pd_scan_name(&parser->rest));
+    const pd_tracefs_field *field = find_dynamic_field(parser->format, pd_scan_name(&parser->rest));
     uint64_t index = 0;
     if (pd_scan_prefix(&parser->rest, "[") && pd_scan_number(&parser->rest, 10, &index)) {
         pd_parse_expect(parser, "]");

@@ -205,7 +205,7 @@ pd_expr pd_expr_dereference(pd_expr_builder *builder, pd_expr array) {
     /* Only a fixed field is sure to lie inside the payload. */
     if (array.op == PD_EXPR_SLICE && array.place.size >= array.type.size &&
         array.place.size <= PD_TRACEFS_MAX_FIELD_END) {
-        return load(array.place.offset, array.type);
+        return (pd_expr){.op = PD_EXPR_LOAD, .type = array.type, .place = array.place};
     }
     return pd_expr_apply(builder, (pd_expr){.op = PD_EXPR_FIRST, .type = array.type}, &array, 1);
 }

@@ -9,7 +9,7 @@ typedef enum {
 
     /* Integers. */
     PD_EXPR_CONSTANT,
-    PD_EXPR_LOAD, /* From `place.offset` in the payload. */
+    PD_EXPR_LOAD, /* From the start of `place` in the payload. */
     PD_EXPR_CAST,
     PD_EXPR_FIRST, /* The first element of an array. */
     PD_EXPR_LENGTH,

@@ -4,6 +4,7 @@
 #include "output/batch.h"
 #include "output/json.h"
 #include "output/one_event.h"
+#include "output/script/script.h"
 #include "output/tables.h"
 #include "query/index/index.h"
 #include "session/describe.h"
@@ -59,6 +60,17 @@ static pd_sink *new_sink(pd_trace *trace, pass_kind kind) {
     return sink;
 }
 
+static pd_task *new_job(pd_trace *trace, const pd_query *query, pass_kind kind) {
+    if (kind != PASS_SCRIPT) return pd_job_new(trace, query, new_sink(trace, kind));
+    pd_script *script = pd_script_new(trace, ~(uint32_t)PD_SCRIPT_HIDE_CALL_GRAPH, UINT32_MAX);
+    for (unsigned group = 0; script && group < PD_SCRIPT_GROUP_COUNT; group++) {
+        uint32_t always_allowed = PD_SCRIPT_MISC | PD_SCRIPT_TRACE | PD_SCRIPT_IP | PD_SCRIPT_SYM |
+                                  PD_SCRIPT_DSOFF | PD_SCRIPT_BRSTACKSYM;
+        pd_script_choose_fields(script, group, false, always_allowed, 0);
+    }
+    return script ? pd_script_start(script, query, PD_LITERAL("")) : NULL;
+}
+
 static void describe(pd_trace *trace) {
     pd_buffer doc = {0};
     pd_describe_info(trace, &doc);
@@ -95,8 +107,7 @@ bool run_pass(host *self, pass_kind kind, pd_buffer *out) {
     if (is_whole && kind == PASS_INDEX) {
         is_whole = use_index(self, out);
     } else if (is_whole) {
-        is_whole =
-            host_run(self, pd_job_new(self->trace, &query, new_sink(self->trace, kind)), out);
+        is_whole = host_run(self, new_job(self->trace, &query, kind), out);
     }
     if (is_whole && kind == PASS_OBJECTS) describe(self->trace);
     host_close(self);

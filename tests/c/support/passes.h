@@ -10,6 +10,7 @@ typedef enum {
     PASS_TABLES,
     PASS_RESTORED, /* What an event object computes later: text, stack and the rest. */
     PASS_INDEX,    /* An index, narrowed, sorted, counted and read. */
+    PASS_SCRIPT,   /* With stacks, and every kind of record. */
     PASS_COUNT,
 } pass_kind;
 

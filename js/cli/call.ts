@@ -1,5 +1,6 @@
 // The flags and the services that all commands share.
 import { TraceError, type TraceWarning } from '../error.js';
+import { inert } from '../inert.js';
 import { type OpenOptions, open } from '../open.js';
 import type { Source } from '../sources/resolve.js';
 import type { Trace } from '../trace.js';
@@ -15,7 +16,6 @@ import { print, printError, writeWhole } from './output.js';
 import { ProgressLine } from './progress.js';
 import { queryFrom, queryHelp, queryOptions } from './query-flags.js';
 import { symbolHelp, symbolOptions, symbolsFrom } from './symbol-flags.js';
-import { inert } from './terminal.js';
 
 const sharedOptions: FlagOptions = {
   input: { type: 'string', short: 'i', multiple: true },

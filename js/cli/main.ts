@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { TraceError } from '../error.js';
+import { inert } from '../inert.js';
 import { runCommand } from './call.js';
 import { type Command, UsageError } from './command.js';
 import { ClosedPipe, print, printError } from './output.js';
-import { inert } from './terminal.js';
 
 interface Entry {
   readonly summary: string;

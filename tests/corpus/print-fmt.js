@@ -25,6 +25,8 @@ const FAULTS = {
   'misreads a chain of ?:': ({ print }) => /\?[^?,]*:[^?,]*\?/.test(print),
   'ignores a cast to bool': ({ print }) => print.includes('(bool)'),
   'computes without signs': ({ print }) => /[/%] 1000L|ret [<>] 0/.test(print),
+  'confuses two fields of one name': ({ print }) => print.includes('(cmdbuf), REC->cmdbuf'),
+  'does not wrap a product at 32 bits': ({ print }) => print.includes('100 * REC->'),
   'reads zeros from an array': ({ print }) => print.includes('REC->caller['),
 };
 

@@ -46,7 +46,8 @@ static void add_number(pd_print_show show, const pd_print_layout *layout, uint64
     uint8_t digits[2 * PD_DIGITS_ROOM];
     uint64_t magnitude = show == PD_SHOW_SIGNED && (int64_t)value < 0 ? 0 - value : value;
     ptrdiff_t count = write_magnitude(digits, show, magnitude) - digits;
-    if (value == 0 && layout->precision == 0) count = 0;
+    bool needs_zero = show == PD_SHOW_POINTER || (show == PD_SHOW_OCTAL && layout->is_alternate);
+    if (value == 0 && layout->precision == 0 && !needs_zero) count = 0;
     ptrdiff_t zeros = layout->precision - count - (show == PD_SHOW_OCTAL ? at - start : 0);
     if (layout->precision < 0 && layout->pads_with_zeros && !layout->is_left) {
         zeros = layout->width - count - (at - start);

@@ -7,10 +7,10 @@ import {
   type FormatName,
   formats,
 } from '../../export/formats.js';
+import { inert } from '../../inert.js';
 import type { Trace } from '../../trace.js';
 import { type Call, type Command, type FlagValues, UsageError } from '../command.js';
 import { isTerminal, printError } from '../output.js';
-import { inert } from '../terminal.js';
 import { writeFolder } from './folder.js';
 
 const path = process.getBuiltinModule('node:path');

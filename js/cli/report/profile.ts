@@ -1,5 +1,5 @@
 import type { CallTree, ProfileFunction } from '../../analysis/call-tree-types.js';
-import { inert } from '../terminal.js';
+import { inert } from '../../inert.js';
 import { grouped } from '../text.js';
 import { amount, type Column, counted, percent, table } from './cells.js';
 

@@ -11,7 +11,7 @@ import type {
   Totals,
   WakeUp,
 } from '../../analysis/results.js';
-import { inert } from '../terminal.js';
+import { inert } from '../../inert.js';
 import { grouped, seconds } from '../text.js';
 import {
   amount,

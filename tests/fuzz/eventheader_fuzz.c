@@ -13,7 +13,8 @@ static void check_extents_agree(const pd_event *event, const char *fault) {
     if (!plan) return;
     pd_extents extents = {0};
     pd_eventheader_plan whole;
-    CHECK(pd_eventheader_find_extents(plan, event->raw, &extents, &whole) == fault);
+    const char *found = pd_eventheader_find_extents(plan, event->raw, &extents, &whole);
+    CHECK_STR(found ? found : "", fault ? fault : "");
     for (size_t i = 0; i < extents.count; i++) {
         CHECK(extents.items[i].data >= event->raw.data);
         CHECK(extents.items[i].data + extents.items[i].size <= event->raw.data + event->raw.size);

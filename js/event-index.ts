@@ -8,6 +8,7 @@ import type { TraceEvent } from './event.js';
 import { type EventSummary, type ShapeDocument, summarize } from './event-fields.js';
 import { type Histogram, type HistogramDocument, histogramFrom } from './histogram.js';
 import { checkedTime, type Query, refuse, withQuery } from './query.js';
+import { retained } from './sources/retained.js';
 
 export interface SortOptions extends RunOptions {
   readonly descending?: boolean;
@@ -187,6 +188,8 @@ export function buildIndex(
   query?: Query,
   options?: RunOptions,
 ): Promise<EventIndex> {
+  // Reading a Blob again would be most of the time that a filter takes.
+  session.parts = retained(session.parts);
   return fill(
     session,
     options,

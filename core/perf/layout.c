@@ -1,11 +1,13 @@
 #include "perf/layout.h"
 
 #include "base/document.h"
-#include "base/utf8.h"
 #include "tracefs/scan.h"
 
-/* What a value costs of the budget: about its size in a document, and again in the host. */
-enum { VALUE_COST = 64 };
+static pd_taker take_array, take_optional;
+
+static pd_taker *taker_of_elements(const pd_part *part) {
+    return part->repeat == PD_ONCE || part->repeat == PD_OWN_COUNT ? part->take : take_array;
+}
 
 static bool is_present(const pd_part *part, uint32_t facts) {
     return (facts & part->needs) == part->needs && !(facts & part->lacks);
@@ -15,7 +17,10 @@ static bool plan_words(pd_planned_part *planned, pd_arena *arena) {
     pd_bytes text = pd_arena_printf(arena, "%s unknown", planned->part.words);
     for (size_t i = 0; i < text.size; i++) planned->word_count += text.data[i] == ' ';
     pd_bytes *words = pd_arena_new(arena, pd_bytes, planned->word_count + 1);
-    for (size_t i = 0; words && text.size; i++) words[i] = pd_scan_until(&text, ' ');
+    for (size_t i = 0; words && text.size; i++) {
+        words[i] = pd_scan_until(&text, ' ');
+        if (words[i].data[0] == '-') planned->nameless_bits |= (uint64_t)1 << i;
+    }
     planned->words = words;
     return !arena->failed;
 }
@@ -36,6 +41,7 @@ static bool plan_members(pd_planned_part *parent, pd_field *field, uint32_t fact
         if (!is_present(part, facts)) continue;
         pd_planned_part *member = &members[parent->member_count++];
         member->part = *part;
+        member->take_all = part->is_optional ? take_optional : taker_of_elements(part);
         if (!part->name) continue;
         pd_field *made = &fields[field->member_count++];
         made->name = pd_arena_copy(arena, pd_bytes_of(part->name));
@@ -61,22 +67,10 @@ pd_layout *pd_layout_plan(const pd_perf *perf, const pd_part *parts, uint32_t fa
     return layout;
 }
 
-static void put_value(pd_decoding *decoding, pd_value value, size_t cost) {
-    if (PD_UNLIKELY(cost > decoding->budget)) {
-        decoding->fault = "it is too large";
-    } else if (pd_array_push(&decoding->values->tape, value)) {
-        decoding->budget -= cost;
-    } else {
-        decoding->fault = pd_values_out_of_memory;
-    }
-}
-
-void pd_put(pd_decoding *decoding, uint64_t integer) {
-    put_value(decoding, (pd_value){.u = integer}, VALUE_COST);
-}
-
-void pd_put_bytes(pd_decoding *decoding, pd_bytes bytes) {
-    put_value(decoding, (pd_value){.bytes = bytes}, VALUE_COST + PD_JSON_GROWTH * bytes.size);
+bool pd_make_room(pd_decoding *decoding, size_t cost) {
+    if (cost <= decoding->budget && pd_array_reserve(&decoding->values->tape, 1)) return true;
+    decoding->fault = cost > decoding->budget ? "it is too large" : pd_values_out_of_memory;
+    return false;
 }
 
 void pd_put_scratch(pd_decoding *decoding, size_t start) {
@@ -89,7 +83,8 @@ void pd_put_scratch(pd_decoding *decoding, size_t start) {
 }
 
 void pd_put_kind(pd_decoding *decoding, pd_kind kind, pd_style style) {
-    put_value(decoding, (pd_value){.variant = {(uint8_t)kind, (uint8_t)style}}, 0);
+    pd_value *value = pd_next_value(decoding, 0);
+    if (value) *value = (pd_value){.variant = {(uint8_t)kind, (uint8_t)style}};
 }
 
 static bool is_sound(const pd_decoding *decoding) {
@@ -123,20 +118,11 @@ static void take_array(pd_decoding *decoding, const pd_planned_part *planned) {
     if (!decoding->fault) decoding->values->tape.items[count_at].u = count;
 }
 
-static void take_part(pd_decoding *decoding, const pd_planned_part *planned) {
-    pd_repeat repeat = planned->part.repeat;
-    if (repeat == PD_ONCE || repeat == PD_OWN_COUNT) {
-        planned->part.take(decoding, planned);
-    } else {
-        take_array(decoding, planned);
-    }
-}
-
 static void take_optional(pd_decoding *decoding, const pd_planned_part *planned) {
     const pd_part *part = &planned->part;
     size_t start = decoding->values->tape.count;
     if (part->name && part->repeat == PD_ONCE) pd_put_kind(decoding, part->kind, part->style);
-    take_part(decoding, planned);
+    taker_of_elements(part)(decoding, planned);
     if (!decoding->cursor.overrun) return;
     decoding->cursor.overrun = false;
     decoding->values->tape.count = start;
@@ -148,7 +134,7 @@ static void take_optional(pd_decoding *decoding, const pd_planned_part *planned)
 void pd_take_members(pd_decoding *decoding, const pd_planned_part *planned) {
     for (uint32_t i = 0; i < planned->member_count && is_sound(decoding); i++) {
         const pd_planned_part *member = &planned->members[i];
-        (member->part.is_optional ? take_optional : take_part)(decoding, member);
+        member->take_all(decoding, member);
     }
 }
 

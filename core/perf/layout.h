@@ -3,6 +3,7 @@
 #ifndef PD_PERF_LAYOUT_H
 #define PD_PERF_LAYOUT_H
 
+#include "base/utf8.h"
 #include "perf/recording.h"
 
 typedef struct pd_part pd_part;
@@ -54,6 +55,8 @@ struct pd_part {
 
 struct pd_planned_part {
     pd_part part;
+    pd_taker *take_all;     /* Every element of it, or its absence. */
+    uint64_t nameless_bits; /* Of a set. */
     const pd_planned_part *members;
     const pd_bytes *words; /* Followed by "unknown". */
     uint32_t member_count;
@@ -78,9 +81,33 @@ const char *pd_layout_decode(const pd_layout *layout, pd_decoding *decoding);
 const char *pd_layout_describe(const pd_layout *layout, pd_decoding *decoding, pd_buffer *doc);
 
 /* For takers. */
-void pd_put(pd_decoding *decoding, uint64_t integer);
+
+/* What a value costs of the budget: about its size in a document, and again in the host. */
+enum { PD_VALUE_COST = 64 };
+
+/* Grows the tape, or sets the fault. */
+bool pd_make_room(pd_decoding *decoding, size_t cost);
+
+/* Where the next value goes; NULL after a fault. */
+PD_HOT_INLINE pd_value *pd_next_value(pd_decoding *decoding, size_t cost) {
+    pd_values *values = decoding->values;
+    bool has_room = cost <= decoding->budget && values->tape.count < values->tape.capacity;
+    if (PD_UNLIKELY(!has_room) && !pd_make_room(decoding, cost)) return NULL;
+    decoding->budget -= cost;
+    return &values->tape.items[values->tape.count++];
+}
+
+PD_HOT_INLINE void pd_put(pd_decoding *decoding, uint64_t integer) {
+    pd_value *value = pd_next_value(decoding, PD_VALUE_COST);
+    if (value) value->u = integer;
+}
+
 /* `bytes` must be followed by PD_PADDING. */
-void pd_put_bytes(pd_decoding *decoding, pd_bytes bytes);
+PD_HOT_INLINE void pd_put_bytes(pd_decoding *decoding, pd_bytes bytes) {
+    pd_value *value = pd_next_value(decoding, PD_VALUE_COST + PD_JSON_GROWTH * bytes.size);
+    if (value) value->bytes = bytes;
+}
+
 /* The text that was added to the values' scratch since it had `start` bytes. */
 void pd_put_scratch(pd_decoding *decoding, size_t start);
 void pd_put_kind(pd_decoding *decoding, pd_kind kind, pd_style style);

@@ -1,7 +1,6 @@
 #include "perf/parts.h"
 
 #include "base/digits.h"
-#include "base/utf8.h"
 
 void pd_take_integer(pd_decoding *decoding, const pd_planned_part *planned) {
     const pd_part *part = &planned->part;
@@ -52,10 +51,7 @@ void pd_take_enum(pd_decoding *decoding, const pd_planned_part *planned) {
 }
 
 void pd_take_set(pd_decoding *decoding, const pd_planned_part *planned) {
-    uint64_t bits = bits_of(decoding, planned);
-    for (uint32_t bit = 0; bit < planned->word_count; bit++) {
-        if (planned->words[bit].data[0] == '-') bits &= ~((uint64_t)1 << bit);
-    }
+    uint64_t bits = bits_of(decoding, planned) & ~planned->nameless_bits;
     pd_put(decoding, (uint64_t)__builtin_popcountll(bits));
     for (; bits; bits &= bits - 1) pd_put_word(decoding, planned, (uint64_t)__builtin_ctzll(bits));
 }
@@ -142,6 +138,7 @@ void pd_put_bitmap(pd_decoding *decoding, uint64_t count, size_t size) {
     pd_buffer *scratch = &decoding->values->scratch;
     pd_bytes words = pd_take_items(&decoding->cursor, count, size);
     size_t start = scratch->size;
+    uint64_t all_bits = size == sizeof(uint64_t) ? UINT64_MAX : UINT32_MAX;
     uint64_t first = 0;
     uint64_t inside = 0;
     for (size_t at = 0;
@@ -149,7 +146,7 @@ void pd_put_bitmap(pd_decoding *decoding, uint64_t count, size_t size) {
          at += size) {
         uint64_t word =
             at < words.size ? pd_load_uint(words.data + at, size, decoding->cursor.swap) : 0;
-        uint64_t edges = (word ^ (word << 1 | inside)) & UINT64_MAX >> (64 - 8 * size);
+        uint64_t edges = (word ^ (word << 1 | inside)) & all_bits;
         for (; edges; edges &= edges - 1, inside ^= 1) {
             uint64_t bit = (uint64_t)at * 8 + (uint64_t)__builtin_ctzll(edges);
             if (inside) pd_add_range(decoding, start, first, bit - 1);

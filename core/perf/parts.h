@@ -78,7 +78,7 @@ void pd_put_event_name(pd_decoding *decoding, const pd_attr *attr);
 
 /* Adds `first` to `last` to a list such as "0-3,8", which began at `start` of the scratch. */
 void pd_add_range(pd_decoding *decoding, size_t start, uint64_t first, uint64_t last);
-/* Takes `count` words of `size` bytes, and puts the numbers of their set bits as such a list. */
+/* Takes `count` words of 4 or 8 bytes, and puts the numbers of their set bits as such a list. */
 void pd_put_bitmap(pd_decoding *decoding, uint64_t count, size_t size);
 
 #endif

@@ -58,15 +58,23 @@ val frame_functions(Pointer frames, uint32_t first) {
     return answer_view();
 }
 
-/* `false` asks for symbols to be sought. */
-val event_stack(Pointer trace_at, Pointer frames, uint64_t time) {
+/* A record comes in here, and its frames' numbers go out. JavaScript keeps its view of it, since
+ * making one costs more than resolving a stack. */
+pd_buffer window;
+
+val stack_window(uint32_t size) {
+    window.size = 0;
+    return pd_buffer_reserve(&window, size) ? view_of({window.data, window.capacity}) : val::null();
+}
+
+/* The count of frames, or a step negated. */
+int event_stack(Pointer trace_at, Pointer frames, uint32_t size, uint64_t time) {
     pd_trace *trace = from_js<pd_trace>(trace_at);
-    pd_buffer *answer = begin_answer();
     pd_event event = {};
-    if (!pd_trace_restore(trace, input_bytes(), time, &event)) return answer_view();
-    pd_step step = pd_frames_number_stack(from_js<pd_frames>(frames), trace, &event, answer);
-    if (step == PD_STEP_NEED_SYMBOLS) return val(false);
-    return step == PD_STEP_FAILED ? val::null() : answer_view();
+    if (!pd_trace_restore(trace, {window.data, size}, time, &event)) return 0;
+    window.size = 0;
+    pd_step step = pd_frames_number_stack(from_js<pd_frames>(frames), trace, &event, &window);
+    return step == PD_STEP_CONTINUE ? static_cast<int>(window.size / 4) : -step;
 }
 
 } // namespace
@@ -81,5 +89,6 @@ EMSCRIPTEN_BINDINGS(symbols) {
     emscripten::function("framesFree", &frames_free);
     emscripten::function("frameRows", &frame_rows);
     emscripten::function("frameFunctions", &frame_functions);
+    emscripten::function("stackWindow", &stack_window);
     emscripten::function("eventStack", &event_stack);
 }

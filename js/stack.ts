@@ -1,12 +1,7 @@
-import {
-  type Answer,
-  allocated,
-  answered,
-  type Core,
-  type Pointer,
-  setInput,
-} from './core/module.js';
+import { type Answer, allocated, answered, type Core, type Pointer } from './core/module.js';
+import { Step } from './core/run.js';
 import type { Session } from './core/session.js';
+import { outOfMemory } from './error.js';
 import { type Frame, FrameTable } from './symbols/frames.js';
 
 export type { Frame };
@@ -14,23 +9,69 @@ export type { Frame };
 interface StackBindings extends Core {
   framesNew(): Pointer;
   framesFree(frames: Pointer): void;
-  /** Reads the input. Gives each frame's 32-bit number, or `false` when it wants symbols. */
-  eventStack(trace: Pointer, frames: Pointer, time: bigint): Answer | false;
+  /** Room for more than `size` bytes, which stays where it is until more is needed. */
+  stackWindow(size: number): Answer;
+  /**
+   * Replaces the record in the window with its frames' 32-bit numbers. Gives their count, or a
+   * step negated.
+   */
+  eventStack(trace: Pointer, frames: Pointer, size: number, time: bigint): number;
 }
 
 /** A table with more is dropped, so that memory does not follow the recording's length. */
 const MOST_FRAMES = 1 << 18;
 
-const tables = new WeakMap<Session, FrameTable>();
+class StackReader {
+  #table: FrameTable;
+  /** Two views of the window. The growth of the core's memory empties them. */
+  #bytes: Uint8Array = new Uint8Array(0);
+  #numbers: Int32Array = new Int32Array(0);
 
-function tableOf(session: Session, core: StackBindings): FrameTable {
-  const known = tables.get(session);
-  if (known && known.frames.length <= MOST_FRAMES) return known;
-  const table = new FrameTable(allocated(core.framesNew()));
-  if (known) core.framesFree(known.pointer);
-  tables.set(session, table);
-  return table;
+  constructor(core: StackBindings) {
+    this.#table = new FrameTable(allocated(core.framesNew()));
+  }
+
+  #viewWindow(core: StackBindings, size: number): void {
+    if (size < this.#bytes.length) return;
+    this.#bytes = answered(core.stackWindow(size));
+    const { buffer, byteOffset, length } = this.#bytes;
+    this.#numbers = new Int32Array(buffer, byteOffset, length >> 2);
+  }
+
+  #renewTable(core: StackBindings): void {
+    const { pointer } = this.#table;
+    this.#table = new FrameTable(allocated(core.framesNew()));
+    core.framesFree(pointer);
+  }
+
+  read(session: Session, record: Uint8Array, time: bigint): Frame[] | undefined {
+    const core = session.core as StackBindings;
+    if (this.#table.frames.length > MOST_FRAMES) this.#renewTable(core);
+    const table = this.#table;
+    this.#viewWindow(core, record.length);
+    this.#bytes.set(record);
+    const count = core.eventStack(session.pointer, table.pointer, record.length, time);
+    if (count === -Step.needSymbols) {
+      session.seekSymbols();
+      return this.read(session, record, time);
+    }
+    if (count < 0) throw outOfMemory();
+    if (count === 0) return undefined;
+    this.#viewWindow(core, count * 4);
+    const stack = new Array<Frame>(count);
+    for (let i = 0; i < count; i++) {
+      const number = this.#numbers[i];
+      if (number >= table.frames.length) {
+        table.update(core);
+        this.#viewWindow(core, count * 4);
+      }
+      stack[i] = table.frames[number];
+    }
+    return stack;
+  }
 }
+
+const readers = new WeakMap<Session, StackReader>();
 
 /** @internal The innermost frame first; `undefined` when the event has no address at all. */
 export function stackOf(
@@ -38,25 +79,10 @@ export function stackOf(
   record: Uint8Array,
   time: bigint | undefined,
 ): readonly Frame[] | undefined {
-  const core = session.core as StackBindings;
-  const table = tableOf(session, core);
-  setInput(core, record);
-  const answer = core.eventStack(session.pointer, table.pointer, time ?? 0n);
-  if (answer === false) {
-    session.seekSymbols();
-    return stackOf(session, record, time);
+  let reader = readers.get(session);
+  if (!reader) {
+    reader = new StackReader(session.core as StackBindings);
+    readers.set(session, reader);
   }
-  let numbers = answered(answer);
-  if (numbers.length === 0) return undefined;
-  const stack = new Array<Frame>(numbers.length >> 2);
-  for (let at = 0; at < numbers.length; at += 4) {
-    const number =
-      numbers[at] | (numbers[at + 1] << 8) | (numbers[at + 2] << 16) | (numbers[at + 3] << 24);
-    if (number >= table.frames.length) {
-      numbers = numbers.slice();
-      table.update(core);
-    }
-    stack[at >> 2] = table.frames[number];
-  }
-  return stack;
+  return reader.read(session, record, time ?? 0n);
 }

@@ -27,7 +27,8 @@ void pd_frames_free(pd_frames *frames);
 /* PD_NO_NUMBER when out of memory. */
 uint32_t pd_frame_number(pd_frames *frames, const pd_frame *frame);
 
-/* Appends a 32-bit number for each frame of the event's stack. Steps as `resolve_stack` does. */
+/* Appends a 32-bit number for each frame of the event's stack. Steps as `resolve_stack` does.
+ * The event's bytes may be in `out`'s free space. */
 pd_step pd_frames_number_stack(pd_frames *frames, pd_trace *trace, const pd_event *event,
                                pd_buffer *out);
 /* The document of the functions from `first` on. */

@@ -6,14 +6,17 @@ static uint64_t key_of(const uint8_t *item) {
     return pd_load_u64(item, false);
 }
 
-/* Merges the sorted runs [to, right) and [right, end). */
-static void merge(uint8_t *to, const uint8_t *right, const uint8_t *end, size_t item_size,
-                  uint8_t *scratch) {
+/* Merges the sorted runs [to, right) and [right, end). Not inlined, since an engine optimizes a
+ * function only for its next call, and a sort is one long call. */
+__attribute__((noinline)) static void merge(uint8_t *to, const uint8_t *right, const uint8_t *end,
+                                            size_t item_size, uint8_t *scratch) {
     const uint8_t *left = memcpy(scratch, to, (size_t)(right - to));
     for (; to < right; to += item_size) {
-        const uint8_t **from = right < end && key_of(right) < key_of(left) ? &right : &left;
-        for (size_t at = 0; at < item_size; at += 8) memcpy(to + at, *from + at, 8);
-        *from += item_size;
+        size_t right_step = right < end ? item_size * (key_of(right) < key_of(left)) : 0;
+        const uint8_t *from = right_step ? right : left;
+        for (size_t at = 0; at < item_size; at += 8) memcpy(to + at, from + at, 8);
+        right += right_step;
+        left += item_size - right_step;
     }
 }
 

@@ -3,7 +3,7 @@
 #include "machine/state.h"
 
 enum {
-    CACHE_BITS = 14,
+    CACHE_BITS = 15,
     /* Forks with no exec between them, through which a mapping is inherited. */
     MAX_ANCESTORS = 1000,
 };

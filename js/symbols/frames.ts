@@ -47,13 +47,18 @@ export class FrameTable {
   /** Takes what the core has added since the last call. */
   update(core: Core): void {
     const bindings = core as FrameBindings;
-    const answer = bindings.frameFunctions(this.pointer, this.functions.length);
-    for (const added of parseDocument<FunctionDocument[]>(answer)) this.functions.push(added);
     const rows = bindings.frameRows(this.pointer, this.frames.length);
     const view = new DataView(rows.buffer, rows.byteOffset, rows.length);
     for (let at = 0; at < rows.length; at += ROW_SIZE) {
       const last = view.getInt32(at + 28, true);
       const position = last & 0x7fffffff;
+      if (position >= this.functions.length) {
+        const answer = bindings.frameFunctions(this.pointer, this.functions.length);
+        for (const added of parseDocument<FunctionDocument[]>(answer)) this.functions.push(added);
+        // That call may have moved the rows.
+        this.update(core);
+        return;
+      }
       const hasAddress = last < 0;
       const { name, binary, buildId, isKernel, hasSymbol } = this.functions[position];
       this.functionOf.push(position);

@@ -211,6 +211,9 @@ describe('print fmt', () => {
     for (const text of [nested(256), chained(256), doubled(10)]) {
       assert.equal(await ofInt(text, 3), '3!');
     }
+    const calls = (depth) =>
+      `"v=%s", ${'__print_dynamic_array(v, '.repeat(depth)}1${')'.repeat(depth)}`;
+    assert.deepEqual([await ofInt(calls(256), 3), await ofInt(calls(257), 3)], ['v=?', 'v=3']);
     const long = `"${'x'.repeat(2 ** 17)}"`;
     for (const text of [nested(257), nested(60_000), chained(257), doubled(30), long]) {
       assert.equal(await ofInt(text, 3), 'v=3');

@@ -177,6 +177,21 @@ describe('script', () => {
     assert.ok(lines(text(trace.script()))[0].endsWith(` ${first.name}: ${first.text}`));
   });
 
+  it('shows a Mono log with its managed frames', async () => {
+    const trace = await open(fixture('mono/alloc_stacks.mprof'));
+    const event = [...trace.events({ name: 'mono:alloc' })].find(({ stack }) => stack?.length > 1);
+    const query = { name: 'mono:alloc', from: event.time, to: event.time };
+    const [line, ...frames] = lines(
+      text(trace.script({ ...query, fields: '-dso' })).split('\n\n')[0],
+    );
+    assert.match(line, new RegExp(` ${event.tid} .* ${event.period} +mono:alloc: `));
+    assert.ok(line.endsWith(event.text));
+    assert.deepEqual(
+      frames,
+      event.stack.map(({ symbol }) => `\t${'0'.padStart(16)} ${symbol}`),
+    );
+  });
+
   it('refuses by name what it does not support', () => {
     for (const [flags, message] of [
       [['--itrace=i'], /--itrace/],

@@ -44,6 +44,7 @@ const pd_tracefs_format *pd_tracefs_add_format(pd_tracefs_catalog *catalog, pd_b
         pd_tracefs_parse_format(text, catalog->long_size, &catalog->arena, error);
     if (!format) return NULL;
     format->catalog = catalog;
+    format->plans = pd_arena_new(&catalog->arena, pd_tracefs_plans, 1);
     format->system = pd_arena_copy(&catalog->arena, system);
     uint32_t number = (uint32_t)catalog->formats.count + 1;
     if (!catalog->arena.failed && pd_array_push(&catalog->formats, format) &&

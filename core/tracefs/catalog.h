@@ -27,8 +27,9 @@ const pd_tracefs_format *pd_tracefs_find_named(const pd_tracefs_catalog *catalog
 /* The kernel's constant string at `address`, or NULL. */
 const pd_bytes *pd_tracefs_find_string(const pd_tracefs_catalog *catalog, uint64_t address);
 
-/* Sets `fields`, `common` and `render`; the rest is the caller's. The arena must stay at its
- * address, and the catalog alive, for as long as the shape is used. NULL when out of memory. */
+/* Sets `fields`, `common` and `render`; the rest is the caller's. All shapes of a format take one
+ * arena, which must stay at its address, and the catalog alive, for as long as the shape is used.
+ * NULL when out of memory. */
 pd_shape *pd_tracefs_new_shape(const pd_tracefs_format *format, pd_arena *arena);
 
 #endif

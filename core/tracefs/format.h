@@ -43,6 +43,15 @@ typedef struct {
 
 typedef struct pd_tracefs_catalog pd_tracefs_catalog;
 
+/* Made on first use, and shared by all the events that were recorded with one format. */
+typedef struct {
+    pd_arena *arena;
+    const pd_schema *fields;
+    const pd_schema *common;
+    const struct pd_print_program *program;
+    bool is_compiled;
+} pd_tracefs_plans;
+
 typedef struct {
     pd_bytes system;
     pd_bytes name; /* Empty for a body such as header_page. */
@@ -57,10 +66,11 @@ typedef struct {
     pd_bytes print_format;
     pd_bytes text; /* With LF line ends and no byte order mark. */
     pd_tracefs_catalog *catalog;
+    pd_tracefs_plans *plans;
 } pd_tracefs_format;
 
-/* Copies `text` into the arena, and leaves `system` and `catalog` empty. `long_size` holds unless a
- * field shows another. NULL with `error` set. */
+/* Copies `text` into the arena, and leaves `system`, `catalog` and `plans` empty. `long_size` holds
+ * unless a field shows another. NULL with `error` set. */
 pd_tracefs_format *pd_tracefs_parse_format(pd_bytes text, unsigned long_size, pd_arena *arena,
                                            pd_problem *error);
 

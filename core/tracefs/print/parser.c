@@ -359,8 +359,10 @@ static const binary_operator *accept_operator(pd_print_parser *parser, unsigned 
 static pd_expr parse_binary(pd_print_parser *parser, unsigned above) {
     pd_expr left = parse_unary(parser);
     for (const binary_operator *found; (found = accept_operator(parser, above));) {
-        left = pd_expr_binary(&parser->builder, found->op, left,
-                              parse_binary(parser, found->precedence));
+        parser->depth++;
+        pd_expr right = parse_binary(parser, found->precedence);
+        parser->depth--;
+        left = pd_expr_binary(&parser->builder, found->op, left, right);
     }
     return left;
 }

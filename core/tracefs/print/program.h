@@ -61,7 +61,7 @@ typedef struct {
     pd_expr argument;
 } pd_print_piece;
 
-typedef struct {
+typedef struct pd_print_program {
     const pd_tracefs_format *format;
     const pd_print_piece *pieces; /* The last shows nothing. */
     size_t room;                  /* For all its literals and quick conversions. */

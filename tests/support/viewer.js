@@ -117,3 +117,25 @@ export function useViewer() {
   });
   return viewer;
 }
+
+/** Waits until the first match of `selector` has this text, or matches this pattern. */
+export function reads(page, selector, expected) {
+  return eventually(() => page.locator(selector).first().textContent(), expected);
+}
+
+/** Drags across an element, between two shares of its width. */
+export async function dragAcross(page, selector, from, to) {
+  const { x, y, width } = await page.locator(selector).boundingBox();
+  await page.mouse.move(x + from * width, y + 10);
+  await page.mouse.down();
+  await page.mouse.move(x + to * width, y + 10, { steps: 3 });
+  await page.mouse.up();
+}
+
+export function fragmentOf(page) {
+  return Object.fromEntries(new URLSearchParams(new URL(page.url()).hash.slice(1)));
+}
+
+export function button(page, name) {
+  return page.getByRole('button', { name, exact: true });
+}

@@ -5,8 +5,9 @@ import { address as addressStore, navigate } from '../state/address.js';
 import { useStore } from '../state/store.js';
 import { visible } from '../text/names.js';
 import { handleKey } from '../widgets/keys.js';
+import { isTyping } from '../widgets/use-focus.js';
 import { MessageBanner } from './banners.js';
-import { pick } from './pickers.js';
+import { Picker, pick } from './picker.js';
 import { Progress, RunningJobs } from './progress.js';
 import { TopBar } from './top-bar.js';
 import { useDrop } from './use-drop.js';
@@ -14,17 +15,16 @@ import { VIEWS } from './views.js';
 import { Welcome } from './welcome.js';
 import { Workspace } from './workspace.js';
 
-function listenForKeys(loader: Loader): void {
+function listenForKeys(): void {
   const keys: Record<string, () => void> = {
     '/': (): void => document.getElementById('filter')?.focus(),
     '?': (): unknown => document.getElementById('help')?.togglePopover(),
-    o: (): void => pick(loader, 'files'),
+    o: (): void => pick('files'),
   };
   for (const [index, { id }] of VIEWS.entries())
     keys[index + 1] = (): void => navigate({ view: id });
   addEventListener('keydown', (event: KeyboardEvent): void => {
-    const isTyping = (event.target as Element).matches('select, input:not([type=radio])');
-    if (!isTyping) handleKey(event, keys);
+    if (!isTyping(event.target)) handleKey(event, keys);
   });
 }
 
@@ -32,7 +32,7 @@ export function App({ loader }: { loader: Loader }): JSX.Element {
   const { opened, opening, message } = useStore(loader.state);
   const address = useStore(addressStore);
   const isDropping = useDrop(loader);
-  useLayoutEffect((): void => listenForKeys(loader), [loader]);
+  useLayoutEffect(listenForKeys, []);
   useLayoutEffect((): void => {
     document.title = opened ? `${visible(opened.recording.name)} – perf-data` : 'perf-data';
   }, [opened]);
@@ -42,7 +42,7 @@ export function App({ loader }: { loader: Loader }): JSX.Element {
       <TopBar {...{ loader, opened, address }} />
       {message && <MessageBanner message={message} onClose={dismiss} />}
       {opened ? (
-        <Workspace key={opened.recording.id} {...{ loader, opened, address }} />
+        <Workspace key={opened.recording.id} {...{ opened, address }} />
       ) : (
         <Welcome loader={loader} />
       )}
@@ -53,7 +53,7 @@ export function App({ loader }: { loader: Loader }): JSX.Element {
       {isDropping && (
         <div class="drop-veil">Drop a recording{opened && ', or symbols for this one'}</div>
       )}
-      <input id="picker" type="file" multiple hidden />
+      <Picker loader={loader} />
     </>
   );
 }

@@ -79,9 +79,9 @@ export function FilterBar(props: ViewProps): JSX.Element {
         />
       </div>
       {failure && (
-        <p id="filter-error" class="banner is-error" role="alert">
-          {visible(failure.message)}
-        </p>
+        <pre id="filter-error" class="banner is-error" role="alert">
+          {failure.message.replace(/.+/g, visible)}
+        </pre>
       )}
     </search>
   );

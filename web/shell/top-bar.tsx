@@ -7,7 +7,7 @@ import { visible } from '../text/names.js';
 import { Button, SignButton } from '../widgets/button.js';
 import { ExportMenu } from './export-menu.js';
 import { Help } from './help.js';
-import { pick } from './pickers.js';
+import { pick } from './picker.js';
 import { VIEWS, type View } from './views.js';
 
 interface Props {
@@ -37,7 +37,7 @@ export function TopBar({ loader, opened, address }: Props): JSX.Element {
         <>
           <Button
             title="Another recording, or binaries, kallsyms and perf maps for this one"
-            onClick={(): void => pick(loader, 'files')}
+            onClick={(): void => pick('files')}
           >
             Open or add symbols
           </Button>

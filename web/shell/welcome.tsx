@@ -5,7 +5,7 @@ import { COMMANDS } from '../text/commands.js';
 import { Button } from '../widgets/button.js';
 import { Facts } from '../widgets/facts.js';
 import { Command } from '../widgets/notice.js';
-import { pick } from './pickers.js';
+import { pick } from './picker.js';
 
 function exampleLink([name, { title, about, view }]: [string, Example]): JSX.Element {
   return (
@@ -25,10 +25,10 @@ export function Welcome({ loader }: { loader: Loader }): JSX.Element {
           A perf.data file, a perf record --threads folder or a Mono .mprof log. It is read on this
           machine, and nothing is uploaded.
         </p>
-        <Button class="button primary" onClick={(): void => pick(loader, 'files')}>
+        <Button class="button primary" onClick={(): void => pick('files')}>
           Choose a file
         </Button>
-        <Button onClick={(): void => pick(loader, 'folder')}>Choose a folder</Button>
+        <Button onClick={(): void => pick('folder')}>Choose a folder</Button>
       </section>
       {loader.host.hasFiles && (
         <section>

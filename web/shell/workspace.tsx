@@ -1,28 +1,26 @@
 import type { EventSummary, Query } from 'perf-data';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { Loader, Opened } from '../loading/loader.js';
+import type { Opened } from '../loading/loader.js';
 import type { Address } from '../state/address.js';
 import { queryOf } from '../state/filter.js';
-import type { ViewProps, Wanted } from '../state/recording.js';
+import type { ViewProps } from '../state/recording.js';
 import { useStore } from '../state/store.js';
 import { useAnswer } from '../state/use-answer.js';
 import { warningsFor } from '../text/warnings.js';
 import type { TimelineSummary } from '../worker/time-reader.js';
 import { WarningBanner } from './banners.js';
 import { FilterBar } from './filter-bar.js';
-import { pick } from './pickers.js';
 import { RangeStrip } from './range-strip.js';
 import { VIEWS, type View } from './views.js';
 
 interface Props {
-  loader: Loader;
   opened: Opened;
   address: Address;
 }
 
 /** An open recording: the filter, and the view that it applies to. */
-export function Workspace({ loader, opened, address }: Props): JSX.Element {
+export function Workspace({ opened, address }: Props): JSX.Element {
   const { recording, workers } = opened;
   const { event, where, from, to } = address;
   const query = useMemo((): Query | undefined => queryOf(address), [event, where, from, to]);
@@ -31,7 +29,7 @@ export function Workspace({ loader, opened, address }: Props): JSX.Element {
     timeline: useAnswer((): Promise<TimelineSummary> => recording.time.summary(), []),
     eventTypes: useAnswer((): Promise<EventSummary[]> => recording.events.eventTypes(), []),
     matches: useAnswer((): Promise<number> => recording.events.length({ query }), [query]),
-    pick: (what: Wanted): void => pick(loader, what),
+
     warnings: useStore(workers.warnings),
   };
   const { Component } = VIEWS.find(({ id }: View): boolean => id === address.view) as View;

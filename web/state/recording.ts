@@ -38,8 +38,6 @@ export interface Recording extends Beginning {
   readonly eventsPlace: Store<EventsPlace>;
 }
 
-export type Wanted = 'files' | 'folder' | 'formats';
-
 /** What every view is drawn from. */
 export interface ViewProps {
   readonly recording: Recording;
@@ -51,6 +49,4 @@ export interface ViewProps {
   /** How many events the query has. */
   readonly matches: Answer<number>;
   readonly warnings: readonly TraceWarning[];
-  /** Asks the user for files. */
-  pick(what: Wanted): void;
 }

@@ -2,16 +2,19 @@ import type { Frame } from 'perf-data';
 import type { Thread } from 'perf-data/analysis';
 
 const UNSEEN = /[\p{Cc}\p{Bidi_Control}]/gu;
+const ESCAPES: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
 /** Text from a file, with escapes for what would be invisible or would reorder its neighbours. */
 export function visible(text: string): string {
-  return text.replace(UNSEEN, (character: string): string =>
-    character === '\n' ? '\\n' : `\\u{${character.charCodeAt(0).toString(16)}}`,
+  return text.replace(
+    UNSEEN,
+    (character: string): string =>
+      ESCAPES[character] ?? `\\u{${character.charCodeAt(0).toString(16)}}`,
   );
 }
 
-export function threadName({ comm, tid }: Partial<Thread>): string {
-  return `${visible(comm ?? '')} ${tid ?? ''}`.trim();
+export function threadName({ comm, tid }: Thread): string {
+  return `${visible(comm || 'thread')} ${tid}`;
 }
 
 export function baseName(path: string): string {

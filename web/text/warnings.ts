@@ -26,5 +26,7 @@ export function warningsFor(view: Address['view'], all: readonly TraceWarning[])
 }
 
 export function warningText({ code, message, count }: TraceWarning): string {
+  // The rest of that message is about the command line's flag.
+  if (code === 'missing-formats') return visible(message.replace(/ Supply them.*/, ''));
   return visible(COUNTS[code] ? `${counted(count, COUNTS[code])}: ${message}` : message);
 }

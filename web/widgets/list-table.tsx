@@ -37,7 +37,8 @@ export function ListTable<Row>(props: Props<Row>): JSX.Element {
     const column = columns.find(({ id }: Column<Row>): boolean => id === sorting?.column);
     return column ? sorted(rows, column.key, sorting?.order === 'ascending' ? 1 : -1) : rows;
   }, [rows, sorting]);
-  const height = mostRows && HEAD_HEIGHT + ROW_HEIGHT * Math.min(mostRows, rows.length);
+  // Half a row shows that there are more, where scroll bars are hidden.
+  const height = mostRows && HEAD_HEIGHT + ROW_HEIGHT * Math.min(mostRows + 0.5, rows.length);
   return (
     <div class="list-table" style={{ height: height && `${height}px` }}>
       <Table

@@ -3,6 +3,7 @@ import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 import { clamp } from '../text/numbers.js';
 import { handleKey } from './keys.js';
 import { type Column, type Sorting, TableHead } from './table-head.js';
+import { useFocus } from './use-focus.js';
 import { useSize } from './use-size.js';
 import { useVirtualScroll } from './use-virtual-scroll.js';
 
@@ -12,6 +13,7 @@ export const HEAD_HEIGHT = 28;
 
 export interface TableProps<Row> {
   label: string;
+  takesFocus?: boolean;
   /** A function is given the rows in view, so that it can fit the columns to them. */
   columns: readonly Column<Row>[] | ((inView: Row[]) => readonly Column<Row>[]);
   length: number;
@@ -36,6 +38,7 @@ export function Table<Row>(props: TableProps<Row>): JSX.Element {
   const id = useId();
   const element = useRef<HTMLDivElement>(null);
   const { height } = useSize(element);
+  useFocus(element, props.takesFocus === true);
   const room = Math.max(0, height - HEAD_HEIGHT);
   const scroll = useVirtualScroll(element, length * ROW_HEIGHT, room);
   const start = Math.floor(scroll.top / ROW_HEIGHT);

@@ -1,7 +1,7 @@
 import type { TraceEvent } from 'perf-data';
 import { counted, formatHex } from '../text/numbers.js';
 import { type FieldNode, fieldTree } from './field-tree.js';
-import { type Row, rowOf } from './row.js';
+import { type Row, rowOf, stackOf } from './row.js';
 
 /** All that the detail pane shows of an event. */
 export interface Detail extends Row, Pick<TraceEvent, 'period' | 'error' | 'header' | 'stack'> {
@@ -39,10 +39,11 @@ function othersOf(event: TraceEvent): [string, string][] {
 }
 
 export function detailOf(event: TraceEvent): Detail {
-  const { period, error, header, stack, raw, text } = event;
+  const { period, error, header, raw, text } = event;
   return {
     ...rowOf(event, false),
-    ...{ period, error, header, stack, text },
+    ...{ period, error, header, text },
+    stack: stackOf(event),
     fields: fieldTree(event),
     others: othersOf(event),
     format: event.type?.format?.text,

@@ -27,7 +27,7 @@ interface Level {
 
 /** As a tracepoint declares it, or else in EventHeader's words. */
 function typeOf(item: Item, declared: readonly FormatField[] | undefined): string {
-  if (item.index !== undefined) return '';
+  if (item.index !== undefined || item.encoding === 'Struct') return '';
   const field = declared?.find(({ name }: FormatField): boolean => name === item.name);
   const format = item.format === 'Default' ? '' : ` ${item.format}`;
   return field?.type ?? `${item.encoding}${format}${item.type === 'arrayBegin' ? '[]' : ''}`;

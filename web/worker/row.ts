@@ -32,9 +32,16 @@ function addCells(cells: Map<string, Cell>, nodes: FieldNode[]): void {
   }
 }
 
+const TRACEPOINT = 2;
+
+/** A tracepoint's own address says nothing, and resolving it would warn of missing symbols. */
+export function stackOf(event: TraceEvent): TraceEvent['stack'] {
+  return event.callchain || event.type?.attr?.type !== TRACEPOINT ? event.stack : undefined;
+}
+
 /** A profile's sample has no text of its own: what it says is where the CPU was. */
 function summaryOf(event: TraceEvent): string {
-  return event.text || (event.stack ?? []).slice(0, 8).map(frameName).join(' ← ');
+  return event.text || (stackOf(event) ?? []).slice(0, 8).map(frameName).join(' ← ');
 }
 
 export function rowOf(event: TraceEvent, hasFields: boolean): Row {

@@ -65,6 +65,7 @@ export function EventsView({ recording, address, query, eventTypes }: ViewProps)
     <div class="column events" aria-busy={rows.isPending && rows.value?.pages.size !== 0}>
       <Table
         label="Events"
+        takesFocus
         columns={(inView: Row[]): Column<Row>[] =>
           columnsOf(fields, inView, widths, recording, clock)
         }

@@ -8,6 +8,7 @@ import { type Fact, Facts } from '../../widgets/facts.js';
 import { handleKey, type KeyMap } from '../../widgets/keys.js';
 import { pointIn } from '../../widgets/pointer.js';
 import { Tooltip } from '../../widgets/tooltip.js';
+import { useFocus } from '../../widgets/use-focus.js';
 import { useSize } from '../../widgets/use-size.js';
 import { useVirtualScroll } from '../../widgets/use-virtual-scroll.js';
 import { drawFlame, ROW, type Scene } from './draw.js';
@@ -58,6 +59,7 @@ export function Graph(
   const { flame, matches, isInverted } = props;
   const element = useRef<HTMLDivElement>(null);
   const size = useSize(element);
+  useFocus(element);
   const scroll = useVirtualScroll(element, flame.height * ROW, size.height);
   const [stored, setPlace] = useState(START);
   const [pointer, setPointer] = useState<MouseEvent>();
@@ -66,8 +68,8 @@ export function Graph(
   const go = (next: Place): void => setPlace({ ...next, tree: flame.tree });
 
   useLayoutEffect((): void => {
-    const top = flame.row(selected ?? ROOT) * ROW;
-    scroll.reveal(top - ROW, top + 2 * ROW);
+    if (selected === undefined) scroll.scrollTo(0);
+    else scroll.reveal((flame.row(selected) - 1) * ROW, (flame.row(selected) + 4) * ROW);
   }, [selected, flame.tree]);
 
   function nodeAt(event: MouseEvent): number | undefined {

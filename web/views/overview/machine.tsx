@@ -1,3 +1,4 @@
+import type { NamedValue } from 'perf-data';
 import type { Overview } from 'perf-data/analysis';
 import type { JSX } from 'preact';
 import type { Recording } from '../../state/recording.js';
@@ -45,6 +46,7 @@ export function RecordingCard({
     ],
     ['Clock', clockName],
     ['perf', info.perfVersion],
+    ['Profiler flags', info.profilerFlags?.join(', ')],
   ];
   return (
     <section class="card">
@@ -56,8 +58,13 @@ export function RecordingCard({
 
 export function MachineCard({ recording: { info } }: { recording: Recording }): JSX.Element {
   const { hostname, osRelease, arch, cpuDescription, cpusOnline, totalMemoryKiB } = info;
+  const noted = (key: string): string | undefined =>
+    info.metaInfo?.find(({ name }: NamedValue): boolean => name === key)?.value;
   const facts: Fact[] = [
     ['Host', hostname],
+    ['Device', noted('product_props')],
+    ['Android', noted('android_version')],
+    ['App', noted('app_package_name')],
     ['Kernel', osRelease],
     ['Architecture', joined(arch, info.byteOrder === 'big' && 'big-endian')],
     ['Processor', cpuDescription],

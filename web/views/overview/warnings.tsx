@@ -1,6 +1,7 @@
 import type { TraceWarning } from 'perf-data';
 import type { JSX } from 'preact';
-import type { ViewProps, Wanted } from '../../state/recording.js';
+import { pick, type Wanted } from '../../shell/picker.js';
+import type { ViewProps } from '../../state/recording.js';
 import { warningText } from '../../text/warnings.js';
 import { Button } from '../../widgets/button.js';
 
@@ -12,6 +13,7 @@ const ADVICE: Readonly<Record<string, string>> = {
   damaged: 'Copy it again, in binary mode, and compare checksums.',
   'bad-compression': 'Copy it again, in binary mode, and compare checksums.',
   unfinished: 'Stop perf with Ctrl+C and wait for it, so that it writes the rest.',
+  'missing-formats': 'A whole recording of the same events, from the same boot, has them.',
   'lost-events': 'The timeline marks the gaps.',
   'late-events': 'The views here are in exact order all the same.',
 };
@@ -20,10 +22,10 @@ const REMEDIES: Readonly<Record<string, [title: string, what: Wanted]>> = {
   'symbols-missing': ['Add symbols', 'files'],
   'build-id-mismatch': ['Add symbols', 'files'],
   'missing-parts': ['Open the folder', 'folder'],
-  'missing-formats': ['Take them from another recording', 'formats'],
+  'missing-formats': ['Choose one', 'formats'],
 };
 
-export function WarningsCard({ warnings, pick }: ViewProps): JSX.Element {
+export function WarningsCard({ warnings }: ViewProps): JSX.Element {
   function item(warning: TraceWarning): JSX.Element {
     const [title, what] = REMEDIES[warning.code] ?? [];
     return (

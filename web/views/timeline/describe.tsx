@@ -16,7 +16,9 @@ type Context = Pick<ViewProps, 'recording' | 'address'>;
 export function titleOf(track: Track, interval?: Interval): string {
   if (!interval) return `${ownerOf(track)}: ${KIND_NAMES[track.kind]}`;
   if (interval.kind === 'lost') return `${counted(interval.lost ?? 0, 'event')} lost`;
-  return track.kind === 'running' ? threadName(interval.thread ?? {}) : visible(interval.name);
+  return track.kind === 'running' && interval.thread
+    ? threadName(interval.thread)
+    : visible(interval.name);
 }
 
 export function trackFacts({ thread, count, kind }: Track): Fact[] {
@@ -44,7 +46,7 @@ function eventsNear({ span, width, content }: Picture, moment: number): string |
   const perPixel = (span[1] - span[0]) / width;
   const x = Math.floor((moment - span[0]) / perPixel);
   const count = (content[x - 1] ?? 0) + (content[x] ?? 0) + (content[x + 1] ?? 0);
-  return `${formatCount(count)} in ${formatDuration(3 * perPixel)}`;
+  return count > 0 ? `${formatCount(count)} in ${formatDuration(3 * perPixel)}` : undefined;
 }
 
 export function HoverCard(
@@ -52,13 +54,14 @@ export function HoverCard(
 ): JSX.Element | null {
   const { recording, address, picture } = props;
   const { event, track, moment, interval } = props.hover;
-  if (moment !== undefined && !interval && track.kind !== 'events') return null;
+  const events = picture && moment !== undefined && eventsNear(picture, moment);
+  if (moment !== undefined && !interval && !events) return null;
 
   function facts(): Fact[] {
     if (interval) return intervalFacts(interval, props);
     if (moment === undefined) return trackFacts(track);
     return [
-      ['Events', picture && eventsNear(picture, moment)],
+      ['Events', events],
       ['Time', formatTime(onClock(moment, recording), recording, address.clock)],
     ];
   }

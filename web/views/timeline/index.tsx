@@ -7,11 +7,13 @@ import { COMMANDS } from '../../text/commands.js';
 import { formatDuration } from '../../text/numbers.js';
 import { Button, SignButton } from '../../widgets/button.js';
 import { Choice, type Option } from '../../widgets/choice.js';
+import { handleKey } from '../../widgets/keys.js';
 import { Command, Notice, Unanswered } from '../../widgets/notice.js';
 import { SearchBox } from '../../widgets/search-box.js';
+import { isTyping } from '../../widgets/use-focus.js';
 import type { TimelineSummary } from '../../worker/time-reader.js';
 import { STATES } from './draw-tracks.js';
-import { type Lane, layOut, type TrackSet } from './layout.js';
+import { type Lane, layOut, MATCHING, type TrackSet } from './layout.js';
 import { Navigator } from './navigator.js';
 import { SelectionBar } from './selection-bar.js';
 import { brushOf, spanOf } from './spans.js';
@@ -44,8 +46,17 @@ function swatch(state: ThreadState): JSX.Element {
 }
 
 function Timeline(props: ViewProps & { summary: TimelineSummary }): JSX.Element {
-  const { recording, address, summary } = props;
-  const { tracks, labels } = summary;
+  const { recording, address, query, matches, summary } = props;
+  const { labels } = summary;
+  const matchCount =
+    (address.event || address.where) && !matches.isPending ? matches.value : undefined;
+  const tracks = useMemo(
+    (): readonly Track[] =>
+      matchCount === undefined
+        ? summary.tracks
+        : [{ ...MATCHING, count: matchCount }, ...summary.tracks],
+    [summary, matchCount],
+  );
   const [set, setSet] = useState<TrackSet>('all');
   const [search, setSearch] = useState('');
   const lanes = useMemo((): Lane[] => layOut(tracks, set, search), [tracks, set, search]);
@@ -57,8 +68,11 @@ function Timeline(props: ViewProps & { summary: TimelineSummary }): JSX.Element 
   const brush = brushOf(address, navigator.whole, recording);
   const [from, to] = navigator.span;
   const hasStates = tracks.some(({ kind }: Track): boolean => kind === 'states');
+  function onKeyDown(event: KeyboardEvent): void {
+    if (!isTyping(event.target)) handleKey(event, navigator.keys(lanes, brush));
+  }
   return (
-    <div class="column">
+    <div class="column" onKeyDown={onKeyDown}>
       <div class="toolbar">
         <Choice label="Tracks" options={TRACK_SETS} value={set} onChange={setSet} />
         <SearchBox label="Find a thread" value={search} onChange={setSearch} />
@@ -73,7 +87,7 @@ function Timeline(props: ViewProps & { summary: TimelineSummary }): JSX.Element 
         </Button>
         <Button onClick={(): void => navigator.show(undefined)}>Show all</Button>
       </div>
-      <Tracks {...{ recording, address, lanes, labels, navigator, brush }} />
+      <Tracks {...{ recording, address, query, lanes, labels, navigator, brush }} />
       <SelectionBar {...{ recording, address, tracks, navigator }} />
     </div>
   );

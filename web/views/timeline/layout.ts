@@ -5,6 +5,9 @@ import { threadName } from '../../text/names.js';
 export const GUTTER = 210;
 export const RULER = 24;
 
+/** The events that match the filter. The index draws it, since the other tracks show everything. */
+export const MATCHING = { id: -1, group: -1, kind: 'events' } as const;
+
 export type TrackSet = 'all' | 'cpus' | 'threads';
 
 /** A track's place in the list. */
@@ -36,7 +39,8 @@ export const KIND_NAMES: Record<Track['kind'], string> = {
   lost: 'lost',
 };
 
-export function ownerOf({ thread, cpu }: Track): string {
+export function ownerOf({ id, thread, cpu }: Track): string {
+  if (id === MATCHING.id) return 'Matching the filter';
   if (thread) return threadName(thread);
   return cpu === undefined ? 'All' : `CPU ${cpu}`;
 }

@@ -7,6 +7,7 @@ import { onClock } from '../../text/time.js';
 import { Button } from '../../widgets/button.js';
 import { Facts } from '../../widgets/facts.js';
 import { intervalFacts, titleOf, trackFacts } from './describe.js';
+import { MATCHING } from './layout.js';
 import type { Navigator } from './navigator.js';
 
 interface Props extends Pick<ViewProps, 'recording' | 'address'> {
@@ -23,7 +24,8 @@ function conditionOf({ thread, cpu }: Track): string {
 export function SelectionBar(props: Props): JSX.Element {
   const { recording, tracks, navigator } = props;
   const { selected } = navigator;
-  if (!selected) {
+  const track = tracks.find(({ id }: Track): boolean => id === selected?.track);
+  if (!selected || !track) {
     return (
       <div class="selection-bar muted" role="status">
         Drag to filter by time. Ctrl+wheel or W and S zoom; Shift+drag or A and D pan. Click a slice
@@ -32,10 +34,13 @@ export function SelectionBar(props: Props): JSX.Element {
     );
   }
   const { interval } = selected;
-  const track = tracks[selected.track];
   const time = interval?.start ?? selected.time ?? onClock(navigator.span[0], recording);
   const showEvents = (): void =>
-    showInEvents(recording, time, { ...NO_FILTER, where: conditionOf(track) });
+    showInEvents(
+      recording,
+      time,
+      track.id === MATCHING.id ? {} : { ...NO_FILTER, where: conditionOf(track) },
+    );
   return (
     <div class="selection-bar" role="status">
       <strong>{titleOf(track, interval)}</strong>

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Span, ViewProps } from '../../state/recording.js';
 import { sinceOrigin } from '../../text/time.js';
 import { Canvas, fillBox, outline, type Pen } from '../../widgets/canvas.js';
-import { handleKey } from '../../widgets/keys.js';
+import { useFocus } from '../../widgets/use-focus.js';
 import { useSize } from '../../widgets/use-size.js';
 import { useVirtualScroll } from '../../widgets/use-virtual-scroll.js';
 import { HoverCard } from './describe.js';
@@ -16,7 +16,7 @@ import { Scale } from './spans.js';
 import { useGestures } from './use-gestures.js';
 import { usePictures } from './use-pictures.js';
 
-interface Props extends Pick<ViewProps, 'recording' | 'address'> {
+interface Props extends Pick<ViewProps, 'recording' | 'address' | 'query'> {
   lanes: readonly Lane[];
   labels: readonly string[];
   navigator: Navigator;
@@ -29,6 +29,7 @@ const MARGIN = 200;
 export function Tracks({
   recording,
   address,
+  query,
   lanes,
   labels,
   navigator,
@@ -36,12 +37,13 @@ export function Tracks({
 }: Props): JSX.Element {
   const element = useRef<HTMLDivElement>(null);
   const size = useSize(element);
+  useFocus(element);
   const room = size.height - RULER;
   const last = lanes.at(-1);
   const scroll = useVirtualScroll(element, last ? last.top + last.height + 8 : 0, room);
   const scale = new Scale(navigator.span, GUTTER, size.width - GUTTER);
   const near = lanesBetween(lanes, scroll.top - MARGIN, scroll.top + room + MARGIN);
-  const pictures = usePictures(recording, near, scale);
+  const pictures = usePictures(recording, query, near, scale);
   const { selected } = navigator;
   const selectedLane = lanes.find(({ track }: Lane): boolean => track.id === selected?.track);
   const yOf = (lane: Lane): number => Math.round(RULER + lane.top - scroll.top);
@@ -95,7 +97,6 @@ export function Tracks({
       tabIndex={0}
       aria-label="Timeline. W and S zoom, A and D pan, the arrows select, and M filters by time."
       onScroll={scroll.onScroll}
-      onKeyDown={(event: KeyboardEvent): void => handleKey(event, navigator.keys(lanes, brush))}
     >
       <div class="canvas-window" {...handlers} onDblClick={(): void => navigator.fit(brush)}>
         <Canvas size={size} draw={draw} />

@@ -1,13 +1,15 @@
+import type { Query } from 'perf-data';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { oneAtATime } from '../../state/one-at-a-time.js';
 import type { Recording } from '../../state/recording.js';
 import type { Picture } from './draw-tracks.js';
-import type { Lane } from './layout.js';
+import { type Lane, MATCHING } from './layout.js';
 import { type Scale, spanOf, viewportOf } from './spans.js';
 
 /** The latest picture of each lane, by its track's id. */
 export function usePictures(
   recording: Recording,
+  query: Query | undefined,
   lanes: readonly Lane[],
   scale: Scale,
 ): ReadonlyMap<number, Picture> {
@@ -17,7 +19,14 @@ export function usePictures(
 
   async function paint(): Promise<void> {
     const viewport = viewportOf(scale.span, scale.width, recording);
-    const contents = await recording.time.paint(ids, viewport);
+    const hasMatching = ids[0] === MATCHING.id;
+    const [matching, others] = await Promise.all([
+      // A filter that has just changed cancels the question.
+      hasMatching &&
+        recording.events.density(query, viewport).catch((): Uint32Array => new Uint32Array()),
+      recording.time.paint(ids.slice(Number(hasMatching)), viewport),
+    ]);
+    const contents = matching ? [matching, ...others] : others;
     const place = { span: spanOf(viewport, recording), width: viewport.width };
     const entry = (id: number, i: number): [number, Picture] => [
       id,
@@ -26,6 +35,6 @@ export function usePictures(
     setPictures(new Map(ids.map(entry)));
   }
 
-  useLayoutEffect((): void => ask(paint), [ids.join(), ...scale.span, scale.width]);
+  useLayoutEffect((): void => ask(paint), [ids.join(), ...scale.span, scale.width, query]);
   return pictures;
 }

@@ -1,0 +1,13 @@
+import type { RefObject } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
+
+export function isTyping(target: EventTarget | null): boolean {
+  return target instanceof Element && target.matches('select, input');
+}
+
+/** Gives a view's main element the keys as soon as it appears, unless the user is typing. */
+export function useFocus(element: RefObject<HTMLElement | null>, isWanted = true): void {
+  useLayoutEffect((): void => {
+    if (isWanted && !isTyping(document.activeElement)) element.current?.focus();
+  }, [element, isWanted]);
+}

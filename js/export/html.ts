@@ -1,5 +1,4 @@
 // The viewer and a recording as one page. web/standalone.tsx reads what this writes.
-import { page } from 'generated:viewer';
 import { TraceError, throwIfAborted } from '../error.js';
 import type { Query } from '../query.js';
 import { streamOf } from '../sources/gzip.js';
@@ -68,7 +67,7 @@ export async function* chunks(
   refuseFilter(query);
   const files = await viewerFiles(trace, options);
   const { title = files[0].name, view = '' } = options;
-  yield encoder.encode(page);
+  yield encoder.encode((await import('generated:viewer')).page);
   yield contentsElement({
     title,
     view,

@@ -1,78 +1,94 @@
-// Bundles js/ and the built core into dist/.
-import {
-  chmodSync,
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-} from 'node:fs';
+// Bundles js/ and the built core into dist/. Node's loader takes about a millisecond for each file,
+// so the command is one file, and importing the library loads as few as can be.
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import * as esbuild from 'esbuild';
 import { root, Stop } from './system.js';
 
 const dist = path.join(root, 'dist');
-
-const entryPoints = Object.fromEntries(
-  Object.entries({
-    index: 'js/index.ts',
-    analysis: 'js/analysis/index.ts',
-    export: 'js/export/index.ts',
-    cli: 'js/cli/main.ts',
-  }).filter(([, file]) => existsSync(path.join(root, file))),
-);
+const index = path.join(root, 'js/index.ts');
 
 /** Provides the modules that js/core/generated.d.ts declares. */
 function generatedModules(coreDir) {
+  const modules = {
+    'generated:glue': { path: path.join(coreDir, 'core.mjs') },
+    'generated:wasm-gzip': { path: './embedded-wasm.js', external: true },
+    'generated:viewer': { path: './viewer/standalone.js', external: true },
+  };
   return {
     name: 'generated',
-    setup(build) {
-      build.onResolve({ filter: /^generated:glue$/ }, () => ({
-        path: path.join(coreDir, 'core.mjs'),
-      }));
-      build.onResolve({ filter: /^generated:wasm-gzip$/ }, () => ({
-        path: 'embedded-wasm',
-        namespace: 'generated',
-      }));
-      build.onResolve({ filter: /^generated:viewer$/ }, () => ({
-        path: './viewer/standalone.js',
-        external: true,
-      }));
-      build.onLoad({ filter: /./, namespace: 'generated' }, () => ({
-        contents: gzipSync(readFileSync(path.join(coreDir, 'core.wasm')), { level: 9 }),
-        loader: 'binary',
-      }));
-    },
+    setup: (build) => build.onResolve({ filter: /^generated:/ }, (args) => modules[args.path]),
   };
 }
 
-/** All chunks lie beside core.wasm, so that one relative URL finds it from any of them. */
+/**
+ * esbuild makes a chunk for each set of entries that share code. When each entry imports all of the
+ * library, that is one chunk.
+ */
+const oneSharedChunk = {
+  name: 'one-shared-chunk',
+  setup(build) {
+    const filter = /[\\/]js[\\/]((analysis|export)[\\/][\w-]+|formats)\.ts$/;
+    build.onLoad({ filter }, ({ path: file }) => ({
+      contents: `import ${JSON.stringify(index)};${readFileSync(file, 'utf8')}`,
+      loader: 'ts',
+    }));
+  },
+};
+
+/** In one file, a static import of `node:http` would be loaded for every command. */
+const lazyBuiltins = {
+  name: 'lazy-builtins',
+  setup(build) {
+    const namespace = 'builtin';
+    build.onResolve({ filter: /^node:/ }, (args) => ({ path: args.path, namespace }));
+    build.onLoad({ filter: /./, namespace }, (args) => ({
+      contents: `module.exports = process.getBuiltinModule('${args.path}');`,
+    }));
+  },
+};
+
+function compile(options) {
+  const shared = {
+    absWorkingDir: root,
+    outdir: dist,
+    bundle: true,
+    format: 'esm',
+    platform: 'neutral',
+    target: 'es2022',
+    // The exporters' libraries are built in, so that they work with no bundler too.
+    conditions: ['browser'],
+    mainFields: ['module', 'main'],
+  };
+  return esbuild.build({ ...shared, ...options }).catch(() => {
+    throw new Stop('esbuild failed');
+  });
+}
+
+/** All files lie beside core.wasm, so that one relative URL finds it from any of them. */
 export async function bundle(coreDir) {
   mkdirSync(dist, { recursive: true });
   for (const name of readdirSync(dist).filter((file) => file.endsWith('.js'))) {
     rmSync(path.join(dist, name));
   }
-  copyFileSync(path.join(coreDir, 'core.wasm'), path.join(dist, 'core.wasm'));
-  await esbuild
-    .build({
-      absWorkingDir: root,
-      entryPoints,
-      outdir: dist,
-      bundle: true,
-      splitting: true,
-      format: 'esm',
-      platform: 'neutral',
-      target: 'es2022',
-      // The exporters' libraries become lazy chunks, so that they work with no bundler too.
-      external: ['node:*'],
-      conditions: ['browser'],
-      mainFields: ['module', 'main'],
-      plugins: [generatedModules(coreDir)],
-    })
-    .catch(() => {
-      throw new Stop('esbuild failed');
-    });
-  if (entryPoints.cli) chmodSync(path.join(dist, 'cli.js'), 0o755);
+  const wasm = readFileSync(path.join(coreDir, 'core.wasm'));
+  writeFileSync(path.join(dist, 'core.wasm'), wasm);
+  await compile({
+    stdin: { contents: gzipSync(wasm, { level: 9 }), loader: 'binary' },
+    outdir: undefined,
+    outfile: path.join(dist, 'embedded-wasm.js'),
+  });
+  await compile({
+    entryPoints: { index, analysis: 'js/analysis/index.ts', export: 'js/export/index.ts' },
+    splitting: true,
+    plugins: [generatedModules(coreDir), oneSharedChunk],
+  });
+  await compile({
+    entryPoints: { cli: 'js/cli/main.ts' },
+    minifyWhitespace: true,
+    lineLimit: 200,
+    plugins: [generatedModules(coreDir), lazyBuiltins],
+  });
+  chmodSync(path.join(dist, 'cli.js'), 0o755);
 }

@@ -24,7 +24,7 @@ function bundleOpen() {
   const { outputFiles, metafile } = esbuild.buildSync({
     absWorkingDir: project,
     stdin: { contents: "export { open } from 'perf-data';", resolveDir: project },
-    external: ['./embedded-wasm-*'],
+    external: ['./embedded-wasm.js'],
     ...{ bundle: true, minify: true, format: 'esm', metafile: true, write: false },
   });
   const chunks = Object.keys(metafile.inputs).filter((file) => file !== '<stdin>');

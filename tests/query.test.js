@@ -99,6 +99,43 @@ describe('a query', () => {
       assert.ok(recorded.length > 100 && all.length > 1000);
     });
 
+    it('agrees with JavaScript on random filters over fields and the events themselves', () => {
+      const leaf = fc.constantFrom(
+        ['$name ~ "*wak*"', ({ name }) => name.includes('wak')],
+        ['name != "sched:sched_switch"', ({ name }) => name !== 'sched:sched_switch'],
+        ['$cpu == 1', ({ cpu }) => cpu === 1],
+        ['next_pid != 0', ({ fields }) => fields.next_pid > 0],
+        ['runtime < 90000', ({ fields }) => fields.runtime < 90_000],
+        ['prev_comm ~ "*a*e?/*"', ({ fields }) => /a.*e.\//.test(fields.prev_comm)],
+      );
+      const { filter } = fc.letrec((tie) => {
+        const joined = (symbol, join) =>
+          fc
+            .tuple(tie('filter'), tie('filter'))
+            .map(([[a, f], [b, g]]) => [
+              `(${a} ${symbol} ${b})`,
+              (event) => join(f(event), g(event)),
+            ]);
+        const not = tie('filter').map(([text, accepts]) => [
+          `!${text}`,
+          (event) => !accepts(event),
+        ]);
+        return {
+          filter: fc.oneof(
+            { maxDepth: 4 },
+            leaf,
+            not,
+            joined('&&', (a, b) => a && b),
+            joined('||', (a, b) => a || b),
+          ),
+        };
+      });
+      const property = fc.property(filter, ([where, accepts]) =>
+        scheduler.agrees({ where }, accepts, false),
+      );
+      fc.assert(property, { seed: 9, numRuns: 80, endOnFailure: true });
+    });
+
     it('is false for an event without the field, so that ! is not !=', () => {
       const { agrees } = scheduler;
       agrees({ where: 'next_pid != 0' }, ({ fields }) => fields.next_pid > 0);

@@ -34,6 +34,11 @@ int pd_attribute_find(const pd_shape *shape, pd_bytes name);
 /* False when this event lacks it. */
 bool pd_attribute_read(pd_attribute attribute, const pd_event *event, pd_value *value);
 
+static inline bool pd_attribute_is_of_shape(pd_attribute attribute) {
+    return attribute == PD_ATTRIBUTE_NAME || attribute == PD_ATTRIBUTE_KIND ||
+           (attribute >= PD_ATTRIBUTE_PROVIDER && attribute <= PD_ATTRIBUTE_TAG);
+}
+
 static inline bool pd_attribute_needs_record(pd_attribute attribute) {
     return attribute == PD_ATTRIBUTE_PERIOD || attribute == PD_ATTRIBUTE_IP ||
            attribute >= PD_ATTRIBUTE_ACTIVITY;

@@ -21,13 +21,13 @@ bool pd_comparison_fits(const pd_comparison *comparison, pd_kind kind) {
     }
 }
 
-static bool order_satisfies(pd_operator op, bool is_less, bool is_equal, bool is_greater) {
+PD_HOT_INLINE bool order_satisfies(pd_operator op, bool is_less, bool is_equal, bool is_greater) {
     if (is_equal) return op <= PD_OP_GREATER_OR_EQUAL;
     if (is_less) return op == PD_OP_LESS || op == PD_OP_LESS_OR_EQUAL;
     return is_greater && (op == PD_OP_GREATER || op == PD_OP_GREATER_OR_EQUAL);
 }
 
-static bool matches_integer(const pd_comparison *comparison, const pd_scalar *scalar) {
+PD_HOT_INLINE bool matches_integer(const pd_comparison *comparison, const pd_scalar *scalar) {
     const pd_literal *literal = &comparison->literal;
     uint64_t bits = scalar->value.u;
     if (comparison->op == PD_OP_AND) return bits & literal->bits;
@@ -107,12 +107,9 @@ static bool matches_cpus(const pd_comparison *comparison, const pd_scalar *scala
     return cpu / 8 < cpus.size && cpus.data[cpu / 8] >> cpu % 8 & 1;
 }
 
-static bool matches(const pd_comparison *comparison, const pd_scalar *scalar,
-                    pd_inspection *inspection) {
+static bool matches_other(const pd_comparison *comparison, const pd_scalar *scalar,
+                          pd_inspection *inspection) {
     unsigned type = comparison->literal.type;
-    if (type == PD_IS_INTEGER && pd_kind_is_integer(scalar->kind)) {
-        return matches_integer(comparison, scalar);
-    }
     if (!pd_comparison_fits(comparison, scalar->kind)) return false;
     if (type == PD_IS_TEXT) {
         return scalar->kind == PD_KIND_TEXT ? matches_text(comparison, scalar->value.bytes)
@@ -123,10 +120,27 @@ static bool matches(const pd_comparison *comparison, const pd_scalar *scalar,
     return matches_float(comparison, scalar);
 }
 
-bool pd_comparison_holds(const pd_comparison *comparison, pd_inspection *inspection) {
+PD_HOT_INLINE bool matches(const pd_comparison *comparison, const pd_scalar *scalar,
+                           pd_inspection *inspection) {
+    if (comparison->literal.type == PD_IS_INTEGER && pd_kind_is_integer(scalar->kind)) {
+        return matches_integer(comparison, scalar);
+    }
+    return matches_other(comparison, scalar, inspection);
+}
+
+bool pd_comparison_holds(const pd_comparison *comparison, const pd_probe *probe,
+                         pd_inspection *inspection) {
+    if (probe->is_plain) {
+        const pd_value *tape = pd_probe_tape(probe, inspection);
+        if (!tape) return false;
+        pd_scalar scalar = {tape[probe->steps->position], probe->kind};
+        return matches(comparison, &scalar, inspection) != comparison->is_negated;
+    }
+    if (!pd_probe_read(probe, inspection)) return false;
     for (size_t i = 0; i < inspection->found.count; i++) {
-        if (matches(comparison, &inspection->found.items[i], inspection))
+        if (matches(comparison, &inspection->found.items[i], inspection)) {
             return !comparison->is_negated;
+        }
     }
     return comparison->is_negated;
 }

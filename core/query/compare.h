@@ -6,8 +6,10 @@
 
 /* Whether values of this kind can be compared with the literal at all. */
 bool pd_comparison_fits(const pd_comparison *comparison, pd_kind kind);
-/* Whether any of `inspection->found` matches; or none does, where the comparison is negated. */
-bool pd_comparison_holds(const pd_comparison *comparison, pd_inspection *inspection);
+/* Whether the event has the field, and any of its values matches; or none does, where the
+ * comparison is negated. */
+bool pd_comparison_holds(const pd_comparison *comparison, const pd_probe *probe,
+                         pd_inspection *inspection);
 
 static inline bool pd_kind_is_integer(pd_kind kind) {
     return kind >= PD_KIND_BOOL && kind <= PD_KIND_U64;

@@ -5,9 +5,16 @@
 #include "query/glob.h"
 #include "query/suggest.h"
 
+/* A comparison for one shape. It leads past those whose result the shape alone decides. */
 typedef struct {
-    pd_verdict by_name;
-    const pd_probe *probes; /* One for each comparison. */
+    pd_probe probe;
+    uint16_t next[2];
+    bool needs_record;
+} test;
+
+typedef struct {
+    const test *tests; /* One for each comparison; NULL until the shape is planned. */
+    uint16_t first;    /* A test, PD_WHERE_REJECT or PD_WHERE_ACCEPT. */
 } shape_plan;
 
 struct pd_filter {
@@ -71,24 +78,49 @@ static bool has_name(const pd_query_list *names, const pd_shape *shape) {
            (shape->header && shape->type && has_glob_for(names, shape->type->name));
 }
 
+static bool is_decided_by_shape(const pd_probe *probe) {
+    return !probe->schema || (probe->source == PD_IN_ATTRIBUTES &&
+                              pd_attribute_is_of_shape((pd_attribute)probe->steps->position));
+}
+
+/* A decided test has one way on. */
+static uint16_t skip_decided(const test *tests, uint16_t at) {
+    return at < PD_WHERE_REJECT && is_decided_by_shape(&tests[at].probe) ? tests[at].next[0] : at;
+}
+
+/* Those after it are planned already. */
+static void plan_test(pd_filter *filter, const pd_shape *shape, test *tests, size_t at) {
+    const pd_comparison *comparison = &filter->where.comparisons.items[at];
+    test *planned = &tests[at];
+    pd_probe probe = pd_probe_bind(&comparison->path, shape, &filter->where.arena);
+    if (pd_comparison_fits(comparison, probe.kind)) planned->probe = probe;
+    planned->needs_record = pd_probe_needs_record(&planned->probe);
+    planned->next[0] = skip_decided(tests, comparison->next[0]);
+    planned->next[1] = skip_decided(tests, comparison->next[1]);
+    if (!is_decided_by_shape(&planned->probe)) return;
+    const pd_event any = {.shape = shape};
+    pd_inspect(&filter->inspection, &any);
+    if (pd_comparison_holds(comparison, &planned->probe, &filter->inspection)) {
+        planned->next[0] = planned->next[1];
+    }
+    pd_inspect(&filter->inspection, NULL);
+}
+
 /* NULL when out of memory. */
 static const shape_plan *make_plan(pd_filter *filter, const pd_shape *shape) {
-    pd_where *where = &filter->where;
-    pd_probe *probes = pd_arena_new(&where->arena, pd_probe, where->comparisons.count);
-    if (!probes || !pd_array_cover(&filter->plans, shape->index)) return NULL;
-    for (size_t i = 0; i < where->comparisons.count; i++) {
-        const pd_comparison *comparison = &where->comparisons.items[i];
-        pd_probe probe = pd_probe_bind(&comparison->path, shape, &where->arena);
-        if (pd_comparison_fits(comparison, probe.kind)) probes[i] = probe;
-    }
     bool is_named = has_name(&filter->query.lists[PD_QUERY_NAME], shape);
-    filter->plans.items[shape->index] = (shape_plan){is_named ? PD_ACCEPTED : PD_REJECTED, probes};
-    return where->arena.failed ? NULL : &filter->plans.items[shape->index];
+    size_t count = is_named ? filter->where.comparisons.count : 0;
+    test *tests = pd_arena_new(&filter->where.arena, test, count);
+    if (!tests || !pd_array_cover(&filter->plans, shape->index)) return NULL;
+    for (size_t at = count; at-- > 0;) plan_test(filter, shape, tests, at);
+    shape_plan *plan = &filter->plans.items[shape->index];
+    *plan = (shape_plan){tests, is_named ? PD_WHERE_ACCEPT : PD_WHERE_REJECT};
+    if (count) plan->first = skip_decided(tests, 0);
+    return filter->where.arena.failed ? NULL : plan;
 }
 
 PD_HOT_INLINE const shape_plan *plan_for(pd_filter *filter, const pd_shape *shape) {
-    if (PD_LIKELY(shape->index < filter->plans.count &&
-                  filter->plans.items[shape->index].by_name)) {
+    if (PD_LIKELY(shape->index < filter->plans.count && filter->plans.items[shape->index].tests)) {
         return &filter->plans.items[shape->index];
     }
     const shape_plan *plan = make_plan(filter, shape);
@@ -115,16 +147,15 @@ PD_HOT_INLINE bool has_number(const pd_filter *filter, pd_query_key key, bool ha
            (has && pd_map_get(&filter->numbers[key], (uint64_t)value));
 }
 
-static pd_verdict judge_by_where(pd_filter *filter, const pd_probe *probes, const pd_event *event,
-                                 bool is_whole) {
-    pd_inspection *inspection = &filter->inspection;
-    pd_inspect(inspection, event);
-    size_t at = 0;
+PD_HOT_INLINE pd_verdict judge_by_where(pd_filter *filter, const shape_plan *plan,
+                                        const pd_event *event, bool is_whole) {
+    pd_inspect(&filter->inspection, event);
+    size_t at = plan->first;
     while (at < PD_WHERE_REJECT) {
-        const pd_comparison *comparison = &filter->where.comparisons.items[at];
-        if (!is_whole && pd_probe_needs_record(&probes[at])) return PD_UNDECIDED;
-        at = comparison->next[probes[at].schema && pd_probe_read(&probes[at], inspection) &&
-                              pd_comparison_holds(comparison, inspection)];
+        const test *next = &plan->tests[at];
+        if (!is_whole && next->needs_record) return PD_UNDECIDED;
+        at = next->next[pd_comparison_holds(&filter->where.comparisons.items[at], &next->probe,
+                                            &filter->inspection)];
     }
     return at == PD_WHERE_ACCEPT ? PD_ACCEPTED : PD_REJECTED;
 }
@@ -137,14 +168,12 @@ PD_HOT_INLINE bool is_in_range(const pd_query *query, const pd_event *event) {
 PD_HOT_INLINE pd_verdict judge(pd_filter *filter, const pd_event *event, bool is_whole) {
     const shape_plan *plan = plan_for(filter, event->shape);
     bool is_listed =
-        plan && plan->by_name == PD_ACCEPTED && is_in_range(&filter->query, event) &&
+        plan && plan->first != PD_WHERE_REJECT && is_in_range(&filter->query, event) &&
         has_number(filter, PD_QUERY_PID, event->flags & PD_HAS_PID, event->pid) &&
         has_number(filter, PD_QUERY_TID, event->flags & PD_HAS_TID, event->tid) &&
         has_number(filter, PD_QUERY_CPU, event->flags & PD_HAS_CPU, event->cpu) &&
         (!filter->query.lists[PD_QUERY_COMM].is_given || has_comm(filter, event->comm));
-    if (!is_listed) return PD_REJECTED;
-    if (!filter->where.comparisons.count) return PD_ACCEPTED;
-    return judge_by_where(filter, plan->probes, event, is_whole);
+    return is_listed ? judge_by_where(filter, plan, event, is_whole) : PD_REJECTED;
 }
 
 size_t pd_filter_keep(pd_filter *filter, pd_event *events, size_t count, pd_problem *error) {

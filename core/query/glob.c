@@ -2,8 +2,13 @@
 
 #include "base/utf8.h"
 
-static uint32_t take_character(pd_bytes *text) {
-    if (PD_UNLIKELY(*text->data >= 0x80)) return pd_utf8_take(text);
+PD_HOT_INLINE uint32_t take_character(pd_bytes *text) {
+    if (PD_UNLIKELY(*text->data >= 0x80)) {
+        pd_bytes rest = *text; /* A copy, so that the caller's can stay in registers. */
+        uint32_t character = pd_utf8_take(&rest);
+        *text = rest;
+        return character;
+    }
     text->size--;
     return *text->data++;
 }
@@ -38,6 +43,14 @@ static bool take_match(pd_bytes *pattern, uint32_t character) {
     return wanted == character;
 }
 
+/* After a star, a plain ASCII character can only match where the text has it. */
+static void skip_to_candidate(pd_bytes *text, uint8_t wanted) {
+    if (wanted >= 0x80 || wanted == '*' || wanted == '?' || wanted == '[' || wanted == '\\') return;
+    size_t skipped = 0;
+    while (skipped < text->size && text->data[skipped] != wanted) skipped++;
+    if (skipped) *text = (pd_bytes){text->data + skipped, text->size - skipped};
+}
+
 bool pd_glob_matches(pd_bytes pattern, pd_bytes text) {
     /* Only the last star ever needs to take more, so one place to go back to is enough. */
     pd_bytes after_star = {0};
@@ -46,12 +59,14 @@ bool pd_glob_matches(pd_bytes pattern, pd_bytes text) {
         if (take_if(&pattern, '*')) {
             if (!pattern.size) return true;
             after_star = pattern;
+            skip_to_candidate(&text, *pattern.data);
             untaken = text;
         } else if (!text.size) {
             return !pattern.size;
         } else if (!pattern.size || !take_match(&pattern, take_character(&text))) {
             if (!untaken.size) return false;
             take_character(&untaken);
+            skip_to_candidate(&untaken, *after_star.data);
             pattern = after_star;
             text = untaken;
         }

@@ -13,11 +13,13 @@ const pd_schema *pd_source_schema(const pd_shape *shape, pd_source source) {
     return shape->type && strcmp(shape->kind, "sample") == 0 ? shape->type->details : NULL;
 }
 
+static bool is_one_value(const pd_field *field) {
+    return !field->is_array && field->kind < PD_KIND_STRUCT;
+}
+
 static pd_probe_step step_to(const pd_field *siblings, uint32_t position, uint32_t element) {
     uint32_t plain = 0;
-    while (plain < position && !siblings[plain].is_array && siblings[plain].kind < PD_KIND_STRUCT) {
-        plain++;
-    }
+    while (plain < position && is_one_value(&siblings[plain])) plain++;
     return (pd_probe_step){siblings, position, plain, element};
 }
 
@@ -25,7 +27,6 @@ static bool bind_suffix(pd_probe *probe, const pd_field *field, bool is_whole, p
     if (pd_bytes_equal(suffix, PD_LITERAL("length"))) {
         probe->pick = PD_PICK_LENGTH;
         probe->kind = PD_KIND_U32;
-        probe->style = PD_STYLE_PLAIN;
         return field->is_array && is_whole;
     }
     if (pd_bytes_equal(suffix, PD_LITERAL("function"))) {
@@ -47,8 +48,11 @@ static bool bind_steps(pd_probe *probe, pd_probe_step *steps, const pd_path *pat
         if (picks_byte && field->kind != PD_KIND_BYTES) return false;
         steps[probe->step_count++] = step_to(siblings, (uint32_t)position, step->element);
         probe->kind = picks_byte ? PD_KIND_U32 : field->kind;
-        probe->style = field->style;
-        if (step == last) return true;
+        if (step == last) {
+            probe->is_plain = step == path->steps && is_whole && is_one_value(field) &&
+                              steps->plain == steps->position && probe->source != PD_IN_ATTRIBUTES;
+            return true;
+        }
         pd_schema members = {.fields = field->members, .field_count = field->member_count};
         position = pd_schema_find(&members, step[1].name);
         if (position < 0) {
@@ -125,6 +129,16 @@ static bool walk(const pd_probe *probe, const pd_probe_step *step, const pd_valu
     return exists;
 }
 
+void pd_probe_decode(const pd_probe *probe, pd_inspection *inspection) {
+    pd_values *values = &inspection->values[probe->source];
+    uint8_t bit = (uint8_t)(1 << probe->source);
+    values->tape.count = 0;
+    const char *fault = probe->schema->decode(probe->schema, inspection->event, values);
+    inspection->decoded |= bit;
+    if (fault) inspection->malformed |= bit;
+    inspection->out_of_memory |= fault == pd_values_out_of_memory;
+}
+
 bool pd_probe_read(const pd_probe *probe, pd_inspection *inspection) {
     inspection->found.count = 0;
     if (!probe->schema) return false;
@@ -133,15 +147,6 @@ bool pd_probe_read(const pd_probe *probe, pd_inspection *inspection) {
         return pd_attribute_read((pd_attribute)probe->steps->position, inspection->event, &value) &&
                add_leaf(probe, inspection, probe->kind, &value);
     }
-    pd_values *values = &inspection->values[probe->source];
-    uint8_t bit = (uint8_t)(1 << probe->source);
-    if (!(inspection->decoded & bit)) {
-        values->tape.count = 0;
-        const char *fault = probe->schema->decode(probe->schema, inspection->event, values);
-        inspection->decoded |= bit;
-        if (fault) inspection->malformed |= bit;
-        inspection->out_of_memory |= fault == pd_values_out_of_memory;
-    }
-    return !(inspection->malformed & bit) &&
-           walk(probe, probe->steps, values->tape.items, inspection);
+    const pd_value *tape = pd_probe_tape(probe, inspection);
+    return tape && walk(probe, probe->steps, tape, inspection);
 }

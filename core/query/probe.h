@@ -28,7 +28,7 @@ typedef struct {
     uint8_t step_count;
     uint8_t source; /* pd_source */
     uint8_t kind;   /* The pd_kind of what it picks. */
-    uint8_t style;
+    bool is_plain;  /* It picks one value, at a place on the tape that never changes. */
     enum { PD_PICK_VALUES, PD_PICK_LENGTH, PD_PICK_FUNCTION } pick;
 } pd_probe;
 
@@ -65,6 +65,15 @@ pd_probe pd_probe_bind(const pd_path *path, const pd_shape *shape, pd_arena *are
 static inline bool pd_probe_needs_record(const pd_probe *probe) {
     return probe->schema && (probe->source != PD_IN_ATTRIBUTES ||
                              pd_attribute_needs_record((pd_attribute)probe->steps->position));
+}
+
+void pd_probe_decode(const pd_probe *probe, pd_inspection *inspection);
+
+/* The values of the probe's source, which is not PD_IN_ATTRIBUTES. NULL when malformed. */
+PD_HOT_INLINE const pd_value *pd_probe_tape(const pd_probe *probe, pd_inspection *inspection) {
+    if (!(inspection->decoded >> probe->source & 1)) pd_probe_decode(probe, inspection);
+    bool is_malformed = inspection->malformed >> probe->source & 1;
+    return is_malformed ? NULL : inspection->values[probe->source].tape.items;
 }
 
 /* False when the event has no such field, or is malformed. An empty array is there. */

@@ -138,7 +138,8 @@ static pd_step read_header(pd_mono *log, pd_task *task) {
     uint32_t size = pd_take_u32(&cursor);
     if (cursor.overrun || size > left - PD_MONO_HEADER_SIZE) return PD_STEP_END;
     if (size > MAX_BLOCK_SIZE) {
-        pd_warn(&log->trace->warnings, "limit", 1, offset, "Blocks of over 1 GiB were skipped.");
+        pd_warn(&log->trace->warnings, "oversized-blocks", 1, offset,
+                "Blocks of over 1 GiB were skipped.");
         opening->block.offset += PD_MONO_HEADER_SIZE + (uint64_t)size;
         return PD_STEP_CONTINUE;
     }

@@ -54,7 +54,7 @@ static bool add_page(pd_store *store) {
 bool pd_store_add(pd_store *store, const pd_event *event, pd_location location, pd_problem *error) {
     if (store->count == MAX_EVENTS || location.size >> PD_LOCATION_SIZE_BITS ||
         location.offset >> (64 - PD_LOCATION_SIZE_BITS)) {
-        return pd_fail(error, "too-large", pd_event_offset(event),
+        return pd_fail(error, "limit", pd_event_offset(event),
                        "An index holds at most 100 million events, each under 16 MiB, from at most "
                        "1 TiB. Choose fewer events with a query.");
     }

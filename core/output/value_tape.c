@@ -102,7 +102,8 @@ typedef struct {
 } planning;
 
 static bool plan_fields(planning *plan, const pd_field *fields, size_t count) {
-    for (const pd_field *field = fields; field < fields + count; field++) {
+    for (size_t i = 0; i < count; i++) {
+        const pd_field *field = &fields[i];
         if (!field->is_array && field->kind < PD_KIND_TEXT) {
             plan->gap++;
         } else if (!field->is_array && field->kind == PD_KIND_STRUCT) {

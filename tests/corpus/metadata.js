@@ -16,8 +16,8 @@ const EXCEPTIONS = [
   // It does not swap the bytes of a mapping's protection, or of an event's scale.
   [/s390x/, ['mmap2', 'event_update']],
 ];
-/** perf 6.1 reads nothing of a big-endian pipe or of COMPRESSED2 records, and still succeeds. */
-const UNREAD = /s390x.*pipe|compressed2/;
+/** perf 6.1 reads nothing of these, and still succeeds. */
+const UNREAD = /s390x.*pipe|compressed2|killed-profile/;
 
 function assertAllDecoded(trace) {
   for (const record of trace.records()) {

@@ -6,6 +6,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { open } from 'perf-data';
 import { analyze, callTrees } from 'perf-data/analysis';
+import { enter, events, exit, log } from './support/mprof.js';
 import { example, fixture, fixtureText } from './support/paths.js';
 import { jitProfile, openAlone } from './support/profiles.js';
 import { recordingPath } from './support/reading.js';
@@ -117,6 +118,23 @@ describe('callTrees', () => {
       functions.map(({ totalSamples }) => totalSamples),
       [1, 1, 1],
     );
+  });
+
+  it('takes a Mono stack of 10,000 frames', async () => {
+    const methods = Array.from({ length: 10_000 }, (_, i) => 1 + (i % 4));
+    const calls = [
+      methods.map((id) => enter(id, 1)),
+      methods.toReversed().map((id) => exit(id, 1)),
+    ];
+    const trace = await open(log([events(1, 0, calls)]));
+    for (const inverted of [false, true]) {
+      const [{ nodes, functions }] = await callTrees(trace, { name: 'mono:exit' }, { inverted });
+      assert.equal(Math.max(...nodes.depth), 9999);
+      assert.deepEqual(
+        functions.map(({ selfSamples }) => selfSamples),
+        [2500, 2500, 2500, 2500],
+      );
+    }
   });
 
   it('puts threads on top, and honours the query', async () => {

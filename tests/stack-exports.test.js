@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { DuckDBInstance } from '@duckdb/node-api';
 import { exportFile } from 'perf-data/export';
 import { Profile } from 'pprof-format';
 import { runCli } from './support/cli.js';
+import { sql } from './support/duckdb.js';
 import { example, scratchDir } from './support/paths.js';
 import { jitProfile, openAlone, perfSamples } from './support/profiles.js';
 import { collect, recordingPath, traceError } from './support/reading.js';
@@ -44,10 +44,11 @@ describe('folded', () => {
   it("has perf's stacks and periods, as DuckDB reads them", async () => {
     const file = path.join(scratchDir(), 'profile.folded');
     writeFileSync(file, await folded(await profile()));
-    const connection = await (await DuckDBInstance.create()).connect();
-    const query = `FROM read_csv($file, delim = ' ', header = false, columns = { stack: 'VARCHAR', period: 'UBIGINT' })`;
-    const rows = (await connection.runAndReadAll(query, { file })).getRows();
-    connection.closeSync();
+    const columns = "{ stack: 'VARCHAR', period: 'UBIGINT' }";
+    const read = await sql(
+      `FROM read_csv('${file}', delim = ' ', header = false, columns = ${columns})`,
+    );
+    const rows = read.map(({ stack, period }) => [stack, period]);
     assert.deepEqual(new Map(rows), perfStacks());
     assert.equal(rows.length, perfStacks().size);
   });

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
+import { u8, u32, u64 } from './support/pack.js';
 import { example, fixture, fixtureText } from './support/paths.js';
 import { MISC, namedText, openAlone, ProfileWriter, symbolsOf } from './support/profiles.js';
 import { traceError } from './support/reading.js';
@@ -203,6 +204,20 @@ ffffffffc0a00000 t nat_start\t[nf_nat]
     assert.deepEqual(symbolsOf(await openAlone(otherBoot, file)), wanted);
   });
 
+  it('is not used for a kernel of another size', async () => {
+    const ending = (etext, edata) =>
+      namedText(
+        'copy',
+        `${kallsyms}ffffffff8100${etext} T _etext\nffffffff8100${edata} D _edata\n`,
+      );
+    for (const file of [ending('1000', '3000'), ending('0800', '1000')]) {
+      assert.deepEqual(symbolsOf(await openAlone(otherBoot, file)), wanted);
+    }
+    const trace = await openAlone(otherBoot, ending('0800', '3000'));
+    assert.deepEqual(symbolsOf(trace), [Array(5).fill(undefined)]);
+    assert.ok(trace.warnings.some(({ message }) => /^copy was not used/.test(message)));
+  });
+
   it('is refused when its addresses are hidden', async () => {
     const trace = await openAlone(otherBoot, namedText('copy', kallsyms.replace(/^\w+/gm, '0000')));
     assert.deepEqual(
@@ -252,6 +267,35 @@ describe('perf maps', () => {
     assert.deepEqual([added[1].kind, added[1].symbols], ['perf-map', 3]);
     assert.deepEqual(symbolsOf(trace), wanted);
   });
+});
+
+describe("simpleperf's tables", () => {
+  const w = new ProfileWriter();
+  const records = [w.map('/lib.so', 0x7000, 0x1000, { offset: 0x1000 }), w.stack([0x7024, 0x7030])];
+  // The code is linked at 0x20, and is at offset 0x1020 of the file.
+  const field = (number, value) => {
+    if (typeof value === 'number')
+      return [number << 3, value & 127, value >> 7].map((byte, i) =>
+        u8(i === 1 ? byte | 128 : byte),
+      );
+    return [u8((number << 3) | 2), u8(w.pack(value).length), value];
+  };
+  const entries = {
+    128: ['/lib.so\0', u32(2), u64(0x20), u32(1), [u64(0x20), u32(16), '_Z1fv\0'], u64(0x1020)],
+    132: [
+      field(1, '/lib.so'),
+      field(2, 2),
+      field(3, 0x20),
+      field(4, [field(1, 0x20), field(2, 16), field(3, '_Z1fv')]),
+      field(6, field(1, 0x1020)),
+    ],
+  };
+  for (const [bit, entry] of Object.entries(entries)) {
+    it(`are read from feature ${bit}`, async () => {
+      const file = w.file(records, { [bit]: [u32(w.pack(entry).length), entry] });
+      assert.deepEqual(symbolsOf(await openAlone(file)), [['f()', undefined]]);
+    });
+  }
 });
 
 describe('addSymbols', () => {

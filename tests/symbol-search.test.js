@@ -7,6 +7,7 @@ import { open } from 'perf-data';
 import { cliOutput } from './support/cli.js';
 import { example, fixture, scratchDir } from './support/paths.js';
 import { MISC, machineFeatures, openAlone, ProfileWriter, symbolsOf } from './support/profiles.js';
+import { recordingPath } from './support/reading.js';
 import { skipWithout } from './support/skip.js';
 
 const STRIPPED = example('symbols/opt/demo/bin/diffstat');
@@ -79,6 +80,17 @@ describe('the search for symbols', () => {
     assert.equal(await findsMain({ findSymbols: false }), false);
   });
 
+  it("names addresses in an event's text by a folder's kallsyms", async () => {
+    writeFileSync(
+      path.join(folder, 'kallsyms'),
+      'ffffffff8c000000 T all\nffffffff8d000000 T end\n',
+    );
+    const [{ text }] = (await openAlone(recordingPath('lost-events'), folder)).events({
+      name: 'kmem:kmalloc',
+    });
+    assert.match(text, /^call_site=all\+0x/);
+  });
+
   it('does not leave a folder by a recorded path', async () => {
     place(fixture('binaries/no-id'), folder, 'outside');
     place(fixture('binaries/no-id'), folder, 'root/inside');
@@ -139,11 +151,12 @@ describe('the search for symbols', () => {
         2: w.buildId('[kernel.kallsyms]', id, MISC.kernel),
         ...thisMachine,
       });
-      const recorded = (features) =>
-        leaf(w.file([w.kernelStack([BigInt(`0x${address}`) + 4n])], features));
+      const recorded = (features, options) =>
+        leaf(w.file([w.kernelStack([BigInt(`0x${address}`) + 4n])], features), options);
       assert.equal(await recorded(withId(notes.toString('hex', at, at + 20))), name);
       assert.equal(await recorded(withId('ab'.repeat(20))), undefined);
       assert.equal(await recorded(thisMachine), name);
+      assert.equal(await recorded({}, { symbols: '/' }), undefined);
       assert.equal(await recorded(machineFeatures(os.hostname(), '2.6.32')), undefined);
     });
   });

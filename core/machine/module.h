@@ -51,9 +51,11 @@ struct pd_symbol_file {
     const pd_module *sought_for;
     const pd_symbol_file *kallsyms; /* That a module's lines came from. */
     uint64_t module_key;            /* Of an extract. */
-    /* A kernel's _text and _stext, or in `text` a module's first function; 0 when unknown. */
+    /* A kernel's _text and so on, or in `text` a module's first function; 0 when unknown. */
     uint64_t text;
     uint64_t stext;
+    uint64_t etext;
+    uint64_t edata;
 
     /* ELF only. */
     pd_build_id build_id;
@@ -71,6 +73,8 @@ void pd_symbol_file_free(pd_symbol_file *file);
 static inline void pd_note_kernel_landmark(pd_symbol_file *file, pd_bytes name, uint64_t address) {
     if (pd_bytes_equal(name, PD_LITERAL("_text"))) file->text = address;
     if (pd_bytes_equal(name, PD_LITERAL("_stext"))) file->stext = address;
+    if (pd_bytes_equal(name, PD_LITERAL("_etext"))) file->etext = address;
+    if (pd_bytes_equal(name, PD_LITERAL("_edata"))) file->edata = address;
 }
 
 typedef enum {
@@ -91,6 +95,7 @@ struct pd_module {
     /* The kernel's: where `reference_name` was in the recorded boot; 0 when that was hidden. */
     uint64_t reference_address;
     pd_bytes reference_name;
+    uint64_t extent; /* From there to _etext or _edata, as perf's version has it; 0 when unknown. */
 
     /* Searched in this order. Any may be NULL. */
     const pd_symbol_file *debug;
@@ -110,6 +115,11 @@ struct pd_module {
 static inline bool pd_module_has_symbols(const pd_module *module) {
     return module->debug || module->image || module->listing ||
            module->kind == PD_MODULE_KERNEL_SYMBOL;
+}
+
+/* Where the symbol that the recording places the kernel by is in `file`; 0 when unknown. */
+static inline uint64_t pd_kernel_reference(const pd_symbol_file *file, const pd_module *kernel) {
+    return pd_bytes_equal(kernel->reference_name, PD_LITERAL("_stext")) ? file->stext : file->text;
 }
 
 /* Identifies a binary in an extract. */

@@ -59,10 +59,21 @@ static bool is_kernel_module_named(pd_bytes path, pd_bytes name) {
     return base.data[start + name.size] == (start ? ']' : '.');
 }
 
+/* A kallsyms has no build id, but most other builds differ in size. One that was cut down to the
+ * code has no _edata to compare. */
+static bool is_other_kernel(const pd_symbol_file *file, const pd_module *module) {
+    uint64_t start = pd_kernel_reference(file, module);
+    if (!module->extent || !start || !file->etext || file->etext - start == module->extent) {
+        return false;
+    }
+    return file->edata ? file->edata - start != module->extent
+                       : file->etext - start > module->extent;
+}
+
 static bool lists(const pd_symbol_file *file, const pd_module *module, const pd_module *kernel) {
     switch (file->kind) {
     case PD_FILE_KALLSYMS:
-        return module == kernel;
+        return module == kernel && !is_other_kernel(file, kernel);
     case PD_FILE_KALLSYMS_MODULE:
         return module->kind == PD_MODULE_KERNEL_MODULE && file->kallsyms == kernel->listing &&
                is_kernel_module_named(module->binary.path, file->name);
@@ -80,7 +91,7 @@ static bool lists(const pd_symbol_file *file, const pd_module *module, const pd_
 /* 0 when the ELF file is not the module. */
 static size_t image_score(const pd_symbol_file *file, const pd_module *module) {
     if (module->build_id.size) return pd_build_id_equal(&file->build_id, &module->build_id);
-    if (module->kind == PD_MODULE_KERNEL) return file->stext != 0;
+    if (module->kind == PD_MODULE_KERNEL) return file->stext && !is_other_kernel(file, module);
     return module->kind == PD_MODULE_JIT ? 0 : name_likeness(module, file);
 }
 
@@ -111,6 +122,9 @@ void pd_module_bind(pd_module *module, const pd_module *kernel, pd_symbol_file *
     for (size_t i = 0; i < count; i++) {
         const pd_symbol_file *file = files[i];
         if (lists(file, module, kernel)) module->listing = file;
+        if (file->kind == PD_FILE_KALLSYMS && is_other_kernel(file, module)) {
+            module->other_build = file->name.size ? file->name : PD_LITERAL("A kallsyms");
+        }
         if (file->kind != PD_FILE_ELF || file->is_debug_only) continue;
         size_t score = image_score(file, module);
         if (score >= best) {

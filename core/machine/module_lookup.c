@@ -33,8 +33,7 @@ static uint64_t address_by_size(const pd_symbol_file *debug, const pd_change *ma
 
 /* How far the kernel in `file` is from where the recorded boot put it. */
 static uint64_t kernel_shift(const pd_symbol_file *file, const pd_module *kernel) {
-    bool by_stext = pd_bytes_equal(kernel->reference_name, PD_LITERAL("_stext"));
-    uint64_t reference = by_stext ? file->stext : file->text;
+    uint64_t reference = pd_kernel_reference(file, kernel);
     return reference && kernel->reference_address ? reference - kernel->reference_address : 0;
 }
 

@@ -51,19 +51,21 @@ static void warn_of_missing(const pd_machine *machine, pd_warnings *warnings) {
 static void warn_of_other_builds(const pd_machine *machine, pd_warnings *warnings) {
     for (size_t i = 0; i < machine->modules.count; i++) {
         const pd_module *module = machine->modules.items[i];
-        if (!is_missed(machine, module) || !module->other_build.size) continue;
+        if (!module || !module->other_build.size || pd_module_has_symbols(module)) continue;
+        /* The kernel's symbols also serve texts, which are not counted. */
+        if (module != machine->kernel && !is_missed(machine, module)) continue;
         pd_bytes file = pd_ending(module->other_build, LONGEST_PATH);
         pd_bytes path = pd_ending(module->binary.path, LONGEST_PATH);
         pd_warn(warnings, "build-id-mismatch", 1, PD_NO_OFFSET,
-                "%.*s was not used: its build id differs from that of the recorded %.*s. Bring "
-                "the build that was running.",
+                "%.*s was not used: it is of another build than the recorded %.*s. Bring the "
+                "build that was running.",
                 PD_BYTES_ARGS(file), PD_BYTES_ARGS(path));
     }
 }
 
 void pd_machine_warn(const pd_machine *machine, pd_warnings *warnings) {
-    if (!machine || machine->stack_count == 0) return;
-    warn_of_missing(machine, warnings);
+    if (!machine) return;
+    if (machine->stack_count) warn_of_missing(machine, warnings);
     warn_of_other_builds(machine, warnings);
     if (machine->has_met_stack_dump) {
         pd_warn(

@@ -33,6 +33,7 @@ enum {
     MISC_MMAP_BUILD_ID = 1 << 14,
 };
 
+enum { LARGEST_KERNEL = 256 << 20 };
 enum { PROT_EXECUTE = 4, KSYMBOL_UNREGISTER = 1 };
 
 typedef struct {
@@ -98,7 +99,11 @@ static bool note_kernel(pd_machine *machine, const mmap_record *record) {
         machine->kernel_start = record->change.start;
         machine->kernel_end = record->change.end;
     }
-    machine->is_cache_stale = true;
+    /* Where perf did not know the kernel's end, it gave that of the address space. */
+    uint64_t size = record->change.end - record->change.start;
+    bool is_exact = record->change.start == kernel->reference_address && size < LARGEST_KERNEL;
+    kernel->extent = is_exact ? size : 0;
+    pd_machine_seek_again(machine);
     return !machine->arena.failed;
 }
 
@@ -111,6 +116,8 @@ static bool note_kernel_mmap(pd_machine *machine, mmap_record *record) {
     if (!is_module) return true;
     pd_module *module = pd_machine_module(machine, record->path, record->build_id, 0);
     if (!module) return false;
+    /* Old versions of perf stretch the kernel to the first module. */
+    if (record->change.start == machine->kernel_end) machine->kernel->extent = 0;
     module->kind = PD_MODULE_KERNEL_MODULE;
     record->change.module = module;
     record->change.file_offset = 0;

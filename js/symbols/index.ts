@@ -5,7 +5,7 @@ import { streamOf } from '../sources/gzip.js';
 import { attempt, builtin, fileSource, hasFileSystem } from '../sources/node.js';
 import { type ByteSource, bufferSource, bytesOf } from '../sources/source.js';
 import { type AddedSymbols, loading, outcome, type SymbolBindings } from './load.js';
-import { addFolder } from './search.js';
+import { addFolder, isOrdinaryFile } from './search.js';
 
 export { seekSymbols } from './search.js';
 export type { AddedSymbols };
@@ -61,6 +61,10 @@ async function addPath(session: Session, path: string): Promise<AddedSymbols> {
   if (stats.isFile()) return load(session, path, fileSource(path));
   if (!stats.isDirectory()) throw new TraceError('io', `Cannot read ${path}: not a regular file.`);
   addFolder(session, path);
+  // Read at once, since the text of an event cannot ask for it as a stack does.
+  const copies = ['kallsyms', 'proc/kallsyms'].map((name) => builtin('path').join(path, name));
+  const kallsyms = copies.find(isOrdinaryFile);
+  if (kallsyms) await addPath(session, kallsyms);
   return { ...outcome(path), kind: 'folder' };
 }
 

@@ -18,6 +18,8 @@ export interface Wanted {
   readonly osRelease: string;
 }
 
+export const RUNNING_KALLSYMS = '/proc/kallsyms';
+
 /** The recording chooses `path`, so it must not lead out of `root`. */
 function under(root: string, ...steps: string[]): string {
   const { join, posix } = builtin('path');
@@ -71,7 +73,7 @@ function livingPath({ path }: Wanted): string {
 export function* placesInFolder(folder: string, wanted: () => Wanted): Generator<string> {
   const first = wanted();
   if (first.kind === 'kernel') {
-    yield* ['kallsyms', 'proc/kallsyms', 'vmlinux'].map((name) => under(folder, name));
+    yield under(folder, 'vmlinux');
     yield* kernelImages(folder, first);
   } else {
     const path = livingPath(first);
@@ -127,7 +129,7 @@ export function* placesOnHost(wanted: () => Wanted, recordedAt: number): Generat
     return;
   }
   if (first.kind === 'kernel') {
-    if (isRunningKernel(first)) yield '/proc/kallsyms';
+    if (isRunningKernel(first)) yield RUNNING_KALLSYMS;
     if (first.buildId) yield* kernelImages('/', first);
   } else if (first.path.startsWith('/') && !wanted().hasImage) {
     const path = under('/', livingPath(first));

@@ -4,7 +4,7 @@ import { TraceError } from '../error.js';
 import { builtin, fileSource, hasFileSystem } from '../sources/node.js';
 import { isSync } from '../sources/source.js';
 import { loading, type SymbolBindings } from './load.js';
-import { placesInFolder, placesOnHost, type Wanted } from './places.js';
+import { placesInFolder, placesOnHost, RUNNING_KALLSYMS, type Wanted } from './places.js';
 
 interface Search {
   /** The user's, which come before this machine's own files. */
@@ -26,12 +26,10 @@ export function addFolder(session: Session, folder: string): void {
 }
 
 /** A recording can name a pipe or a device, or a file of /proc that blocks: those claim no size. */
-function isWorthOpening(path: string, { kind }: Wanted): boolean {
+export function isOrdinaryFile(path: string): boolean {
   try {
     const stats = builtin('fs').statSync(path, { throwIfNoEntry: false });
-    return (
-      !!stats?.isFile() && (stats.size > 0 || (kind === 'kernel' && path === '/proc/kallsyms'))
-    );
+    return !!stats?.isFile() && stats.size > 0;
   } catch {
     return false;
   }
@@ -74,7 +72,8 @@ export function seekSymbols(session: Session, onHost = true): void {
   for (const list of lists) {
     for (const path of list) {
       const attempt = `${wanted.inode} ${wanted.buildId} ${wanted.path}\0${path}`;
-      if (tried.has(attempt) || !isWorthOpening(path, wanted)) continue;
+      const isRunningKernel = wanted.kind === 'kernel' && path === RUNNING_KALLSYMS;
+      if (tried.has(attempt) || !(isRunningKernel || isOrdinaryFile(path))) continue;
       tried.add(attempt);
       load(session, path);
       wanted = describe();

@@ -144,12 +144,12 @@ describe('Mono logs', () => {
       );
     });
 
-    it('gives the innermost 1,024 frames of a deeper stack', async () => {
+    it('gives the innermost 16,384 frames of a deeper stack', async () => {
       const events = await eventsOf(
-        m.events(7, 0, [Array(2000).fill(m.enter(1, 1)), m.enter(2, 1)]),
+        m.events(7, 0, [Array(20_000).fill(m.enter(1, 1)), m.enter(2, 1)]),
       );
       const { stack } = events.at(-1);
-      assert.deepEqual([stack.length, stack[0].symbol], [1024, 'C.b']);
+      assert.deepEqual([stack.length, stack[0].symbol], [16_384, 'C.b']);
     });
 
     it('merges random threads by time, and keeps the stack of each', async () => {

@@ -5,7 +5,7 @@
 enum { END, METHOD, FUNCTION, NEW_FUNCTION, ADDRESS, CHAIN, REGIONS = 7 };
 
 /* The writer stops at 128. */
-enum { MAX_CALLERS = PD_MONO_MAX_FRAMES - 1 };
+enum { MAX_CALLERS = 1023 };
 
 static void decode_regions(pd_mono_decoder *decoder) {
     pd_cursor *cursor = &decoder->cursor;

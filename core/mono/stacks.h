@@ -15,7 +15,7 @@ enum {
 };
 
 /* A deeper stack gives only its innermost frames. */
-enum { PD_MONO_MAX_FRAMES = 1024 };
+enum { PD_MONO_MAX_FRAMES = 16384 };
 
 typedef struct {
     uint32_t caller;

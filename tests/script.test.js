@@ -178,7 +178,7 @@ describe('script', () => {
   });
 
   it('shows a Mono log with its managed frames', async () => {
-    const trace = await open(fixture('mono/alloc_stacks.mprof'));
+    const trace = await open(fixture('mono/mono20_mixed.mprof.gz'));
     const event = [...trace.events({ name: 'mono:alloc' })].find(({ stack }) => stack?.length > 1);
     const query = { name: 'mono:alloc', from: event.time, to: event.time };
     const [line, ...frames] = lines(

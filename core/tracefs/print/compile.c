@@ -112,7 +112,7 @@ static void plan_quick(pd_print_piece *piece, uint32_t fixed_size) {
     piece->quick = quick_kind(piece);
     piece->offset = piece->argument.place.offset;
     if (piece->offset + piece->argument.place.size > fixed_size) piece->quick = PD_QUICK_NONE;
-    piece->mask = UINT64_MAX >> (64 - 8 * type.size);
+    piece->mask = pd_int_convert(UINT64_MAX, (pd_int_type){type.size, false});
     piece->sign = type.is_signed ? piece->mask ^ piece->mask >> 1 : 0;
 }
 

@@ -145,7 +145,7 @@ export class TraceEvent {
   get error(): string | undefined {
     const rows = this.#rows;
     return rows.has(this.#row, Has.fault)
-      ? rows.text(rows.word(this.#row, Word.fieldsSlot))
+      ? rows.text(rows.word(this.#row, Word.valuesSlot))
       : undefined;
   }
 

@@ -147,11 +147,11 @@ function tableFrom(output: Uint8Array, catalog: Catalog): Table {
     comm: takeCoded(tape, length, (): string | undefined => nameOf(takeCount(tape))),
     period: optional(Has.period, BigUint64Array),
     ip: optional(Has.ip, BigUint64Array),
+    fields: takeColumns(tape, isMalformed ? [] : shape.fields, length),
     callchain: flags & Has.callchain ? takeList(tape, length, addresses) : undefined,
     activity: flags & Has.activity ? takeText(tape, length) : undefined,
     relatedActivity: flags & Has.relatedActivity ? takeText(tape, length) : undefined,
     details: takeColumns(tape, flags & Has.details ? shape.details : [], length),
-    fields: takeColumns(tape, isMalformed ? [] : shape.fields, length),
     isMalformed,
   };
 }

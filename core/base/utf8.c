@@ -3,25 +3,6 @@
 #include "base/digits.h"
 #include "base/simd.h"
 
-uint32_t pd_utf8_take(pd_bytes *text) {
-    uint32_t code_point = *text->data++;
-    text->size--;
-    if (code_point < 0x80) return code_point;
-    if (code_point < 0xc2 || code_point > 0xf4) return PD_REPLACEMENT_CHARACTER;
-    unsigned tail = code_point < 0xe0 ? 1 : code_point < 0xf0 ? 2 : 3;
-    /* The second byte's range rules out overlong forms, surrogates and numbers past Unicode. */
-    uint8_t lowest = code_point == 0xe0 ? 0xa0 : code_point == 0xf0 ? 0x90 : 0x80;
-    uint8_t highest = code_point == 0xed ? 0x9f : code_point == 0xf4 ? 0x8f : 0xbf;
-    for (code_point &= 0x3fU >> tail; tail > 0; tail--, lowest = 0x80, highest = 0xbf) {
-        if (text->size == 0 || *text->data < lowest || *text->data > highest) {
-            return PD_REPLACEMENT_CHARACTER;
-        }
-        code_point = code_point << 6 | (*text->data++ & 0x3f);
-        text->size--;
-    }
-    return code_point;
-}
-
 uint8_t *pd_utf8_write(uint8_t *at, uint32_t code_point) {
     if (code_point < 0x80) {
         *at = (uint8_t)code_point;

@@ -9,7 +9,7 @@ static bool is_earlier(const pd_thread_change *a, const pd_thread_change *b) {
 PD_DEFINE_HEAP(changes, pd_thread_change, is_earlier)
 
 void pd_threads_free(pd_threads *threads) {
-    for (size_t i = 0; i < threads->all.count; i++) pd_array_free(&threads->all.items[i].eras);
+    for (size_t i = 0; i < threads->all.count; i++) pd_array_free(&threads->all.items[i]);
     pd_array_free(&threads->all);
     pd_array_free(&threads->pending);
     pd_map_free(&threads->by_tid);
@@ -32,9 +32,9 @@ bool pd_threads_fork(pd_threads *threads, int32_t tid, uint64_t time, int32_t pa
 
 static size_t eras_begun_by(const pd_thread *thread, uint64_t time) {
     size_t low = 0;
-    for (size_t high = thread->eras.count; low < high;) {
+    for (size_t high = thread->count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        if (thread->eras.items[middle].since <= time) {
+        if (thread->items[middle].since <= time) {
             low = middle + 1;
         } else {
             high = middle;
@@ -43,11 +43,16 @@ static size_t eras_begun_by(const pd_thread *thread, uint64_t time) {
     return low;
 }
 
-void pd_thread_seek(pd_thread *thread, uint64_t time) {
+const pd_name *pd_threads_look_up(pd_threads *threads, int32_t tid, uint64_t time) {
+    static const pd_thread unknown;
+    uint32_t found = pd_map_get(&threads->by_tid, (uint32_t)tid);
+    const pd_thread *thread = found ? &threads->all.items[found - 1] : &unknown;
     size_t begun = eras_begun_by(thread, time);
-    thread->current = begun ? thread->eras.items[begun - 1] : (pd_thread_era){0};
-    uint64_t until = begun < thread->eras.count ? thread->eras.items[begun].since : UINT64_MAX;
-    thread->span = until - thread->current.since;
+    pd_thread_era era = begun ? thread->items[begun - 1] : (pd_thread_era){0};
+    uint64_t until = begun < thread->count ? thread->items[begun].since : UINT64_MAX;
+    threads->recent[(uint32_t)tid % PD_RECENT_THREAD_COUNT] =
+        (pd_recent_thread){era.since, until - era.since, era.name, tid};
+    return era.name;
 }
 
 static pd_thread *find_or_add(pd_threads *threads, int32_t tid) {
@@ -62,12 +67,12 @@ static bool apply(pd_threads *threads, const pd_thread_change *change) {
     pd_thread_era era = {change->time, change->name};
     if (!era.name) era.name = pd_threads_name(threads, change->parent_tid, change->time);
     pd_thread *thread = find_or_add(threads, change->tid);
-    if (!thread || !pd_array_reserve(&thread->eras, 1)) return false;
+    if (!thread || !pd_array_reserve(thread, 1)) return false;
     size_t at = eras_begun_by(thread, era.since);
-    pd_thread_era *eras = thread->eras.items;
-    memmove(eras + at + 1, eras + at, (thread->eras.count++ - at) * sizeof era);
+    pd_thread_era *eras = thread->items;
+    memmove(eras + at + 1, eras + at, (thread->count++ - at) * sizeof era);
     eras[at] = era;
-    thread->span = 0;
+    threads->recent[(uint32_t)change->tid % PD_RECENT_THREAD_COUNT].span = 0;
     return true;
 }
 

@@ -9,12 +9,17 @@ typedef struct {
     const pd_name *name;
 } pd_thread_era;
 
+typedef PD_ARRAY(pd_thread_era) pd_thread;
+
+/* An answer that holds for `span` from `since`. */
 typedef struct {
-    /* The era that was last asked for, which lasts for `span` from `current.since`. */
-    pd_thread_era current;
+    uint64_t since;
     uint64_t span;
-    PD_ARRAY(pd_thread_era) eras;
-} pd_thread;
+    const pd_name *name;
+    int32_t tid;
+} pd_recent_thread;
+
+enum { PD_RECENT_THREAD_COUNT = 1024 };
 
 typedef struct {
     uint64_t time;
@@ -29,6 +34,7 @@ typedef struct {
     PD_ARRAY(pd_thread) all;
     PD_ARRAY(pd_thread_change) pending; /* A heap, by time and arrival. */
     uint64_t arrivals;
+    pd_recent_thread recent[PD_RECENT_THREAD_COUNT]; /* By the tid's low bits. */
 } pd_threads;
 
 void pd_threads_free(pd_threads *threads);
@@ -40,15 +46,13 @@ bool pd_threads_fork(pd_threads *threads, int32_t tid, uint64_t time, int32_t pa
 /* Applies the changes up to `time`. */
 bool pd_threads_settle(pd_threads *threads, uint64_t time);
 
-void pd_thread_seek(pd_thread *thread, uint64_t time);
+const pd_name *pd_threads_look_up(pd_threads *threads, int32_t tid, uint64_t time);
 
 /* NULL when unknown. A name outlasts its thread, until the tid is used again. */
 static inline const pd_name *pd_threads_name(pd_threads *threads, int32_t tid, uint64_t time) {
-    uint32_t found = pd_map_get(&threads->by_tid, (uint32_t)tid);
-    if (!found) return NULL;
-    pd_thread *thread = &threads->all.items[found - 1];
-    if (PD_UNLIKELY(time - thread->current.since >= thread->span)) pd_thread_seek(thread, time);
-    return thread->current.name;
+    const pd_recent_thread *recent = &threads->recent[(uint32_t)tid % PD_RECENT_THREAD_COUNT];
+    if (PD_LIKELY(recent->tid == tid && time - recent->since < recent->span)) return recent->name;
+    return pd_threads_look_up(threads, tid, time);
 }
 
 #endif

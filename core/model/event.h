@@ -64,11 +64,13 @@ static inline uint64_t pd_event_chain_entry(const pd_event *event, size_t index)
     return pd_load_u64(event->chain.data + index * sizeof(uint64_t), pd_event_swapped(event));
 }
 
-/* Writes the chain's addresses, without its markers, and returns their end. */
-static inline uint64_t *pd_event_addresses(const pd_event *event, uint64_t *at) {
-    for (size_t i = 0, length = pd_event_chain_length(event); i < length; i++) {
-        uint64_t entry = *at = pd_event_chain_entry(event, i);
-        at += entry < PD_FIRST_CONTEXT_MARKER;
+/* Writes the chain's addresses `stride` bytes apart, without its markers, and returns their end. */
+static inline uint64_t *pd_event_addresses(const pd_event *event, uint64_t *at, size_t stride) {
+    bool swap = pd_event_swapped(event);
+    const uint8_t *from = event->chain.data;
+    for (size_t left = pd_event_chain_length(event); left > 0; left--, from += sizeof *at) {
+        uint64_t entry = *at = pd_load_u64(from, swap);
+        at += entry < PD_FIRST_CONTEXT_MARKER ? stride / sizeof *at : 0;
     }
     return at;
 }

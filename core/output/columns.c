@@ -33,12 +33,13 @@ void pd_add_dictionary(pd_column_writer *writer) {
 /* What one column is written from. */
 typedef struct {
     const pd_kept_values *kept;
+    const pd_value *values;
     uint32_t *cursors;
     size_t count;
 } rows;
 
 static uint64_t take_value(const rows *from, size_t row) {
-    return from->kept->values.items[from->cursors[row]++];
+    return from->values[from->cursors[row]++].u;
 }
 
 static void write_numbers(pd_column_writer *writer, pd_kind kind, rows from) {
@@ -91,7 +92,7 @@ static size_t write_offsets(pd_column_writer *writer, rows from, bool of_bytes) 
     if (!offsets) return 0;
     uint32_t total = offsets[0] = 0;
     for (size_t i = 0; i < from.count; i++) {
-        uint64_t value = from.kept->values.items[from.cursors[i]];
+        uint64_t value = from.values[from.cursors[i]].u;
         offsets[i + 1] = total += (uint32_t)(of_bytes ? kept_bytes(from.kept, value).size : value);
     }
     return total;
@@ -131,11 +132,11 @@ static void write_elements(pd_column_writer *writer, const pd_field *field, rows
     }
 }
 
-static uint32_t skip_element(const pd_field *field, const uint64_t *values, uint32_t cursor) {
+static uint32_t skip_element(const pd_field *field, const pd_value *values, uint32_t cursor) {
     if (field->kind != PD_KIND_STRUCT) return cursor + (field->kind == PD_KIND_VARIANT ? 2 : 1);
     for (const pd_field *member = field->members; member < field->members + field->member_count;
          member++) {
-        uint64_t count = member->is_array ? values[cursor++] : 1;
+        uint64_t count = member->is_array ? values[cursor++].u : 1;
         while (count-- > 0) cursor = skip_element(member, values, cursor);
     }
     return cursor;
@@ -152,20 +153,20 @@ static void write_lists(pd_column_writer *writer, const pd_field *field, rows fr
         uint32_t cursor = from.cursors[i];
         while (count-- > 0) {
             *element++ = cursor;
-            cursor = field->kind < PD_KIND_STRUCT
-                         ? cursor + 1
-                         : skip_element(field, from.kept->values.items, cursor);
+            cursor = field->kind < PD_KIND_STRUCT ? cursor + 1
+                                                  : skip_element(field, from.values, cursor);
         }
         from.cursors[i] = cursor;
     }
-    write_elements(writer, field, (rows){from.kept, elements, (size_t)(element - elements)});
+    write_elements(writer, field,
+                   (rows){from.kept, from.values, elements, (size_t)(element - elements)});
     free(elements);
 }
 
 void pd_write_columns(pd_column_writer *writer, const pd_kept_values *kept, const pd_field *fields,
                       size_t field_count, uint32_t *cursors, size_t count) {
     for (size_t i = 0; i < field_count && !writer->out->failed; i++) {
-        (fields[i].is_array ? write_lists : write_elements)(writer, &fields[i],
-                                                            (rows){kept, cursors, count});
+        (fields[i].is_array ? write_lists : write_elements)(
+            writer, &fields[i], (rows){kept, kept->values.tape.items, cursors, count});
     }
 }

@@ -15,7 +15,7 @@
 
 /* Values that outlive their events: a value tape whose pools have `keeps_bytes`. */
 typedef struct {
-    PD_ARRAY(uint64_t) values;
+    pd_values values;
     pd_tape_pools pools;
 } pd_kept_values;
 

@@ -98,11 +98,7 @@ static void write_values(lister *state, const pd_schema *schema, const char *fau
     add_slot(state, state->event->shape->index | (uint64_t)schema->field_count << 32);
     if (fault) pd_buffer_add_text(&state->text, fault);
     add_text_slot(state);
-    size_t size = state->values.tape.count * sizeof(uint64_t);
-    uint64_t *slots = (uint64_t *)pd_buffer_reserve(state->out, size);
-    if (!slots) return;
-    pd_tape_write_fields(&state->pools, schema, state->values.tape.items, slots);
-    state->out->size += size;
+    pd_tape_add_fields(&state->pools, schema, &state->values, state->out);
 }
 
 void pd_items_write(const pd_event *event, bool with_items, pd_buffer *out) {

@@ -27,7 +27,8 @@ size_t pd_group_by_shape(pd_shape_plans *plans, pd_event_run events, size_t most
     plans->groups = NULL;
     size_t count = 0;
     bool is_planned = true;
-    for (size_t bytes = 0; events.next < events.end && bytes <= most_bytes; events.next++) {
+    size_t bytes = 0;
+    for (; events.next < events.end && bytes <= most_bytes; events.next++) {
         const pd_shape *shape = events.next->shape;
         pd_shape_plan *plan =
             shape->index < plans->by_shape.count ? plans->by_shape.items[shape->index] : NULL;
@@ -47,5 +48,6 @@ size_t pd_group_by_shape(pd_shape_plans *plans, pd_event_run events, size_t most
         *plan->last_link = PD_END_OF_GROUP;
         plan->last_link = NULL;
     }
+    plans->record_bytes = bytes;
     return is_planned ? count : 0;
 }

@@ -28,6 +28,7 @@ typedef struct {
     pd_arena arena;
     PD_ARRAY(pd_shape_plan *) by_shape;
     bool has_new_shapes; /* For the sink to clear. */
+    size_t record_bytes; /* Of the events in `groups`. */
     pd_shape_plan *groups;
     uint16_t
         links[PD_JOB_RUN_LENGTH]; /* From an event's place in its run to the next of its group. */
@@ -39,5 +40,20 @@ void pd_shape_plans_free(pd_shape_plans *plans);
  * A sink that works a group at a time runs about twice as fast, because the processor can predict
  * every loop over the fields. Gives their count; 0 when out of memory. */
 size_t pd_group_by_shape(pd_shape_plans *plans, pd_event_run events, size_t most_bytes);
+
+/* Decodes the event onto the end of `values`, as slots. Gives the fault, which is counted, or NULL.
+ */
+PD_HOT_INLINE const char *pd_decode_slots(pd_job *job, const pd_schema_plan *plan,
+                                          const pd_event *event, pd_values *values,
+                                          pd_tape_pools *pools) {
+    size_t start = values->tape.count;
+    const char *fault = plan->schema->decode(plan->schema, event, values);
+    if (PD_UNLIKELY(fault)) {
+        pd_job_report(job, event, fault);
+    } else if (plan->tape.count) {
+        pd_tape_convert(pools, &plan->tape, values->tape.items + start);
+    }
+    return fault;
+}
 
 #endif

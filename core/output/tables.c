@@ -15,7 +15,7 @@ typedef struct {
     int32_t pid;
     int32_t cpu;
     uint32_t comm;   /* Its index plus one, or 0. */
-    uint32_t cursor; /* Of its callchain, activity ids, details and fields, in that order. */
+    uint32_t cursor; /* Of its fields, callchain, activity ids and details, in that order. */
 } row;
 
 typedef struct {
@@ -36,7 +36,6 @@ typedef struct {
     size_t run_count;
     size_t next_in_group;
     pd_shape_plans plans;
-    pd_values details;
     pd_column_writer writer;
     PD_ARRAY(uint32_t) cursors;
 } tables_sink;
@@ -97,20 +96,20 @@ static pd_step write_chunk(tables_sink *sink, pd_job *job, table *chunk) {
     const pd_kept_values *kept = &chunk->kept;
     const pd_schema *details = flags & PD_HAS_DETAILS ? chunk->shape->type->details : &pd_no_fields;
     const pd_schema *fields = flags & PD_HAS_FAULT ? &pd_no_fields : chunk->shape->fields;
+    pd_write_columns(writer, kept, fields->fields, fields->field_count, cursors, count);
     pd_write_columns(writer, kept, &callchain_field, !!(flags & PD_HAS_CALLCHAIN), cursors, count);
     pd_write_columns(writer, kept, &activity_field, !!(flags & PD_HAS_ACTIVITY), cursors, count);
     pd_write_columns(writer, kept, &activity_field, !!(flags & PD_HAS_RELATED_ACTIVITY), cursors,
                      count);
     pd_write_columns(writer, kept, details->fields, details->field_count, cursors, count);
-    pd_write_columns(writer, kept, fields->fields, fields->field_count, cursors, count);
     pd_tape_finish(&writer->pools, &job->out);
-    chunk->rows.count = chunk->kept.values.count = chunk->kept.pools.bytes.size = 0;
+    chunk->rows.count = chunk->kept.values.tape.count = chunk->kept.pools.bytes.size = 0;
     return PD_STEP_OUTPUT;
 }
 
 static void free_table(table *chunk) {
     pd_array_free(&chunk->rows);
-    pd_array_free(&chunk->kept.values);
+    pd_values_free(&chunk->kept.values);
     pd_tape_pools_free(&chunk->kept.pools);
     chunk->size = 0;
 }
@@ -129,42 +128,36 @@ static pd_step flush_tables(pd_sink *base, pd_job *job, bool at_end) {
 }
 
 static bool keep_callchain(pd_kept_values *kept, const pd_event *event) {
-    if (!pd_array_reserve(&kept->values, pd_event_chain_length(event) + 1)) return false;
-    uint64_t *count = kept->values.items + kept->values.count;
-    *count = (uint64_t)(pd_event_addresses(event, count + 1) - count - 1);
-    kept->values.count += (size_t)*count + 1;
+    if (!pd_array_reserve(&kept->values.tape, pd_event_chain_length(event) + 2)) return false;
+    pd_value *count = kept->values.tape.items + kept->values.tape.count;
+    pd_value *end = (pd_value *)pd_event_addresses(event, &count[1].u, sizeof *count);
+    count->u = (uint64_t)(end - count - 1);
+    kept->values.tape.count += (size_t)(end - count);
     return true;
 }
 
 static bool keep_activity(pd_kept_values *kept, const pd_event *event, uint32_t at) {
     if (!at) return true;
     pd_value id = {.bytes = {event->raw.data + at, UUID_SIZE}};
-    return pd_array_push(&kept->values, pd_tape_slot(&kept->pools, PD_KIND_UUID, id));
+    id.u = pd_tape_slot(&kept->pools, PD_KIND_UUID, id);
+    return pd_array_push(&kept->values.tape, id);
 }
 
-PD_HOT_INLINE bool keep_tape(pd_kept_values *kept, const pd_schema_plan *plan,
-                             const pd_values *values) {
-    if (!pd_array_reserve(&kept->values, values->tape.count + 1)) return false;
-    uint64_t *slots = kept->values.items + kept->values.count;
-    kept->values.count += values->tape.count;
-    pd_tape_write_planned(&kept->pools, &plan->tape, values, slots);
-    return true;
-}
-
-PD_COLD bool keep_extras(tables_sink *sink, table *chunk, const pd_shape_plan *plan,
-                         const pd_event *event) {
-    pd_kept_values *kept = &chunk->kept;
+/* Keeps what only some samples have, and gives the flags that it adds. */
+PD_COLD uint32_t keep_extras(pd_job *job, pd_kept_values *kept, const pd_shape_plan *plan,
+                             const pd_event *event) {
     const pd_event_header *header = event->shape->header;
-    return (!(chunk->flags & PD_HAS_CALLCHAIN) || keep_callchain(kept, event)) &&
-           (!header || keep_activity(kept, event, header->activity_at)) &&
-           (!header || keep_activity(kept, event, header->related_activity_at)) &&
-           (!(chunk->flags & PD_HAS_DETAILS) || keep_tape(kept, &plan->details, &sink->details));
+    bool is_kept = (!(event->flags & PD_HAS_CALLCHAIN) || keep_callchain(kept, event)) &&
+                   (!header || (keep_activity(kept, event, header->activity_at) &&
+                                keep_activity(kept, event, header->related_activity_at)));
+    job->out.failed |= !is_kept;
+    if (!plan->details.schema) return 0;
+    return pd_decode_slots(job, &plan->details, event, &kept->values, &kept->pools)
+               ? 0
+               : PD_HAS_DETAILS;
 }
 
-PD_HOT_INLINE bool add_row(tables_sink *sink, pd_job *job, table *chunk, const pd_shape_plan *plan,
-                           const pd_event *event) {
-    enum { EXTRAS = PD_HAS_CALLCHAIN | PD_HAS_ACTIVITY | PD_HAS_RELATED_ACTIVITY | PD_HAS_DETAILS };
-    if (!pd_array_reserve(&chunk->rows, 1)) return false;
+PD_HOT_INLINE void add_row(table *chunk, const pd_event *event, size_t cursor) {
     row *added = &chunk->rows.items[chunk->rows.count++];
     added->time = event->time;
     added->period = event->period;
@@ -173,17 +166,7 @@ PD_HOT_INLINE bool add_row(tables_sink *sink, pd_job *job, table *chunk, const p
     added->pid = event->pid;
     added->cpu = event->cpu;
     added->comm = event->comm ? event->comm->index + 1 : 0;
-    added->cursor = (uint32_t)chunk->kept.values.count;
-    if (chunk->flags & EXTRAS && !keep_extras(sink, chunk, plan, event)) return false;
-    return chunk->flags & PD_HAS_FAULT || keep_tape(&chunk->kept, &plan->fields, &job->values);
-}
-
-static uint32_t decode_details(tables_sink *sink, pd_job *job, const pd_schema *details,
-                               const pd_event *event) {
-    sink->details.tape.count = 0;
-    const char *fault = details->decode(details, event, &sink->details);
-    if (fault) pd_job_report(job, event, fault);
-    return fault ? 0 : PD_HAS_DETAILS;
+    added->cursor = (uint32_t)cursor;
 }
 
 static void begin_chunk(const pd_job *job, table *chunk, const pd_shape *shape,
@@ -194,13 +177,12 @@ static void begin_chunk(const pd_job *job, table *chunk, const pd_shape *shape,
     chunk->flags = event_flags | (job->trace->has_wide_tids ? PD_HAS_WIDE_TID : 0) |
                    (header && header->activity_at ? PD_HAS_ACTIVITY : 0) |
                    (header && header->related_activity_at ? PD_HAS_RELATED_ACTIVITY : 0);
-    chunk->kept.pools.keeps_bytes = true;
 }
 
 /* A table keeps its room for the next chunk, so what is held only grows. */
 static bool is_full(tables_sink *sink, table *chunk) {
-    size_t size = chunk->rows.count * sizeof(row) + chunk->kept.values.count * sizeof(uint64_t) +
-                  chunk->kept.pools.bytes.size;
+    size_t size = chunk->rows.count * sizeof(row) +
+                  chunk->kept.values.tape.count * sizeof(uint64_t) + chunk->kept.pools.bytes.size;
     if (size > chunk->size) {
         sink->held += size - chunk->size;
         chunk->size = size;
@@ -212,20 +194,29 @@ static bool is_full(tables_sink *sink, table *chunk) {
 static pd_step write_group(tables_sink *sink, pd_job *job, const pd_event *run) {
     const pd_shape_plan *plan = sink->plans.groups;
     table *whole = &sink->tables.items[2 * (size_t)plan->shape->index];
-    for (size_t i = sink->next_in_group; i != PD_END_OF_GROUP;) {
+    bool has_extras = plan->shape->header || plan->details.schema;
+    whole->kept.pools.keeps_bytes = whole[1].kept.pools.keeps_bytes = true;
+    for (size_t i = sink->next_in_group; i != PD_END_OF_GROUP; i = sink->plans.links[i]) {
         const pd_event *event = run + i;
         uint32_t flags = event->flags;
-        if (PD_UNLIKELY(!pd_job_decode(job, plan->fields.schema, event, NULL)))
+        table *chunk = whole;
+        size_t cursor = chunk->kept.values.tape.count;
+        if (PD_UNLIKELY(pd_decode_slots(job, &plan->fields, event, &chunk->kept.values,
+                                        &chunk->kept.pools))) {
             flags |= PD_HAS_FAULT;
-        if (plan->details.schema) flags |= decode_details(sink, job, plan->details.schema, event);
-        table *chunk = flags & PD_HAS_FAULT ? whole + 1 : whole;
+            cursor = (++chunk)->kept.values.tape.count;
+        }
+        if (has_extras || flags & PD_HAS_CALLCHAIN)
+            flags |= keep_extras(job, &chunk->kept, plan, event);
         if (PD_UNLIKELY(flags != chunk->event_flags)) {
+            sink->next_in_group = i;
             if (chunk->rows.count) return write_chunk(sink, job, chunk);
             begin_chunk(job, chunk, plan->shape, flags);
         }
-        if (!add_row(sink, job, chunk, plan, event)) return pd_task_out_of_memory(&job->task);
-        sink->next_in_group = i = sink->plans.links[i];
+        if (!pd_array_reserve(&chunk->rows, 1)) return pd_task_out_of_memory(&job->task);
+        add_row(chunk, event, cursor);
     }
+    sink->next_in_group = PD_END_OF_GROUP;
     if (is_full(sink, whole)) return write_chunk(sink, job, whole);
     return is_full(sink, whole + 1) ? write_chunk(sink, job, whole + 1) : PD_STEP_CONTINUE;
 }
@@ -260,7 +251,6 @@ static void free_sink(pd_sink *base) {
     for (size_t i = 0; i < sink->tables.count; i++) free_table(&sink->tables.items[i]);
     pd_array_free(&sink->tables);
     pd_array_free(&sink->cursors);
-    pd_values_free(&sink->details);
     pd_shape_plans_free(&sink->plans);
     pd_column_writer_free(&sink->writer);
     free(sink);

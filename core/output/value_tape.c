@@ -1,5 +1,6 @@
 #include "output/value_tape.h"
 
+#include "base/simd.h"
 #include "base/utf8.h"
 #include "model/value_text.h"
 
@@ -24,11 +25,16 @@ PD_COLD uint64_t wide_text_slot(pd_tape_pools *pools, const uint8_t *data, size_
     uint8_t *at = pd_buffer_reserve(&pools->wide, 3 * text.size);
     if (!at) return 0;
     uint32_t start = pools->wide_length;
+    uint32_t length = start;
     while (text.size > 0) {
+        const uint8_t *first = text.data;
         uint32_t code_point = pd_utf8_take(&text);
-        at = pd_utf8_write(at, code_point);
-        pools->wide_length += code_point > 0xffff ? 2 : 1;
+        memcpy(at, first, sizeof code_point);
+        at = code_point == PD_REPLACEMENT_CHARACTER ? pd_utf8_write(at, code_point)
+                                                    : at + (text.data - first);
+        length += code_point > 0xffff ? 2 : 1;
     }
+    pools->wide_length = length;
     pd_buffer_commit(&pools->wide, at);
     return range_slot(~start, pools->wide_length);
 }
@@ -63,36 +69,31 @@ uint64_t pd_tape_slot(pd_tape_pools *pools, pd_kind kind, pd_value value) {
     return slot_of(pools, kind, value);
 }
 
-static const pd_value *write_fields(pd_tape_pools *pools, const pd_field *field, size_t field_count,
-                                    const pd_value *value, uint64_t **slots) {
-    uint64_t *slot = *slots;
-    for (; field_count > 0; field_count--, field++) {
-        size_t count = 1;
-        if (field->is_array) count = (size_t)(*slot++ = (value++)->u);
-        while (count-- > 0) {
-            pd_kind kind = field->kind;
-            if (kind == PD_KIND_STRUCT) {
-                *slots = slot;
-                value = write_fields(pools, field->members, field->member_count, value, slots);
-                slot = *slots;
-                continue;
+static pd_value *convert_field(pd_tape_pools *pools, const pd_field *field, pd_value *value) {
+    for (size_t count = field->is_array ? (size_t)(value++)->u : 1; count > 0; count--) {
+        pd_kind kind = field->kind;
+        if (kind == PD_KIND_STRUCT) {
+            for (uint32_t i = 0; i < field->member_count; i++) {
+                value = convert_field(pools, &field->members[i], value);
             }
-            if (kind == PD_KIND_VARIANT) *slot++ = kind = (value++)->variant.kind;
-            *slot++ = slot_of(pools, kind, *value++);
+            continue;
         }
+        if (kind == PD_KIND_VARIANT) {
+            kind = value->variant.kind;
+            (value++)->u = kind;
+        }
+        value->u = slot_of(pools, kind, *value);
+        value++;
     }
-    *slots = slot;
     return value;
 }
 
-const pd_value *pd_tape_write_field(pd_tape_pools *pools, const pd_field *field,
-                                    const pd_value *value, uint64_t **slots) {
-    return write_fields(pools, field, 1, value, slots);
-}
-
-void pd_tape_write_fields(pd_tape_pools *pools, const pd_schema *schema, const pd_value *values,
-                          uint64_t *slots) {
-    write_fields(pools, schema->fields, schema->field_count, values, &slots);
+void pd_tape_add_slots(pd_buffer *out, const pd_value *values, size_t count) {
+    if (sizeof *values == sizeof values->u) {
+        pd_buffer_add(out, values, count * sizeof *values);
+    } else {
+        for (size_t i = 0; i < count; i++) pd_buffer_add(out, &values[i].u, sizeof values->u);
+    }
 }
 
 typedef struct {
@@ -127,20 +128,17 @@ bool pd_tape_plan_init(pd_tape_plan *plan, const pd_schema *schema, pd_arena *ar
     return plan->steps != NULL;
 }
 
-void pd_tape_convert(pd_tape_pools *pools, const pd_tape_plan *plan, const pd_value *values,
-                     uint64_t *slots) {
-    size_t at = 0;
+void pd_tape_convert(pd_tape_pools *pools, const pd_tape_plan *plan, pd_value *value) {
     for (const pd_tape_step *step = plan->steps, *end = step + plan->count; step < end; step++) {
         const pd_field *field = step->field;
-        at += step->gap;
+        value += step->gap;
         if (!field->is_array && field->kind != PD_KIND_VARIANT) {
-            slots[at] = slot_of(pools, field->kind, values[at]);
-            at++;
+            value->u = slot_of(pools, field->kind, *value);
+            value++;
         } else if (field->kind < PD_KIND_TEXT) {
-            at += 1 + (size_t)values[at].u;
+            value += 1 + (size_t)value->u;
         } else {
-            uint64_t *slot = slots + at;
-            at = (size_t)(write_fields(pools, field, 1, values + at, &slot) - values);
+            value = convert_field(pools, field, value);
         }
     }
 }
@@ -159,12 +157,22 @@ void pd_tape_finish(pd_tape_pools *pools, pd_buffer *out) {
     pd_buffer_add(out, starts, sizeof starts);
 }
 
+void pd_tape_add_fields(pd_tape_pools *pools, const pd_schema *schema, const pd_values *values,
+                        pd_buffer *out) {
+    size_t count = values->tape.count;
+    pd_value *copy = count ? malloc(count * sizeof *copy) : NULL;
+    out->failed |= count && !copy;
+    if (!copy) return;
+    pd_value *value = memcpy(copy, values->tape.items, count * sizeof *copy);
+    for (uint32_t i = 0; i < schema->field_count; i++)
+        value = convert_field(pools, &schema->fields[i], value);
+    pd_tape_add_slots(out, copy, count);
+    free(copy);
+}
+
 void pd_tape_write_whole(const pd_schema *schema, const pd_values *values, pd_buffer *out) {
-    size_t size = values->tape.count * sizeof(uint64_t);
-    if (!pd_buffer_reserve(out, size)) return;
     pd_tape_pools pools = {0};
-    pd_tape_write_fields(&pools, schema, values->tape.items, (uint64_t *)out->data);
-    out->size = size;
+    pd_tape_add_fields(&pools, schema, values, out);
     pd_tape_finish(&pools, out);
     pd_tape_pools_free(&pools);
 }

@@ -3,7 +3,6 @@
 #ifndef PD_OUTPUT_VALUE_TAPE_H
 #define PD_OUTPUT_VALUE_TAPE_H
 
-#include "base/simd.h"
 #include "model/schema.h"
 
 /* All zeros is empty. ASCII is kept apart because JavaScript decodes and stores it faster. */
@@ -24,13 +23,12 @@ static inline size_t pd_tape_pools_size(const pd_tape_pools *pools) {
 /* The slot of one value of any kind but struct and variant. */
 uint64_t pd_tape_slot(pd_tape_pools *pools, pd_kind kind, pd_value value);
 
-/* Writes the slots of `field` at `*slots`, advances that, and returns the value after its own. */
-const pd_value *pd_tape_write_field(pd_tape_pools *pools, const pd_field *field,
-                                    const pd_value *value, uint64_t **slots);
+/* Appends one slot for each of the values that `schema` decoded. */
+void pd_tape_add_fields(pd_tape_pools *pools, const pd_schema *schema, const pd_values *values,
+                        pd_buffer *out);
 
-/* Writes one slot for each of the values that `schema` decoded. */
-void pd_tape_write_fields(pd_tape_pools *pools, const pd_schema *schema, const pd_value *values,
-                          uint64_t *slots);
+/* Appends values that have been turned into slots. */
+void pd_tape_add_slots(pd_buffer *out, const pd_value *values, size_t count);
 
 /* A field whose slots are not its values as they are, or whose length varies before such a one. */
 typedef struct {
@@ -45,21 +43,8 @@ typedef struct {
 
 /* False when out of memory. */
 bool pd_tape_plan_init(pd_tape_plan *plan, const pd_schema *schema, pd_arena *arena);
-void pd_tape_convert(pd_tape_pools *pools, const pd_tape_plan *plan, const pd_value *values,
-                     uint64_t *slots);
-
-/* pd_tape_write_fields() for many events of one schema. `slots` needs PD_PADDING. */
-PD_HOT_INLINE void pd_tape_write_planned(pd_tape_pools *pools, const pd_tape_plan *plan,
-                                         const pd_values *values, uint64_t *slots) {
-    const pd_value *from = values->tape.items;
-    size_t count = values->tape.count;
-    if (sizeof *from == sizeof *slots) {
-        pd_copy_padded_long((uint8_t *)slots, (const uint8_t *)from, count * sizeof *slots);
-    } else {
-        for (size_t i = 0; i < count; i++) slots[i] = from[i].u;
-    }
-    if (plan->count) pd_tape_convert(pools, plan, from, slots);
-}
+/* Turns one event's values into their slots, in place: each is then in `u`. */
+void pd_tape_convert(pd_tape_pools *pools, const pd_tape_plan *plan, pd_value *value);
 
 /* Appends the pools to the slots in `out`, and empties them. */
 void pd_tape_finish(pd_tape_pools *pools, pd_buffer *out);

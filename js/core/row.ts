@@ -18,7 +18,7 @@ export enum Word {
   flags,
   comm,
   nextRowSlot,
-  fieldsSlot,
+  valuesSlot,
   recordSize,
   rawStart,
   rawSize,

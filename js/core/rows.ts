@@ -58,27 +58,23 @@ export class Rows extends ValueTape {
   }
 
   callchain(row: number): BigUint64Array {
-    const slot = this.afterRecord(row);
+    const slot = row + Slot.record + ((this.i32[2 * row + Word.recordSize] + 7) >> 3);
     return new BigUint64Array(this.buffer, 8 * (slot + 1), this.i32[2 * slot]);
   }
 
   details(row: number): Fields {
-    const slot = this.afterRecord(row);
-    this.at = slot + (this.has(row, Has.callchain) ? 1 + this.i32[2 * slot] : 0);
+    const countSlot = this.word(row, Word.valuesSlot) - 1;
+    this.at = countSlot - this.i32[2 * countSlot];
     return this.shape(row).readDetails(this);
   }
 
   fields(row: number): Fields {
-    this.at = this.word(row, Word.fieldsSlot);
+    this.at = this.word(row, Word.valuesSlot);
     return this.has(row, Has.fault) ? {} : this.shape(row).readFields(this);
   }
 
   renderedText(row: number): string {
     this.#texts ??= new RowTexts(this, this.catalog.session);
     return this.#texts.at(row);
-  }
-
-  private afterRecord(row: number): number {
-    return row + Slot.record + ((this.i32[2 * row + Word.recordSize] + 7) >> 3);
   }
 }

@@ -130,7 +130,7 @@ describe('an index', () => {
     });
   });
 
-  for (const [field, valueOf] of Object.entries({
+  for (const [field, read] of Object.entries({
     next_pid: ({ fields }) => fields.next_pid,
     runtime: ({ fields }) => fields.runtime,
     next_comm: ({ fields }) => fields.next_comm,
@@ -138,10 +138,10 @@ describe('an index', () => {
     $time: ({ time }) => time,
   })) {
     it(`sorts by ${field} both ways, with ties in time order and rows without it last`, async () => {
-      const lacking = all.filter((event) => valueOf(event) === undefined);
-      const having = all.filter((event) => valueOf(event) !== undefined);
+      const lacking = all.filter((event) => read(event) === undefined);
+      const having = all.filter((event) => read(event) !== undefined);
       for (const sign of [1, -1]) {
-        const expected = having.toSorted((a, b) => sign * compare(valueOf(a), valueOf(b)));
+        const expected = having.toSorted((a, b) => sign * compare(read(a), read(b)));
         const sorted = await index.sort(field, { descending: sign < 0 });
         assertSameList(await keysOf(sorted), [...expected, ...lacking].map(key));
         assert.equal((await sorted.rows(sorted.rowAt(all[70].time), 1))[0].time, all[70].time);

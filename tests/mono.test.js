@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { open } from '../dist/index.js';
+import { cliOutput } from './support/cli.js';
 import { assertSameList } from './support/lists.js';
 import * as reference from './support/mono-reference.js';
 import * as m from './support/mprof.js';
@@ -85,6 +86,27 @@ describe('Mono logs', () => {
       for await (const event of await open(source)) found.push(brief(event));
       assertSameList(found, expected);
     }
+  });
+
+  it('reports collections and lock waits as spans', () => {
+    const { spans } = JSON.parse(cliOutput(['report', '--json', fixture('mono/monitor_gc.mprof')]));
+    const counts = spans.spans.map(({ name, durations }) => `${name} ${durations.count}`);
+    for (const count of ['Demo.Account 329', 'Demo.Ledger 56', 'GC 13', 'GC mark 13']) {
+      assert.ok(counts.includes(count), count);
+    }
+    assert.equal(spans.unmatched, 0);
+  });
+
+  it('folds stacks into the time that mprof-decoder gives a method', () => {
+    const log = fixture('mono/calls_threads.mprof.gz');
+    const folded = cliOutput(['export', '--format', 'folded', '--event', 'mono:exit', log]);
+    const method = 'Demo.Program.Main (string[])';
+    const nanoseconds = folded
+      .split('\n')
+      .filter((line) => line.includes(method))
+      .reduce((sum, line) => sum + Number(/\d+$/.exec(line)), 0);
+    const { seconds } = reference.reportedCalls(report('calls_threads'));
+    assert.ok(Math.abs(nanoseconds / 1e9 - seconds.get(method)) < 1e-4);
   });
 
   describe('stacks', () => {

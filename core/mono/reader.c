@@ -73,6 +73,7 @@ static void leave_block(log_reader *pass, head *first) {
         return;
     }
     free_lane(first->state);
+    first->state = NULL;
     heads_pop(pass->heads.items, &pass->heads.count);
 }
 

@@ -11,7 +11,7 @@ pd_step pd_mono_window_view(pd_mono_window *window, pd_task *task, uint64_t offs
         bytes->size += task->request.received;
     } else if (skipped > bytes->size || size > bytes->size - skipped || !bytes->data) {
         /* What is there already stays, so that the source sees one read follow another. */
-        size_t kept = skipped < bytes->size ? bytes->size - (size_t)skipped : 0;
+        size_t kept = bytes->data && skipped < bytes->size ? bytes->size - (size_t)skipped : 0;
         if (kept) memmove(bytes->data, bytes->data + skipped, kept);
         bytes->size = kept;
         size_t wanted = PD_MAX(size - kept, reads_ahead ? READ_AHEAD : 0);

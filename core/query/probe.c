@@ -70,7 +70,7 @@ pd_probe pd_probe_bind(const pd_path *path, const pd_shape *shape, pd_arena *are
         pd_probe probe = {.schema = pd_source_schema(shape, source), .source = (uint8_t)source};
         int position = source == PD_IN_ATTRIBUTES ? pd_attribute_find(shape, name)
                                                   : pd_schema_find(probe.schema, name);
-        if (position < 0) continue;
+        if (!probe.schema || position < 0) continue;
         pd_probe_step *steps = pd_arena_new(arena, pd_probe_step, path->step_count);
         probe.steps = steps;
         if (steps && bind_steps(&probe, steps, path, position)) return probe;

@@ -1,4 +1,5 @@
 import { decodeText, parseDocument } from './core/document.js';
+import { fieldsReader } from './core/field-readers.js';
 import {
   type Answer,
   allocated,
@@ -8,13 +9,7 @@ import {
   type Pointer,
   setInput,
 } from './core/module.js';
-import {
-  type FieldLayout,
-  type Fields,
-  fieldsReader,
-  type ValueReader,
-  ValueTape,
-} from './core/values.js';
+import { type FieldLayout, type Fields, type ValueReader, ValueTape } from './core/values.js';
 import { TraceError } from './error.js';
 import { bytesOf } from './sources/source.js';
 

@@ -1,7 +1,9 @@
 // What the core says of one event, which it makes again from the event's record.
+
 import { decodeText } from './core/document.js';
+import { fieldsReader } from './core/field-readers.js';
 import { type Answer, answered, type Core, type Pointer, setInput } from './core/module.js';
-import { type FieldLayout, type Fields, fieldsReader, ValueTape } from './core/values.js';
+import { type FieldLayout, type Fields, ValueTape } from './core/values.js';
 import { type DefinedShape, definedShape, type TraceHandle } from './definitions.js';
 import { type JsonFormat, jsonBits } from './json-options.js';
 

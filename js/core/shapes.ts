@@ -2,15 +2,10 @@ import { type Clock, clockFrom } from '../clock.js';
 import type { HeaderDocument } from '../event-header.js';
 import type { EventType } from '../info.js';
 import { decodeText, parseDocument } from './document.js';
+import { fieldsReader, generatedFieldsReader } from './field-readers.js';
 import type { Answer, Core, Pointer } from './module.js';
 import type { Session } from './session.js';
-import {
-  type FieldLayout,
-  type Fields,
-  fieldsReader,
-  type ValueReader,
-  type ValueTape,
-} from './values.js';
+import { type FieldLayout, type Fields, type ValueReader, type ValueTape } from './values.js';
 
 interface CatalogBindings extends Core {
   describeClock(trace: Pointer): Answer;
@@ -55,13 +50,14 @@ export class Shape {
     this.details = document.details;
     this.common = document.common;
     this.header = document.header;
+    const plan = generatesCode ? generatedFieldsReader : fieldsReader;
     // Each reader is planned at its first use.
     this.readFields = (tape: ValueTape): Fields => {
-      this.readFields = fieldsReader(this.fields, generatesCode);
+      this.readFields = plan(this.fields);
       return this.readFields(tape);
     };
     this.readDetails = (tape: ValueTape): Fields => {
-      this.readDetails = fieldsReader(this.details, generatesCode);
+      this.readDetails = plan(this.details);
       return this.readDetails(tape);
     };
   }

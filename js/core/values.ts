@@ -91,7 +91,8 @@ export class ValueTape {
 /** @internal Takes one value from the tape, at `tape.at`. */
 export type ValueReader<T = FieldValue> = (tape: ValueTape) => T;
 
-const readInt32 = (tape: ValueTape): number => tape.i32[2 * tape.at++];
+/** @internal */
+export const readInt32 = (tape: ValueTape): number => tape.i32[2 * tape.at++];
 const readFloat = (tape: ValueTape): number => tape.f64[tape.at++];
 const readText = (tape: ValueTape): string => tape.text(tape.at++);
 
@@ -121,44 +122,3 @@ export const valueReaders: Readonly<Record<number, ValueReader>> = {
   [Kind.ip]: readText,
   [Kind.variant]: (tape: ValueTape): FieldValue => valueReaders[readInt32(tape)](tape),
 };
-
-function fieldReader(field: FieldLayout, generate: boolean): ValueReader {
-  const readOne =
-    field.kind === Kind.struct ? fieldsReader(field.members, generate) : valueReaders[field.kind];
-  if (!field.isArray) return readOne;
-  return (tape: ValueTape): FieldValue[] => {
-    const items = new Array<FieldValue>(readInt32(tape));
-    for (let i = 0; i < items.length; i++) items[i] = readOne(tape);
-    return items;
-  };
-}
-
-/** An object literal is about twice as fast to build as an object filled in a loop. */
-function generatedReader(names: string[], readers: ValueReader[]): ValueReader<Fields> {
-  const constants = names.map((_: string, i: number): string => `const r${i}=readers[${i}];`);
-  const members = names.map((name: string, i: number): string => {
-    // Only as a computed key is `__proto__` an ordinary name.
-    const key = name === '__proto__' ? '["__proto__"]' : JSON.stringify(name);
-    return `${key}:r${i}(tape)`;
-  });
-  return new Function('readers', `${constants.join('')}return tape=>({${members}})`)(readers);
-}
-
-/** @internal Plans the object of a list of fields; with `generate`, as generated code. */
-export function fieldsReader(
-  fields: readonly FieldLayout[],
-  generate = false,
-): ValueReader<Fields> {
-  const names = fields.map((field: FieldLayout): string => field.name);
-  const readers = fields.map((field: FieldLayout): ValueReader => fieldReader(field, generate));
-  if (generate) return generatedReader(names, readers);
-  // A copy of this has every name as its own property already, even `__proto__`.
-  const template: Fields = Object.fromEntries(
-    names.map((name: string): [string, null] => [name, null]),
-  );
-  return (tape: ValueTape): Fields => {
-    const object = { ...template };
-    for (let i = 0; i < readers.length; i++) object[names[i]] = readers[i](tape);
-    return object;
-  };
-}

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { tableFromIPC } from 'apache-arrow';
 import fc from 'fast-check';
 import { open } from 'perf-data';
 import { exportDataset, exportFile, exportFiles } from 'perf-data/export';
 import { sql } from './support/duckdb.js';
+import { save } from './support/exports.js';
 import { counted } from './support/pack.js';
 import { example, scratchDir } from './support/paths.js';
 import { assertSameList, collect, recordingPath, traceError } from './support/reading.js';
@@ -14,17 +15,6 @@ import { FEATURE, Writer } from './support/writer.js';
 
 const RESERVED =
   /^(time|wall_time|wall_ns|cpu|pid|tid|comm|period|ip|callchain|(related_)?activity|event|host)$/i;
-
-async function save(pieces, folder = scratchDir()) {
-  const files = new Set();
-  for await (const piece of pieces) {
-    const file = path.join(folder, piece.path);
-    mkdirSync(path.dirname(file), { recursive: true });
-    appendFileSync(file, piece.bytes);
-    files.add(file);
-  }
-  return [...files];
-}
 
 const hex = (bytes) =>
   Buffer.from(bytes)

@@ -50,14 +50,15 @@ static int find_field(const pd_schema *schema, const char *name, bool is_text) {
     return fits ? position : -1;
 }
 
-static bool bind(pd_shape_plan *plan, const pd_role *role) {
+/* Leaves the plan with no role when the shape lacks a field. */
+static void take_role(pd_shape_plan *plan, const pd_role *role) {
     const pd_schema *schema = plan->shape->fields;
     int last = 0;
     for (size_t i = 0; i < PD_COUNT(role->fields) && role->fields[i]; i++) {
         const char *name = role->fields[i];
         bool is_optional = name[0] == '$' || name[0] == '?';
         plan->positions[i] = find_field(schema, name + is_optional, name[0] == '$');
-        if (plan->positions[i] < 0 && !is_optional) return false;
+        if (plan->positions[i] < 0 && !is_optional) return;
         last = PD_MAX(last, plan->positions[i]);
     }
     plan->role = role;
@@ -65,7 +66,6 @@ static bool bind(pd_shape_plan *plan, const pd_role *role) {
     for (int i = 0; i < last; i++) {
         plan->is_flat &= !schema->fields[i].is_array && schema->fields[i].kind < PD_KIND_STRUCT;
     }
-    return true;
 }
 
 pd_shape_plan *pd_plan_shape(pd_analysis *analysis, const pd_shape *shape) {
@@ -78,7 +78,7 @@ pd_shape_plan *pd_plan_shape(pd_analysis *analysis, const pd_shape *shape) {
     size_t count = is_sample ? PD_COUNT(sample_roles) : PD_COUNT(record_roles);
     pd_bytes name = is_sample ? shape->name : pd_bytes_of(shape->kind);
     for (size_t i = 0; i < count && !plan->role; i++) {
-        if (has_name(&roles[i], name)) bind(plan, &roles[i]);
+        if (has_name(&roles[i], name)) take_role(plan, &roles[i]);
     }
     return plan;
 }

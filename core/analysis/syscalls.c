@@ -46,7 +46,7 @@ static pd_syscall *syscall_of(pd_analysis *analysis, const pd_mark *mark) {
 
 void pd_syscalls_end_thread(pd_analysis *analysis, pd_seen_thread *thread) {
     pd_open_call *call = &thread->call;
-    if (call->entered) {
+    if (call->entered && call->syscall) {
         pd_interval entry = {
             .start = call->start, .end = call->start, .thread = &thread->id, .cpu = call->cpu};
         call->syscall->activity.unfinished += pd_chooses(analysis, &entry, call->matches);
@@ -65,7 +65,7 @@ void pd_on_syscall_entry(pd_analysis *analysis, const pd_mark *mark) {
     if (!mark->thread) return;
     pd_open_call *call = &mark->thread->call;
     pd_syscall *syscall = syscall_of(analysis, mark);
-    if (syscall == call->syscall && is_repeat(&call->entered, mark)) {
+    if (syscall && syscall == call->syscall && is_repeat(&call->entered, mark)) {
         call->matches |= mark->matches;
         return;
     }
@@ -100,7 +100,7 @@ void pd_on_syscall_return(pd_analysis *analysis, const pd_mark *mark) {
     const pd_event *event = mark->event;
     pd_open_call *call = &mark->thread->call;
     pd_syscall *syscall = syscall_of(analysis, mark);
-    if (syscall == call->syscall && is_repeat(&call->returned, mark)) return;
+    if (syscall && syscall == call->syscall && is_repeat(&call->returned, mark)) return;
     bool is_paired = call->entered && syscall == call->syscall;
     if (!is_paired) pd_syscalls_end_thread(analysis, mark->thread);
     if (!syscall) return;

@@ -1,0 +1,81 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import http from 'node:http';
+import { buffer } from 'node:stream/consumers';
+import { runCli, startCli } from '../support/cli.js';
+import { example } from '../support/paths.js';
+import { recordingBytes, recordingPath } from '../support/reading.js';
+import { eventually, reads, rowsOf, useViewer } from '../support/viewer.js';
+import { countText, samplesOf } from './reference.js';
+
+describe('perf-data view', () => {
+  const viewer = useViewer();
+  const children = [];
+  afterEach(() => {
+    for (const child of children.splice(0)) child.kill();
+  });
+
+  async function view(args, input) {
+    const child = startCli(['view', ...args]);
+    children.push(child);
+    child.stdin.end(input);
+    const [line] = await once(child.stdout, 'data');
+    return new URL(String(line));
+  }
+
+  /** Sends the path as it is, which `fetch` would tidy. */
+  async function ask({ hostname, port }, path, options) {
+    const [response] = await once(
+      http.request({ hostname, port, path, ...options }).end(),
+      'response',
+    );
+    return { status: response.statusCode, body: await buffer(response) };
+  }
+
+  it('shows a profile with the symbols that Node finds', async () => {
+    const page = await viewer.visit(
+      `${await view([example('profile.data'), '--symfs', example('symbols')])}#view=flame`,
+    );
+    await eventually(async () => (await rowsOf(page, 'Top functions'))[0].Function, 'distance_row');
+    await reads(page, '#name', 'profile.data');
+  });
+
+  it('shows a folder, and standard input', async () => {
+    const folder = await viewer.visit(await view([recordingPath('threads-dir')]));
+    await reads(folder, '#count', countText(samplesOf('threads-dir')));
+    const piped = await viewer.visit(await view(['-'], recordingBytes('pipe-tracepoints')));
+    await reads(piped, '#count', countText(samplesOf('pipe-tracepoints')));
+  });
+
+  it('serves the viewer and the recording on loopback, and nothing else', async () => {
+    const url = await view([example('scheduler.data')]);
+    const base = url.pathname;
+    const recording = base + url.searchParams.get('url');
+    assert.equal(url.hostname, '127.0.0.1');
+    assert.deepEqual((await ask(url, recording)).body, readFileSync(example('scheduler.data')));
+    assert.equal((await ask(url, base, { headers: { host: 'localhost:9000' } })).status, 200);
+    for (const host of ['other.invalid', `127.0.0.1.other.invalid:${url.port}`]) {
+      assert.equal((await ask(url, recording, { headers: { host } })).status, 403);
+    }
+    for (const path of [
+      '/',
+      '/files/perf.data',
+      `${base}../cli.js`,
+      `${base}%2e%2e/cli.js`,
+      `${base}files/profile.data`,
+    ]) {
+      assert.equal((await ask(url, path)).status, 404, path);
+    }
+    assert.equal((await ask(url, recording, { method: 'POST' })).status, 405);
+
+    const taken = runCli(['view', '--port', url.port, example('scheduler.data')]);
+    assert.equal(taken.status, 1);
+    assert.match(taken.stderr, /Cannot listen on port/);
+  });
+
+  it('refuses a wrong file or port before it serves', () => {
+    assert.equal(runCli(['view', example('README.md')]).status, 1);
+    assert.equal(runCli(['view', '--port', 'http', example('scheduler.data')]).status, 2);
+  });
+});

@@ -6,6 +6,7 @@ import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import * as esbuild from 'esbuild';
 import { extractSymbols, open } from '../dist/index.js';
+import { licenseText } from './lib/licenses.js';
 import { root } from './lib/system.js';
 
 const out = path.join(root, 'dist/viewer');
@@ -76,16 +77,21 @@ async function buildStandalone() {
   const [style, code] = [read('viewer.css').toString(), await script('web/standalone.tsx')];
   const worker = gzipSync(await script('web/worker/main.ts'), { level: 9 });
   const hash = (text) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
-  const policy = `default-src 'none'; script-src ${hash(code)} 'wasm-unsafe-eval'; style-src ${hash(style)}; worker-src blob:; img-src data:; base-uri 'none'; form-action 'none'`;
+  const policy = [
+    "default-src 'none'",
+    `script-src ${hash(code)} 'wasm-unsafe-eval'`,
+    `style-src ${hash(style)}`,
+    "worker-src blob:; img-src data:; base-uri 'none'; form-action 'none'",
+  ].join('; ');
+  const data = (name, text) => `<script type="text/plain" data-file="${name}">${text}</script>\n`;
+  // The body stays open for the recording, and the licences go wherever the code does.
+  const tail = data('licenses', licenseText()) + data('worker', worker.toString('base64'));
   const page = read('index.html')
     .toString()
     .replace(/default-src [^"]+/, () => policy)
     .replace('icon.svg', `data:image/svg+xml;base64,${read('icon.svg').toString('base64')}`)
     .replace(/<link rel="stylesheet"[^>]+>/, () => `<style>${style}</style>`)
-    .replace(
-      / *<\/body>\s*<\/html>\s*$/,
-      `<script type="text/plain" data-file="worker">${worker.toString('base64')}</script>\n`,
-    )
+    .replace(/ *<\/body>\s*<\/html>\s*$/, () => tail)
     .replace(/<script type="module"[^>]+>/, () => `<script>${code}`);
   writeFileSync(path.join(out, 'standalone.js'), `export const page = ${JSON.stringify(page)};\n`);
 }

@@ -20,8 +20,7 @@ function licenseOf(name) {
   return path.join(folder, file);
 }
 
-/** The viewer's folder gets the file because that folder is also published on its own. */
-export function writeLicenses() {
+export function licenseText() {
   const files = [
     ['perf-data', 'LICENSE'],
     ['Third-party notices', 'THIRD-PARTY-NOTICES.md'],
@@ -31,6 +30,11 @@ export function writeLicenses() {
   const sections = files.map(
     ([title, file]) => `===== ${title} =====\n\n${readFileSync(path.join(root, file), 'utf8')}`,
   );
+  return sections.join('\n\n');
+}
+
+/** The viewer's folder gets the file because that folder is also published on its own. */
+export function writeLicenses() {
   mkdirSync(path.join(root, 'dist/viewer'), { recursive: true });
-  writeFileSync(path.join(root, 'dist/viewer/LICENSES.txt'), sections.join('\n\n'));
+  writeFileSync(path.join(root, 'dist/viewer/LICENSES.txt'), licenseText());
 }

@@ -145,10 +145,10 @@ describe('viewer: opening', () => {
   });
 
   it('says why a view has nothing to show', async () => {
-    const page = await viewer.open(recordingPath('tracepoints-no-time'));
+    const page = await viewer.open(recordingPath('minimal-no-time'));
     for (const [view, reason] of [
       ['Timeline', /no times/],
-      ['Flame graph', /no stacks.*perf record -g/],
+      ['Latency', /no system calls/],
     ]) {
       await show(page, view);
       await reads(page, '.notice', reason);
@@ -157,7 +157,7 @@ describe('viewer: opening', () => {
     await reads(page, '#count', '0 events');
     for (const [view, reason] of [
       ['Events', /no events/],
-      ['Latency', /no system calls/],
+      ['Flame graph', /no stacks.*perf record -g/],
     ]) {
       await show(page, view);
       await reads(page, '.notice', reason);

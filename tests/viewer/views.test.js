@@ -11,6 +11,7 @@ import {
   fragmentOf,
   reads,
   rowsOf,
+  settled,
   show,
   useViewer,
 } from '../support/viewer.js';
@@ -128,7 +129,7 @@ describe('viewer: overview, timeline and latency', () => {
     await reads(page, '.detail h2', 'sched:sched_migrate_task');
   });
 
-  it('adds a track of the events that match', async () => {
+  it('shows the events and the threads that match', async () => {
     const page = await viewer.open(recordingPath('perf61-sched'), '#view=timeline');
     await filter(page, '$cpu == 3');
     const matching = all.filter(({ cpu }) => cpu === 3);
@@ -136,6 +137,12 @@ describe('viewer: overview, timeline and latency', () => {
     await page.locator('.tracks').click({ position: { x: 50, y: 40 } });
     await reads(page, '.selection-bar strong', /^Matching/);
     assert.equal((await factsOf(page, '.selection-bar')).Events, grouped(matching.length));
+
+    await filter(page, '$tid == 22');
+    await page.getByLabel('Matching threads').check();
+    await settled(page);
+    for (let lane = 0; lane < 5; lane++) await page.locator('.tracks').press('ArrowDown');
+    await reads(page, '.selection-bar strong', 'migration/0 22: events');
   });
 
   it('marks where events were lost', async () => {

@@ -3,6 +3,7 @@ import { startAfresh } from '../state/address.js';
 import type { EventsPlace, Recording, TimelinePlace } from '../state/recording.js';
 import { Store } from '../state/store.js';
 import { type Failure, failureOf } from '../worker/failure.js';
+import type { Running } from '../worker/jobs.js';
 import { type Candidate, candidatesOf, type Given } from './dropped.js';
 import type { Host } from './host.js';
 import { type Message, symbolsMessage } from './symbols-message.js';
@@ -139,8 +140,12 @@ export class Loader {
     this.#spare ??= new Workers(this.host);
     const workers = this.#spare;
     const [first, second] = await workers.open(files, formats);
+    // Where the file does not say which events come first, finding them is a whole pass.
+    const stopFollowing = workers.running.subscribe(({ Opening = 0 }: Running): void =>
+      this.#progress('Opening', Opening, signal),
+    );
     const recording: Recording = {
-      ...(await first.beginning()),
+      ...(await first.beginning().finally(stopFollowing)),
       id: ++this.#count,
       name,
       size: files.reduce((sum: number, { size }: File): number => sum + size, 0),
@@ -164,6 +169,8 @@ export class Loader {
     this.state.update({ opening: undefined });
     if (!recording || files.length === 0) return;
     const results = await recording.stacks.addSymbols(files);
+    // A Mono log takes none.
+    if (results.length === 0 && !refusal) return;
     if (refusal && results.every(({ kind }: AddedSymbols): boolean => !kind)) throw refusal;
     recording.symbolsVersion.set(recording.symbolsVersion.value + 1);
     const message = symbolsMessage(results);

@@ -18,7 +18,7 @@ import {
   within,
   zoomed,
 } from '../views/timeline/spans.js';
-import { Canvas, columns, fillBox, type Pen } from '../widgets/canvas.js';
+import { Canvas, columns, outline, type Pen } from '../widgets/canvas.js';
 import { handleKey } from '../widgets/keys.js';
 import { followDrag, pointIn } from '../widgets/pointer.js';
 import { useSize } from '../widgets/use-size.js';
@@ -67,7 +67,7 @@ export function RangeStrip(props: ViewProps): JSX.Element {
     if (range) drawBrush(pen, scale, range);
     if (!zoom || address.view !== 'timeline') return;
     const [left, right] = [scale.x(zoom[0]), scale.x(zoom[1])];
-    fillBox(pen, palette.text, left - 1, height - 3, right - left + 2, 3);
+    outline(pen, left, LABELS, right - left, height - LABELS - 1);
   }
 
   const filter = (span: Span): void => navigate(rangeOf(within(span, whole), recording));

@@ -28,7 +28,7 @@ export function TopBar({ loader, opened, address }: Props): JSX.Element {
   }
   return (
     <header class="top-bar">
-      <h1>perf-data</h1>
+      <h1>{loader.host.hasFiles ? <a href={location.pathname}>perf-data</a> : 'perf-data'}</h1>
       {opened && <nav aria-label="Views">{VIEWS.map(tab)}</nav>}
       <span id="name" class="muted grow one-line">
         {opened && visible(opened.recording.name)}

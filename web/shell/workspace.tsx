@@ -8,6 +8,7 @@ import type { ViewProps } from '../state/recording.js';
 import { useStore } from '../state/store.js';
 import { useAnswer } from '../state/use-answer.js';
 import { warningsFor } from '../text/warnings.js';
+import { Notice } from '../widgets/notice.js';
 import type { TimelineSummary } from '../worker/time-reader.js';
 import { WarningBanner } from './banners.js';
 import { FilterBar } from './filter-bar.js';
@@ -41,7 +42,11 @@ export function Workspace({ opened, address }: Props): JSX.Element {
       <FilterBar {...props} />
       {hasTimes && <RangeStrip {...props} />}
       <div id="view" class="column">
-        {props.matches.failure?.code !== 'bad-query' && <Component {...props} />}
+        {props.matches.failure?.code === 'bad-query' ? (
+          <Notice title="Correct the filter, or clear it" />
+        ) : (
+          <Component {...props} />
+        )}
       </div>
     </main>
   );

@@ -20,9 +20,9 @@ const OF_STACKS = ['symbols-missing', 'build-id-mismatch', 'stacks-not-unwound']
 /** Those that a view's banner shows. The overview lists them all instead. */
 export function warningsFor(view: Address['view'], all: readonly TraceWarning[]): TraceWarning[] {
   if (view === 'overview') return [];
-  return all.filter(
-    ({ code }: TraceWarning): boolean => view === 'flame' || !OF_STACKS.includes(code),
-  );
+  // The index puts late events in their place.
+  const hidden = ['late-events', ...(view === 'flame' ? [] : OF_STACKS)];
+  return all.filter(({ code }: TraceWarning): boolean => !hidden.includes(code));
 }
 
 export function warningText({ code, message, count }: TraceWarning): string {

@@ -41,7 +41,9 @@ export function stackOf(event: TraceEvent): TraceEvent['stack'] {
 
 /** A profile's sample has no text of its own: what it says is where the CPU was. */
 function summaryOf(event: TraceEvent): string {
-  return event.text || (stackOf(event) ?? []).slice(0, 8).map(frameName).join(' ← ');
+  if (event.text) return event.text;
+  const names = (stackOf(event) ?? []).map(frameName);
+  return names.filter((name: string, i: number): boolean => name !== names[i - 1]).join(' ← ');
 }
 
 export function rowOf(event: TraceEvent, hasFields: boolean): Row {

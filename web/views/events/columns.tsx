@@ -52,7 +52,7 @@ function EventName({ name }: { name: string }): JSX.Element {
 const TEXT_COLUMN: Column<Row> = {
   id: 'text',
   title: 'Text',
-  width: '40ch',
+  width: '28ch',
   grows: true,
   cell: ({ text }: Row): string => visible(text),
 };

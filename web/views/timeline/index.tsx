@@ -1,8 +1,9 @@
-import type { ThreadState, Track } from 'perf-data/analysis';
+import type { Thread, ThreadState, Track } from 'perf-data/analysis';
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { ViewProps } from '../../state/recording.js';
 import { useStore } from '../../state/store.js';
+import { useAnswer } from '../../state/use-answer.js';
 import { COMMANDS } from '../../text/commands.js';
 import { formatDuration } from '../../text/numbers.js';
 import { Button, SignButton } from '../../widgets/button.js';
@@ -23,6 +24,7 @@ const TRACK_SETS: readonly Option<TrackSet>[] = [
   { value: 'all', title: 'All' },
   { value: 'cpus', title: 'CPUs' },
   { value: 'threads', title: 'Threads' },
+  { value: 'matching', title: 'Matching threads' },
 ];
 
 export function TimelineView(props: ViewProps): JSX.Element {
@@ -59,7 +61,15 @@ function Timeline(props: ViewProps & { summary: TimelineSummary }): JSX.Element 
   );
   const [set, setSet] = useState<TrackSet>('all');
   const [search, setSearch] = useState('');
-  const lanes = useMemo((): Lane[] => layOut(tracks, set, search), [tracks, set, search]);
+  const threadQuery = set === 'matching' ? query : undefined;
+  const { value: tids } = useAnswer(async (): Promise<Set<number> | undefined> => {
+    const threads = threadQuery && (await recording.time.analysis(threadQuery)).overview.threads;
+    return threads && new Set(threads.map(({ tid }: Thread): number => tid));
+  }, [threadQuery]);
+  const lanes = useMemo(
+    (): Lane[] => layOut(tracks, set, search, tids),
+    [tracks, set, search, tids],
+  );
   const navigator = useMemo(
     (): Navigator => new Navigator(recording, spanOf(summary, recording)),
     [recording, summary],
@@ -76,8 +86,7 @@ function Timeline(props: ViewProps & { summary: TimelineSummary }): JSX.Element 
       <div class="toolbar">
         <Choice label="Tracks" options={TRACK_SETS} value={set} onChange={setSet} />
         <SearchBox label="Find a thread" value={search} onChange={setSearch} />
-        <div class="legend">{hasStates && STATES.map(swatch)}</div>
-        <span class="muted" id="in-view">
+        <span class="muted end" id="in-view">
           {formatDuration(to - from)} in view
         </span>
         <SignButton sign="−" label="Zoom out" onClick={(): void => navigator.zoom(2)} />
@@ -88,7 +97,10 @@ function Timeline(props: ViewProps & { summary: TimelineSummary }): JSX.Element 
         <Button onClick={(): void => navigator.show(undefined)}>Show all</Button>
       </div>
       <Tracks {...{ recording, address, query, lanes, labels, navigator, brush }} />
-      <SelectionBar {...{ recording, address, tracks, navigator }} />
+      <SelectionBar
+        {...{ recording, address, tracks, navigator }}
+        legend={hasStates && STATES.map(swatch)}
+      />
     </div>
   );
 }

@@ -8,7 +8,7 @@ export const RULER = 24;
 /** The events that match the filter. The index draws it, since the other tracks show everything. */
 export const MATCHING = { id: -1, group: -1, kind: 'events' } as const;
 
-export type TrackSet = 'all' | 'cpus' | 'threads';
+export type TrackSet = 'all' | 'cpus' | 'threads' | 'matching';
 
 /** A track's place in the list. */
 export interface Lane {
@@ -51,15 +51,22 @@ function sectionOf({ thread, cpu }: Track): string {
 
 function isWanted(track: Track, set: TrackSet, search: string): boolean {
   if (!track.thread && track.cpu === undefined) return true;
-  if (set !== 'all' && (set === 'threads') !== Boolean(track.thread)) return false;
+  if (set !== 'all' && (set !== 'cpus') !== Boolean(track.thread)) return false;
   return ownerOf(track).toLowerCase().includes(search) || String(track.thread?.pid) === search;
 }
 
-export function layOut(tracks: readonly Track[], set: TrackSet, search: string): Lane[] {
+/** With `tids`, other threads are left out. */
+export function layOut(
+  tracks: readonly Track[],
+  set: TrackSet,
+  search: string,
+  tids?: ReadonlySet<number>,
+): Lane[] {
   const lanes: Lane[] = [];
   let top = 0;
   for (const track of tracks) {
     if (!isWanted(track, set, search.trim().toLowerCase())) continue;
+    if (track.thread && tids?.has(track.thread.tid) === false) continue;
     const previous = lanes.at(-1)?.track;
     const isFirst = previous?.group !== track.group;
     const startsSection = previous !== undefined && sectionOf(previous) !== sectionOf(track);

@@ -1,5 +1,5 @@
 import type { Track } from 'perf-data/analysis';
-import type { JSX } from 'preact';
+import type { ComponentChild, JSX } from 'preact';
 import { equals, NO_FILTER } from '../../state/filter.js';
 import { showInEvents } from '../../state/jump.js';
 import type { ViewProps } from '../../state/recording.js';
@@ -13,6 +13,8 @@ import type { Navigator } from './navigator.js';
 interface Props extends Pick<ViewProps, 'recording' | 'address'> {
   tracks: readonly Track[];
   navigator: Navigator;
+  /** Shown while nothing is selected. */
+  legend: ComponentChild;
 }
 
 function conditionOf({ thread, cpu }: Track): string {
@@ -28,8 +30,10 @@ export function SelectionBar(props: Props): JSX.Element {
   if (!selected || !track) {
     return (
       <div class="selection-bar muted" role="status">
-        Drag to filter by time. Ctrl+wheel or W and S zoom; Shift+drag or A and D pan. Click a slice
-        to select it.
+        <span class="grow">
+          Drag to filter by time. Ctrl+wheel or W and S zoom; Shift+drag or A and D pan.
+        </span>
+        <span class="legend">{props.legend}</span>
       </div>
     );
   }

@@ -72,6 +72,7 @@ void pd_mono_define_function(pd_mono *log, uint64_t id, uint64_t region, pd_byte
     pd_buffer demangled = {0};
     if (pd_demangle(name, &demangled)) name = pd_buffer_bytes(&demangled);
     symbol->name = pd_arena_copy(&log->trace->arena, name);
+    stacks->out_of_memory |= demangled.failed;
     pd_buffer_free(&demangled);
     pd_mono_region *found = find_region(stacks, region);
     add_native(stacks, &stacks->natives_by_function, id,

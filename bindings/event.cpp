@@ -41,7 +41,9 @@ val event_values(Pointer trace, uint64_t time, bool with_items) {
 }
 
 val event_json(Pointer trace, uint64_t time, uint32_t meta, uint32_t json) {
-    static pd_sink *json_plans; /* Each trace has an instance of its own. */
+    /* Each trace has an instance of its own, and so its own plans.
+     * NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables) */
+    static pd_sink *json_plans;
     return answer_about(trace, time, [=](const pd_event *event, pd_buffer *answer) {
         pd_json_add_one(&json_plans, from_js<pd_trace>(trace), event, {meta, json, true, false},
                         answer);

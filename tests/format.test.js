@@ -143,7 +143,7 @@ describe('event.text', () => {
     for (const { text } of events.slice(0, 20)) assert.match(text, /^call_site=0xffff/);
     const start = (events[20].fields.call_site - 5n).toString(16);
     const bytes = Buffer.from(
-      `ffffffff8c000000 T _text\n${start} T caller\nffffffffd0000000 T _etext\n`,
+      `ffffffff8c000000 T _text\n${start} T caller\nffffffff8d000000 T _etext\n`,
     );
     await trace.addSymbols({ name: 'kallsyms', bytes });
     assert.match(events[20].text, /^call_site=caller\+0x5 /);

@@ -178,13 +178,13 @@ describe('script', () => {
   });
 
   it('shows a Mono log with its managed frames', async () => {
-    const trace = await open(fixture('mono/mono20_mixed.mprof.gz'));
-    const event = [...trace.events({ name: 'mono:alloc' })].find(({ stack }) => stack?.length > 1);
-    const query = { name: 'mono:alloc', from: event.time, to: event.time };
+    const trace = await open(fixture('mono/calls_threads.mprof.gz'));
+    const event = [...trace.events({ name: 'mono:enter' })].find(({ stack }) => stack?.length > 1);
+    const query = { name: 'mono:enter', from: event.time, to: event.time };
     const [line, ...frames] = lines(
       text(trace.script({ ...query, fields: '-dso' })).split('\n\n')[0],
     );
-    assert.match(line, new RegExp(` ${event.tid} .* ${event.period} +mono:alloc: `));
+    assert.match(line, new RegExp(` ${event.tid} +[\\d.]+: +mono:enter: `));
     assert.ok(line.endsWith(event.text));
     assert.deepEqual(
       frames,

@@ -1,7 +1,5 @@
 #include "tracefs/print/evaluate.h"
 
-#include "tracefs/field.h"
-
 static uint64_t unknown(pd_print_event *event) {
     event->is_unknown = true;
     return 0;
@@ -10,7 +8,6 @@ static uint64_t unknown(pd_print_event *event) {
 pd_bytes pd_expr_bytes(const pd_expr *expr, pd_print_event *event) {
     expr = pd_expr_chosen(expr, event);
     pd_bytes raw = event->raw;
-    pd_bytes bytes = {raw.data, 0};
     switch (expr->op) {
     case PD_EXPR_LITERAL:
         return expr->literal;
@@ -19,9 +16,7 @@ pd_bytes pd_expr_bytes(const pd_expr *expr, pd_print_event *event) {
         return (pd_bytes){raw.data + expr->place.offset,
                           PD_MIN(expr->place.size, raw.size - expr->place.offset)};
     case PD_EXPR_DYNAMIC:
-        event->is_malformed |=
-            !pd_tracefs_locate(expr->dynamic.field, expr->dynamic.index, raw, event->swap, &bytes);
-        return bytes;
+        return pd_expr_locate(expr, event);
     case PD_EXPR_ADVANCE: {
         pd_bytes whole = pd_expr_bytes(expr->operands[0], event);
         uint64_t skipped = pd_expr_integer(expr->operands[1], event);
@@ -32,7 +27,7 @@ pd_bytes pd_expr_bytes(const pd_expr *expr, pd_print_event *event) {
         break;
     }
     event->is_unknown = true;
-    return bytes;
+    return (pd_bytes){raw.data, 0};
 }
 
 static uint64_t divide(const pd_expr *expr, uint64_t left, uint64_t right, pd_print_event *event) {

@@ -2,6 +2,7 @@
 #ifndef PD_TRACEFS_PRINT_EVALUATE_H
 #define PD_TRACEFS_PRINT_EVALUATE_H
 
+#include "tracefs/field.h"
 #include "tracefs/print/expr.h"
 
 typedef struct {
@@ -29,6 +30,14 @@ PD_HOT_INLINE const pd_expr *pd_expr_chosen(const pd_expr *expr, pd_print_event 
         expr = expr->operands[pd_expr_integer(expr->operands[0], event) ? 1 : 2];
     }
     return expr;
+}
+
+/* What a PD_EXPR_DYNAMIC points to. */
+PD_HOT_INLINE pd_bytes pd_expr_locate(const pd_expr *expr, pd_print_event *event) {
+    pd_bytes bytes = {event->raw.data, 0};
+    event->is_malformed |= !pd_tracefs_locate(expr->dynamic.field, expr->dynamic.index, event->raw,
+                                              event->swap, &bytes);
+    return bytes;
 }
 
 /* The bytes of an array, which are followed by PD_PADDING. */

@@ -68,7 +68,7 @@ typedef struct {
 
 /* Integers are held in 64 bits, extended as their type says. */
 static inline uint64_t pd_int_convert(uint64_t value, pd_int_type type) {
-    unsigned unused_bits = 64 - 8U * type.size;
+    unsigned unused_bits = (64 - 8U * type.size) % 64;
     value <<= unused_bits;
     return type.is_signed ? (uint64_t)((int64_t)value >> unused_bits) : value >> unused_bits;
 }

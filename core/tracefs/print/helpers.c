@@ -19,13 +19,13 @@ static void add_flags(const pd_expr *expr, pd_print_event *event, pd_buffer *out
     uint64_t flags = pd_expr_integer(expr->operands[0], event);
     pd_bytes separator = expr->operands[1]->literal;
     size_t start = out->size;
-    for (size_t i = 0; flags && i < expr->names.count; i++) {
-        const pd_named_value *name = &expr->names.items[i];
+    const pd_named_value *name = expr->names.items;
+    for (size_t left = flags ? expr->names.count : 0; left > 0; left--, name++) {
         if ((flags & name->value) != name->value) continue;
         flags &= ~name->value;
         add_padded(name->text, out);
-        if (flags && separator.size) add_padded(separator, out);
-        if (out->size - start > PD_PRINT_MAX_TEXT) return;
+        if (!flags || out->size - start > PD_PRINT_MAX_TEXT) return;
+        if (separator.size) add_padded(separator, out);
     }
     if (flags) add_prefixed_hex(flags, out);
 }
@@ -122,7 +122,11 @@ static void add_kernel_string(uint64_t address, const pd_print_event *event, pd_
 
 void pd_print_add_string(const pd_expr *expr, pd_print_event *event, pd_buffer *out) {
     expr = pd_expr_chosen(expr, event);
-    if (expr->class == PD_CLASS_ARRAY) {
+    if (expr->op == PD_EXPR_LITERAL) {
+        add_padded(expr->literal, out);
+    } else if (expr->op == PD_EXPR_DYNAMIC) {
+        add_padded(pd_padded_until_nul(pd_expr_locate(expr, event)), out);
+    } else if (expr->class == PD_CLASS_ARRAY) {
         add_padded(pd_padded_until_nul(pd_expr_bytes(expr, event)), out);
     } else if (pd_expr_is_number(expr)) {
         pd_int_type word = {event->format->long_size, false};

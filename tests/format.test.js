@@ -125,6 +125,11 @@ describe('event.text', () => {
     assert.ok(texts.some((text) => /^name=\S+ pos=[0-9a-f]{24} count=/.test(text)));
   });
 
+  it('shows the payload of a tracepoint whose format was lost', async () => {
+    const [{ text, raw }] = await open(fixture('recordings/killed-tracepoints.data'));
+    assert.equal(text.replaceAll(' ', '').toLowerCase(), `raw=${Buffer.from(raw).toString('hex')}`);
+  });
+
   it('is the same whether many are read, in any order, or few', async () => {
     const trace = await open(fixture('recordings/odd-names.data'));
     const formats = await Promise.all(

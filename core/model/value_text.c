@@ -173,7 +173,10 @@ const char *pd_event_text(const pd_event *event, pd_kernel_namer *namer, pd_valu
     if (shape->render && shape->render(shape, event, namer, out)) return NULL;
     values->tape.count = 0;
     const char *fault = shape->fields->decode(shape->fields, event, values);
-    if (!fault) {
+    if (shape->fields == &pd_no_fields && event->flags & PD_IS_SAMPLE && event->raw.size) {
+        pd_buffer_add_text(out, "raw=");
+        add_scalar(PD_KIND_BYTES, PD_STYLE_PLAIN, &(pd_value){.bytes = event->raw}, out);
+    } else if (!fault) {
         add_fields(shape->fields->fields, shape->fields->field_count, " ", values->tape.items, out);
     } else if (fault == pd_values_out_of_memory) {
         out->failed = true;

@@ -58,11 +58,8 @@ val frame_functions(Pointer frames, uint32_t first) {
     return answer_view();
 }
 
-/* A record comes in here, and its frames' numbers go out. JavaScript keeps its view of it, since
- * making one costs more than resolving a stack. */
-pd_buffer window;
-
-val stack_window(uint32_t size) {
+val stack_window(Pointer frames, uint32_t size) {
+    pd_buffer &window = from_js<pd_frames>(frames)->window;
     window.size = 0;
     return pd_buffer_reserve(&window, size) ? view_of({window.data, window.capacity}) : val::null();
 }
@@ -70,6 +67,7 @@ val stack_window(uint32_t size) {
 /* The count of frames, or a step negated. */
 int event_stack(Pointer trace_at, Pointer frames, uint32_t size, uint64_t time) {
     pd_trace *trace = from_js<pd_trace>(trace_at);
+    pd_buffer &window = from_js<pd_frames>(frames)->window;
     pd_event event = {};
     if (!pd_trace_restore(trace, {window.data, size}, time, &event)) return 0;
     window.size = 0;

@@ -10,7 +10,7 @@ interface StackBindings extends Core {
   framesNew(): Pointer;
   framesFree(frames: Pointer): void;
   /** Room for more than `size` bytes, which stays where it is until more is needed. */
-  stackWindow(size: number): Answer;
+  stackWindow(frames: Pointer, size: number): Answer;
   /**
    * Replaces the record in the window with its frames' 32-bit numbers. Gives their count, or a
    * step negated.
@@ -33,7 +33,7 @@ class StackReader {
 
   #viewWindow(core: StackBindings, size: number): void {
     if (size < this.#bytes.length) return;
-    this.#bytes = answered(core.stackWindow(size));
+    this.#bytes = answered(core.stackWindow(this.#table.pointer, size));
     const { buffer, byteOffset, length } = this.#bytes;
     this.#numbers = new Int32Array(buffer, byteOffset, length >> 2);
   }
@@ -41,6 +41,7 @@ class StackReader {
   #renewTable(core: StackBindings): void {
     const { pointer } = this.#table;
     this.#table = new FrameTable(allocated(core.framesNew()));
+    this.#bytes = new Uint8Array(0);
     core.framesFree(pointer);
   }
 

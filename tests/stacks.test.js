@@ -102,6 +102,25 @@ describe('event.stack', () => {
     await fc.assert(property, { seed: 6, numRuns: 25 });
   });
 
+  it('stays right past the number of frames that are kept', async () => {
+    const w = new ProfileWriter();
+    const chains = Array.from({ length: 40 }, (_, i) =>
+      BigUint64Array.from({ length: 8000 }, (_, j) => BigInt(i * 8000 + j + 1)),
+    );
+    const samples = chains.map((chain) =>
+      w.record(
+        9,
+        [[1, 1, 1, 1, 1, chain.length].map(u64), new Uint8Array(chain.buffer)],
+        MISC.user,
+      ),
+    );
+    const stacks = Array.from(await openAlone(w.file(samples)), ({ stack }) => stack);
+    assert.deepEqual(
+      stacks.map((stack) => BigUint64Array.from(stack, ({ address }) => address)),
+      chains,
+    );
+  });
+
   it('names generated kernel code for as long as it is registered', async () => {
     const w = new ProfileWriter();
     const start = 0xffffffffc0001000n;

@@ -168,6 +168,7 @@ describe('ELF files', () => {
 const SAVED_AS = {
   'as it is': (text) => text,
   'with CRLF': (text) => text.replaceAll('\n', '\r\n'),
+  'with CR': (text) => text.replaceAll('\n', '\r'),
   'with a byte order mark': (text) => `\ufeff${text}`,
   'with no last newline': (text) => text.trimEnd(),
   'with blank lines': (text) => `\n${text.replaceAll('\n', ' \n\n')}`,

@@ -1,15 +1,5 @@
 #include "analysis/call_walk.h"
 
-static int compare_texts(pd_bytes a, pd_bytes b) {
-    size_t common = PD_MIN(a.size, b.size);
-    int order = common ? memcmp(a.data, b.data, common) : 0;
-    return order ? order : (a.size > b.size) - (a.size < b.size);
-}
-
-static int compare_identities(const void *a, const void *b) {
-    return compare_texts((*(const pd_name *const *)a)->text, (*(const pd_name *const *)b)->text);
-}
-
 /* Chains the nodes of each function through `next_sibling`, and gives each function's last. */
 static uint32_t *chain_by_function(const pd_call_trees *trees, pd_call_links *links) {
     uint32_t *last_nodes = calloc(trees->frames.functions.all.count + 1, sizeof *last_nodes);
@@ -38,7 +28,7 @@ static pd_call_links *new_links(const pd_call_trees *trees) {
         return NULL;
     }
     for (size_t i = 0; i < count; i++) sorted[i] = identities->all.items[i];
-    qsort(sorted, count, sizeof(const pd_name *), compare_identities);
+    qsort(sorted, count, sizeof(const pd_name *), pd_compare_names);
     /* Each node goes to the front of its parent's list, so the last name goes first. */
     for (size_t i = count; i-- > 0;) {
         for (uint32_t node = last_nodes[sorted[i]->index]; node;) {

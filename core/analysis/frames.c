@@ -7,6 +7,7 @@ void pd_frames_free(pd_frames *frames) {
     pd_array_free(&frames->rows);
     pd_map_free(&frames->by_hash);
     pd_array_free(&frames->stack);
+    pd_buffer_free(&frames->window);
 }
 
 /* Frames with equal hashes take successive keys. */

@@ -21,6 +21,9 @@ typedef struct {
     PD_ARRAY(pd_frame_row) rows;
     pd_map by_hash;
     pd_stack stack; /* The last that was resolved. */
+    /* For a record to come in by, and its frames' numbers to go out. The host keeps its view of
+     * this, since making one costs more than resolving a stack. */
+    pd_buffer window;
 } pd_frames;
 
 void pd_frames_free(pd_frames *frames);

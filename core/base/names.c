@@ -31,3 +31,10 @@ const pd_name *pd_names_intern(pd_names *names, pd_bytes text) {
     names->all.items[names->all.count++] = name;
     return name;
 }
+
+int pd_compare_names(const void *a, const void *b) {
+    pd_bytes first = (*(const pd_name *const *)a)->text;
+    pd_bytes second = (*(const pd_name *const *)b)->text;
+    int order = memcmp(first.data, second.data, PD_MIN(first.size, second.size));
+    return order ? order : (first.size > second.size) - (first.size < second.size);
+}

@@ -29,7 +29,7 @@ static uint8_t next(parser *p) {
 }
 
 static bool eat(parser *p, char c) {
-    bool found = p->at < p->text.size && p->text.data[p->at] == c;
+    bool found = p->at < p->text.size && p->text.data[p->at] == (uint8_t)c;
     p->at += found;
     return found;
 }
@@ -270,7 +270,7 @@ static void type(parser *p) {
                                       "u128", "_",     "",      "",    "i16", "u16", "()",
                                       "...",  "",      "i64",   "u64", "!"};
     uint8_t tag = next(p);
-    if (islower(tag)) {
+    if (tag >= 'a' && tag <= 'z') {
         p->failed |= !basic[tag - 'a'][0];
         show(p, basic[tag - 'a']);
     } else if (tag == 'R' || tag == 'Q') {

@@ -149,6 +149,14 @@ static void read_tables(pd_loading *loading) {
         loading->is_out_of_memory =
             !read_segment(elf, take_entry(&table, elf->segment_table.entry_size));
     }
+    /* What `perf inject --jit` used to write has sections only. */
+    for (size_t i = 0; i < elf->sections.count && !elf->file->segments.count; i++) {
+        const pd_elf_section *code = &elf->sections.items[i];
+        pd_segment segment = {code->offset, code->address, code->size, code->size, true};
+        if (pd_elf_is_code(code) && !pd_array_push(&elf->file->segments, segment)) {
+            loading->is_out_of_memory = true;
+        }
+    }
     pd_elf_want(elf, section_at(elf, elf->names_section));
     loading->next = want_identity;
 }

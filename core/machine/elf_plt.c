@@ -69,6 +69,7 @@ static bool add_stub(pd_elf *elf, uint64_t address, uint32_t size, uint32_t name
 }
 
 static uint32_t name_of_slot(const slot_list *sorted, uint64_t address) {
+    if (!sorted->items) return 0;
     size_t rank = pd_keyed_rank(sorted->items, sorted->count, sizeof(slot), address);
     return rank && sorted->items[rank - 1].address == address ? sorted->items[rank - 1].name_at : 0;
 }

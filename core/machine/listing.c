@@ -1,5 +1,6 @@
 /* The text files that list one symbol a line: kallsyms, perf-PID.map and extracts. */
 #include "base/cursor.h"
+#include "base/simd.h"
 #include "machine/loading.h"
 
 #include <ctype.h>
@@ -21,7 +22,7 @@ struct listing {
 };
 
 static bool is_blank(uint8_t c) {
-    return c == ' ' || c == '\t' || c == '\r';
+    return c == ' ' || c == '\t';
 }
 
 static void skip_blanks(pd_cursor *line) {
@@ -113,13 +114,23 @@ static bool read_kallsyms_line(listing *list, pd_cursor line) {
     return true;
 }
 
+/* CRLF ends a line and an empty one. The text is followed by PD_PADDING. */
+static size_t line_size(pd_cursor text) {
+    for (size_t at = 0; at < text.left; at += 16) {
+        pd_vector bytes = pd_vector_load(text.at + at);
+        uint32_t ends = pd_vector_mask((pd_vector)((bytes == '\n') | (bytes == '\r')));
+        if (ends) return PD_MIN(at + (size_t)__builtin_ctz(ends), text.left);
+    }
+    return text.left;
+}
+
 static void read_lines(listing *list, bool at_end) {
     pd_cursor text = pd_cursor_over(pd_buffer_bytes(&list->text), false);
     while (text.left && !list->loading->is_out_of_memory) {
-        const uint8_t *newline = memchr(text.at, '\n', text.left);
-        if (!newline && !at_end) break;
-        pd_bytes bytes = pd_take_bytes(&text, newline ? (size_t)(newline - text.at) : text.left);
-        pd_skip(&text, newline != NULL);
+        size_t size = line_size(text);
+        if (size == text.left && !at_end) break;
+        pd_bytes bytes = pd_take_bytes(&text, size);
+        pd_skip(&text, text.left > 0);
         while (bytes.size && is_blank(bytes.data[bytes.size - 1])) bytes.size--;
         pd_cursor line = pd_cursor_over(bytes, false);
         skip_blanks(&line);

@@ -54,7 +54,12 @@ static void describe_users(pd_machine *machine, size_t first, pd_buffer *doc) {
     for (size_t i = 0; i < machine->modules.count; i++) {
         pd_module *module = machine->modules.items[i];
         if (!module) continue;
-        pd_machine_bind(machine, module);
+        /* Binding looks at every file, and a dropped folder has thousands. */
+        bool is_touched = !module->bound_in;
+        for (size_t j = first; j < machine->files.count && !is_touched; j++) {
+            is_touched = pd_module_may_use(module, machine->kernel, machine->files.items[j]);
+        }
+        if (is_touched) pd_machine_bind(machine, module);
         const pd_symbol_file *used[] = {module->debug, module->image, module->listing};
         bool is_user = false;
         for (size_t j = 0; j < PD_COUNT(used); j++) is_user |= used[j] && used[j]->index >= first;

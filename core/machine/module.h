@@ -130,6 +130,9 @@ static inline pd_bytes pd_ending(pd_bytes text, size_t most) {
     return text.size > most ? (pd_bytes){text.data + text.size - most, most} : text;
 }
 
+/* Whether `file` could change what the module was last bound to. */
+bool pd_module_may_use(const pd_module *module, const pd_module *kernel,
+                       const pd_symbol_file *file);
 /* Chooses the module's files among all that are known. Those of `kernel` must be chosen before a
  * kernel module's. */
 void pd_module_bind(pd_module *module, const pd_module *kernel, pd_symbol_file *const *files,

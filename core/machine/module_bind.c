@@ -115,6 +115,12 @@ static bool is_debug_file_of(const pd_symbol_file *file, const pd_module *module
            has_same_layout(file, image);
 }
 
+bool pd_module_may_use(const pd_module *module, const pd_module *kernel,
+                       const pd_symbol_file *file) {
+    if (file->kind != PD_FILE_ELF) return module == kernel || lists(file, module, kernel);
+    return image_score(file, module) || is_debug_file_of(file, module);
+}
+
 void pd_module_bind(pd_module *module, const pd_module *kernel, pd_symbol_file *const *files,
                     size_t count) {
     module->debug = module->image = module->listing = NULL;

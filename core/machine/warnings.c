@@ -42,8 +42,11 @@ static void warn_of_missing(const pd_machine *machine, pd_warnings *warnings) {
     if (list.size) {
         pd_warn(warnings, "symbols-missing", count, PD_NO_OFFSET,
                 "No symbols, by share of samples, for %.*s. Bring the binaries or their debug "
-                "files, and for the kernel a copy of /proc/kallsyms.",
-                PD_BYTES_ARGS(list));
+                "files%s.",
+                PD_BYTES_ARGS(list),
+                is_missed(machine, machine->kernel)
+                    ? ", and for the kernel a copy of /proc/kallsyms"
+                    : "");
     }
     pd_buffer_free(&list);
 }
@@ -55,10 +58,10 @@ static void warn_of_other_builds(const pd_machine *machine, pd_warnings *warning
         /* The kernel's symbols also serve texts, which are not counted. */
         if (module != machine->kernel && !is_missed(machine, module)) continue;
         pd_bytes file = pd_ending(module->other_build, LONGEST_PATH);
-        pd_bytes path = pd_ending(module->binary.path, LONGEST_PATH);
+        pd_bytes path = pd_ending(pd_base_name(module->binary.path), LONGEST_PATH);
         pd_warn(warnings, "build-id-mismatch", 1, PD_NO_OFFSET,
-                "%.*s was not used: it is of another build than the recorded %.*s. Bring the "
-                "build that was running.",
+                "%.*s was not used: it is not from the build of %.*s that was recorded. Bring "
+                "that build.",
                 PD_BYTES_ARGS(file), PD_BYTES_ARGS(path));
     }
 }

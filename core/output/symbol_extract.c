@@ -78,7 +78,7 @@ static void add_line(pd_buffer *out, const used_symbol *used) {
     pd_buffer_add_byte(out, ' ');
     pd_bytes name = used->symbol->name;
     for (size_t i = 0; i < name.size; i++) {
-        pd_buffer_add_byte(out, name.data[i] == '\n' ? ' ' : name.data[i]);
+        pd_buffer_add_byte(out, name.data[i] == '\n' || name.data[i] == '\r' ? ' ' : name.data[i]);
     }
     pd_buffer_add_byte(out, '\n');
 }

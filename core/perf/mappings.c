@@ -134,26 +134,26 @@ static bool is_anonymous(pd_bytes path) {
     return false;
 }
 
-static bool note_user_mmap(pd_machine *machine, mmap_record *record) {
+static bool note_user_mmap(pd_machine *machine, mmap_record record) {
     char map_path[32];
-    bool is_jit = record->is_executable && is_anonymous(record->path);
+    bool is_jit = record.is_executable && is_anonymous(record.path);
     if (is_jit) {
-        (void)snprintf(map_path, sizeof map_path, "/tmp/perf-%d.map", (int)record->pid);
-        record->path = pd_bytes_of(map_path);
-        record->inode = 0;
-    } else if (pd_bytes_equal(record->path, PD_LITERAL("[vdso]"))) {
-        record->change.file_offset = 0;
+        (void)snprintf(map_path, sizeof map_path, "/tmp/perf-%d.map", (int)record.pid);
+        record.path = pd_bytes_of(map_path);
+        record.inode = 0;
+    } else if (pd_bytes_equal(record.path, PD_LITERAL("[vdso]"))) {
+        record.change.file_offset = 0;
         /* A 32-bit process on a 64-bit kernel has another, which perf lists by this name. */
         pd_bytes narrow = PD_LITERAL("[vdso32]");
-        if (record->change.end <= UINT32_MAX && pd_names_find(&machine->module_keys, narrow)) {
-            record->path = narrow;
+        if (record.change.end <= UINT32_MAX && pd_names_find(&machine->module_keys, narrow)) {
+            record.path = narrow;
         }
     }
-    pd_module *module = pd_machine_module(machine, record->path, record->build_id, record->inode);
+    pd_module *module = pd_machine_module(machine, record.path, record.build_id, record.inode);
     if (!module) return false;
     if (is_jit) module->kind = PD_MODULE_JIT;
-    record->change.module = module;
-    return pd_machine_change_process(machine, record->pid, record->change);
+    record.change.module = module;
+    return pd_machine_change_process(machine, record.pid, record.change);
 }
 
 static bool note_mmap(pd_machine *machine, uint32_t type, uint16_t misc, pd_cursor body,
@@ -162,7 +162,7 @@ static bool note_mmap(pd_machine *machine, uint32_t type, uint16_t misc, pd_curs
     record.change.time = time;
     if (body.overrun || is_guest(misc)) return true;
     return (misc & MISC_MODE) == MODE_KERNEL ? note_kernel_mmap(machine, &record)
-                                             : note_user_mmap(machine, &record);
+                                             : note_user_mmap(machine, record);
 }
 
 static bool note_fork(pd_machine *machine, uint16_t misc, pd_cursor body, uint64_t time) {

@@ -101,7 +101,7 @@ export class TreeCollection {
     if (!this.#event) return;
     const { trees, unwanted } = this.describe();
     if (trees.length) return;
-    const others = unwanted.length ? ` There are ${unwanted.slice(0, 12).join(', ')}.` : '';
+    const others = unwanted.length ? ` Events: ${unwanted.slice(0, 12).join(', ')}.` : '';
     const message = `There are no stacks of ${JSON.stringify(this.#event)}.${others}`;
     throw new TraceError('bad-argument', message);
   }

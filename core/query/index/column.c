@@ -107,13 +107,6 @@ void pd_column_to_floats(pd_column *column) {
     }
 }
 
-static int compare_texts(const void *a, const void *b) {
-    pd_bytes first = (*(const pd_name *const *)a)->text;
-    pd_bytes second = (*(const pd_name *const *)b)->text;
-    int order = memcmp(first.data, second.data, PD_MIN(first.size, second.size));
-    return order ? order : (first.size > second.size) - (first.size < second.size);
-}
-
 void pd_column_rank_texts(pd_column *column) {
     size_t count = column->texts.all.count;
     if (count == 0) return;
@@ -123,7 +116,7 @@ void pd_column_rank_texts(pd_column *column) {
         return;
     }
     const pd_name **texts = column->texts.all.items;
-    qsort(texts, count, sizeof(const pd_name *), compare_texts);
+    qsort(texts, count, sizeof(const pd_name *), pd_compare_names);
     for (size_t rank = 0; rank < count; rank++) ranks[texts[rank]->index] = (uint32_t)rank;
     for (size_t at = 0; at < column->capacity; at++) {
         if (column->classes[at] == PD_CLASS_TEXT) column->keys[at] = ranks[column->keys[at]];

@@ -188,6 +188,7 @@ export class Task {
       if (!this.#held.pointer) return;
       this.#held.host.core.requestData(pointer).set(bytes);
       this.#received(part, offset, bytes.length);
+      source.recycle?.(bytes);
     });
   }
 

@@ -6,9 +6,35 @@ target_compile_options(zstd PRIVATE ${WASM_FEATURES})
 file(GLOB BINDING_SOURCES CONFIGURE_DEPENDS bindings/*.cpp)
 add_library(core OBJECT ${PD_CORE_SOURCES} ${BINDING_SOURCES})
 target_include_directories(core PRIVATE core)
-target_compile_options(core PRIVATE -O3 ${WASM_FEATURES} ${PD_WARNINGS})
+target_compile_options(core PRIVATE -Oz ${WASM_FEATURES} ${PD_WARNINGS})
 target_compile_definitions(core PRIVATE NDEBUG)
 target_link_libraries(core PUBLIC zstd)
+
+# Users download and compile the module, so only the files that run for each event are built for
+# speed: -Os measures within a few percent of -O3, and -Oz does not inline.
+function(build_for_speed folder)
+    foreach(name IN LISTS ARGN)
+        set(source "${PROJECT_SOURCE_DIR}/core/${folder}/${name}.c")
+        if(NOT EXISTS "${source}")
+            message(WARNING "cmake/wasm.cmake names ${source}, which is gone")
+        endif()
+        # Emscripten 3 turns inlining off when it builds for size.
+        set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "-Os;-finline-functions")
+    endforeach()
+endfunction()
+
+build_for_speed(base buffer digits map names utf8)
+build_for_speed(model float_text)
+build_for_speed(tracefs decode shape print/evaluate print/helpers print/run)
+build_for_speed(eventheader decode envelope payload tracepoint)
+build_for_speed(machine resolve threads)
+build_for_speed(perf event frame layout listing merge reader scanner)
+build_for_speed(mono events reader)
+build_for_speed(query filter glob job probe index/build index/narrow index/radix index/scan)
+build_for_speed(analysis analysis call_trees_sink census durations lane moments scheduling
+    seen_threads switches syscalls timeline)
+build_for_speed(output batch columns json json_event json_fields json_spacing json_value
+    shape_plans tables value_tape script/frames script/line script/sink)
 
 # `node` is left out of ENVIRONMENT because it makes the factory asynchronous; js/core/load.ts
 # brings the bytes, so the web glue runs in Node too.
@@ -16,8 +42,8 @@ set(LINK_FLAGS --bind --no-entry ${WASM_FEATURES}
     -sMODULARIZE=1 -sEXPORT_ES6=1 -sENVIRONMENT=web,worker
     -sWASM_ASYNC_COMPILATION=0 -sINCOMING_MODULE_JS_API=wasmBinary,locateFile
     -sDYNAMIC_EXECUTION=0 -sWASM_BIGINT=1 -sFILESYSTEM=0
-    -sALLOW_MEMORY_GROWTH=1 -sMEMORY_GROWTH_GEOMETRIC_STEP=1 -sMAXIMUM_MEMORY=4GB -sABORTING_MALLOC=0 -sINITIAL_MEMORY=16MB
-    -sTOTAL_STACK=1MB)
+    -sALLOW_MEMORY_GROWTH=1 -sMEMORY_GROWTH_GEOMETRIC_STEP=1 -sMAXIMUM_MEMORY=4GB
+    -sABORTING_MALLOC=0 -sINITIAL_MEMORY=16MB -sTOTAL_STACK=1MB -Wl,--wrap=strtod)
 if(EMSCRIPTEN_VERSION VERSION_GREATER_EQUAL 4)
     list(APPEND LINK_FLAGS -sEMBIND_AOT=1 -sEXPORTED_RUNTIME_METHODS=HEAPU8 -Wno-version-check)
 endif()
@@ -31,5 +57,6 @@ function(add_wasm_module name)
     configure_file("${ZSTD_LIB}/../LICENSE" ${name}/zstd-LICENSE COPYONLY)
 endfunction()
 
-add_wasm_module(release -O3)
+# Merging each function into its only caller makes the module larger once it is gzipped.
+add_wasm_module(release -Oz -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=0)
 add_wasm_module(dev -O1 --profiling-funcs)

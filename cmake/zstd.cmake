@@ -42,6 +42,8 @@ add_library(zstd STATIC
     "${ZSTD_LIB}/decompress/zstd_decompress.c"
     "${ZSTD_LIB}/decompress/zstd_decompress_block.c")
 target_include_directories(zstd SYSTEM PUBLIC "${ZSTD_LIB}")
-target_compile_definitions(zstd PRIVATE ZSTD_LEGACY_SUPPORT=0 ZSTD_DISABLE_ASM ZSTD_NO_TRACE)
-target_compile_options(zstd PRIVATE -O2)
+# The last three leave one variant of each decoding loop, which halves the code.
+target_compile_definitions(zstd PRIVATE ZSTD_LEGACY_SUPPORT=0 ZSTD_DISABLE_ASM ZSTD_NO_TRACE
+    HUF_FORCE_DECOMPRESS_X1 HUF_DISABLE_FAST_DECODE ZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT)
+target_compile_options(zstd PRIVATE -Os -finline-functions)
 set_target_properties(zstd PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -19,7 +19,7 @@ extern "C" {
 using Pointer = uintptr_t;
 
 template <typename T> T *from_js(Pointer pointer) {
-    return reinterpret_cast<T *>(pointer);
+    return reinterpret_cast<T *>(pointer); // NOLINT(performance-no-int-to-ptr)
 }
 
 inline Pointer to_js(const void *pointer) {

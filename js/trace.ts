@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import type { Clock } from './clock.js';
 import { eventSequence } from './core/batch.js';
 import { parseDocument } from './core/document.js';

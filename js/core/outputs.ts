@@ -12,7 +12,7 @@ export type Chunks = Sequence<Uint8Array>;
 /** @internal */
 export const copyOf = (output: Uint8Array): Uint8Array => new Uint8Array(output);
 
-/** @internal A task's outputs, each made into an item by `take` while it is still valid. */
+/** A task's outputs, each made into an item by `take` while it is still valid. */
 export class Outputs<T> implements Sequence<T> {
   readonly #start: (mustBeSync: boolean) => Task;
   readonly #take: (output: Uint8Array) => T;

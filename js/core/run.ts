@@ -22,7 +22,7 @@ export interface RunOptions {
   readonly onProgress?: ((progress: Progress) => void) | undefined;
 }
 
-/** @internal What a task runs on. */
+/** What a task runs on. */
 export interface Host {
   /** Throws once the trace is closed. */
   readonly core: Core;
@@ -73,7 +73,7 @@ function nextTurn(): Promise<void> {
   });
 }
 
-/** @internal The one loop that serves the core's requests, whatever the source. */
+/** The one loop that serves the core's requests, whatever the source. */
 export class Task {
   readonly #held: Held;
   readonly #parts: readonly ByteSource[];

@@ -7,6 +7,7 @@ import { type ByteSource, bufferSource, bytesOf } from '../sources/source.js';
 import { type AddedSymbols, loading, outcome, type SymbolBindings } from './load.js';
 import { addFolder, isOrdinaryFile } from './search.js';
 
+/** @internal */
 export { seekSymbols } from './search.js';
 export type { AddedSymbols };
 

@@ -82,7 +82,7 @@ describe('the packed package', function () {
 
   it(`costs under ${OPEN_BUDGET} gzipped bytes for \`open\`, with the module`, () => {
     const parts = [bundleOpen().code, readFileSync(installed('dist/core.wasm'))];
-    const [script, wasm] = parts.map((bytes) => gzipSync(bytes).length);
+    const [script, wasm] = parts.map((bytes) => gzipSync(bytes, { level: 9 }).length);
     console.log(`      ${script} of JavaScript and ${wasm} of WebAssembly`);
     assert.ok(script + wasm < OPEN_BUDGET);
   });

@@ -1,5 +1,6 @@
 // Makes a user's project, outside the checkout, with the package installed in it.
-import { execFileSync } from 'node:child_process';
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { cpSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { root, scratchDir } from '../support/paths.js';
@@ -15,13 +16,9 @@ const env = Object.fromEntries(
 
 /** The standard output of a program that has to succeed. */
 export function output(cwd, program, ...args) {
-  return execFileSync(program, args, {
-    cwd,
-    env,
-    encoding: 'utf8',
-    stdio: 'pipe',
-    maxBuffer: 2 ** 28,
-  });
+  const run = spawnSync(program, args, { cwd, env, encoding: 'utf8', maxBuffer: 2 ** 28 });
+  assert.equal(run.status, 0, run.error ?? `${program}: ${run.stdout.slice(-4000)}${run.stderr}`);
+  return run.stdout;
 }
 
 export function projectWith(specifier) {

@@ -2,16 +2,17 @@ import { type ClockDocument, type ClockOption, checkedClock } from './clock.js';
 import { allocated, type Core, newCore, type Pointer } from './core/module.js';
 import type { RunOptions } from './core/run.js';
 import { Session } from './core/session.js';
-import { TraceError, throwIfAborted, unlessAborted } from './error.js';
+import { TraceError, type TraceWarning, throwIfAborted, unlessAborted } from './error.js';
 import type { Formats } from './formats.js';
 import { gunzipped } from './sources/gzip.js';
-import { hasFileSystem } from './sources/node.js';
+import { builtin, hasFileSystem } from './sources/node.js';
 import { type Part, partsOf, type Source } from './sources/resolve.js';
 import { newScratch } from './sources/scratch.js';
 import { type ByteSource, chunksOf, isSync } from './sources/source.js';
 import { StreamSource } from './sources/stream.js';
 import { addSymbols, type SymbolFiles, seekSymbols } from './symbols/index.js';
-import { Trace } from './trace.js';
+import { isOrdinaryFile } from './symbols/search.js';
+import { Trace, warningsOf } from './trace.js';
 
 /** `signal` and `onProgress` hold for the opening, and for every loop over the trace. */
 export interface OpenOptions extends RunOptions {
@@ -79,11 +80,9 @@ export async function store(
   }
 }
 
-async function readRecording(
-  session: Session,
-  parts: ByteSource[],
-  options: RunOptions,
-): Promise<void> {
+async function readRecording(session: Session, files: Part[], options: RunOptions): Promise<void> {
+  session.partNames = files.map((file: Part): string => file.name);
+  const parts = files.map((file: Part): ByteSource => session.own(file.open()));
   const [given] = parts;
   let first = given;
   const attempt = (): Promise<boolean> => {
@@ -100,6 +99,16 @@ async function readRecording(
   if (isOpen) return;
   const copy = await store(session, first as StreamSource, isSync(given), options);
   await readHeader(session, parts.with(0, copy));
+}
+
+/** Adds what perf keeps beside `data`: the samples of --threads, and the kallsyms of --kcore. */
+async function readFolder(session: Session, folder: string, options: RunOptions): Promise<void> {
+  const isMissingParts = ({ code }: TraceWarning): boolean => code === 'missing-parts';
+  if (warningsOf(session).some(isMissingParts)) {
+    await readRecording(session, await partsOf(folder, options.signal), options);
+  }
+  const kallsyms = builtin('path').join(folder, 'kcore_dir', 'kallsyms');
+  if (isOrdinaryFile(kallsyms)) await addSymbols(session, kallsyms);
 }
 
 function setClock(
@@ -121,14 +130,11 @@ export async function open(source: Source, options: OpenOptions = {}): Promise<T
   const clock = options.clock === undefined ? {} : checkedClock(options.clock);
   const session = new Session(await newCore(), options);
   try {
-    const parts = await partsOf(source, options.signal);
-    session.partNames = parts.map((part: Part): string => part.name);
     session.generatesCode = options.generateCode ?? hasFileSystem();
-    await readRecording(
-      session,
-      parts.map((part: Part): ByteSource => session.own(part.open())),
-      options,
-    );
+    const parts = await partsOf(source, options.signal);
+    await readRecording(session, parts, options);
+    const [{ folder }] = parts;
+    if (folder !== undefined) await readFolder(session, folder, options);
     setClock(session, clock);
     if (options.formats !== undefined) {
       await (await import('./formats.js')).addFormats(session, options.formats);

@@ -24,6 +24,12 @@ interface TraceBindings extends Core {
   eventsJob(trace: Pointer, query: Pointer, withRecords: boolean): Pointer;
 }
 
+/** @internal */
+export function warningsOf({ core, pointer, stream }: Session): TraceWarning[] {
+  const found = parseDocument<TraceWarning[]>((core as TraceBindings).describeWarnings(pointer));
+  return stream?.interruption ? [stream.interruption, ...found] : found;
+}
+
 /**
  * An open recording. Iterating it gives its samples in time order: with `for await` from any
  * source, and with `for...of` from a buffer or a path.
@@ -57,10 +63,7 @@ export class Trace implements Sequence<TraceEvent> {
   /** What was lost, skipped or cut. It is complete once a loop has run to the end. */
   get warnings(): TraceWarning[] {
     const session = this.#session;
-    if (session.isClosed) return this.#lastWarnings;
-    const found = parseDocument<TraceWarning[]>(this.#core.describeWarnings(session.pointer));
-    const interruption = session.stream?.interruption;
-    return interruption ? [interruption, ...found] : found;
+    return session.isClosed ? this.#lastWarnings : warningsOf(session);
   }
 
   /** The samples that match the query. */

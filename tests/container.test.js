@@ -198,3 +198,22 @@ describe('the sections of a file', () => {
     assertSameList(keys, (await read(plain)).keys);
   });
 });
+
+describe('a pipe that describes its events last, as with --overwrite', () => {
+  const plain = recordingBytes('syscalls-named');
+  const original = new Dissection(plain);
+  const head = original.pipeHead();
+  const data = plain.subarray(original.dataStart, original.dataEnd);
+  const late = Buffer.concat([head.subarray(0, 16), data, head.subarray(16)]);
+
+  for (const [kind, sourceOf] of Object.entries({
+    file: () => late,
+    stream: () => chunked(late),
+  })) {
+    it(`gives every event, with its thread and fields, from a ${kind}`, async () => {
+      const { keys, warnings } = await read(sourceOf());
+      assertSameList(keys, (await read(plain)).keys);
+      assert.deepEqual(warnings, {});
+    });
+  }
+});

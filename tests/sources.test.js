@@ -1,6 +1,13 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { createReadStream, openAsBlob, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  createReadStream,
+  openAsBlob,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Readable } from 'node:stream';
@@ -8,7 +15,9 @@ import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { open } from 'perf-data';
-import { fixture, scratchDir } from './support/paths.js';
+import { cliOutput } from './support/cli.js';
+import { u64 } from './support/pack.js';
+import { fixture, root, scratchDir } from './support/paths.js';
 import {
   assertSameList,
   chunked,
@@ -18,6 +27,7 @@ import {
   traceError,
 } from './support/reading.js';
 import { serve } from './support/server.js';
+import { FEATURE, RECORD, Writer } from './support/writer.js';
 
 function saved(bytes) {
   const file = path.join(scratchDir(), 'saved');
@@ -124,6 +134,37 @@ describe('a directory', () => {
   it('says so when its `data` comes alone', async () => {
     const { warnings } = await read(readFileSync(path.join(folder, 'data')));
     assert.match(warnings['missing-parts'].message, /folder/);
+  });
+
+  it('is read whole by the path of its `data`', async () => {
+    const { keys, warnings } = await read(path.join(folder, 'data'));
+    assertSameList(keys, (await read(folder)).keys);
+    assert.deepEqual(warnings, {});
+  });
+
+  it('is not taken for one because an ordinary recording is named `data`', async () => {
+    const copy = scratchDir();
+    for (const name of ['data', 'data.0']) cpSync(recordingPath('perf61-sched'), `${copy}/${name}`);
+    const { keys } = await read(`${copy}/data`);
+    assertSameList(keys, (await read(recordingPath('perf61-sched'))).keys);
+  });
+
+  it('lacks nothing where `perf inject` has put the samples in its `data`', async () => {
+    const w = new Writer();
+    const records = [w.record(RECORD.finishedInit), w.round(), w.sample({ time: 1 })];
+    const { times, warnings } = await read(w.file(records, { [FEATURE.directory]: u64(1) }));
+    assert.deepEqual([times, warnings], [[1], {}]);
+  });
+
+  it('names kernel frames from the kallsyms that --kcore stored', async () => {
+    const copy = scratchDir();
+    const kallsyms = path.join(root, 'examples/symbols/kallsyms');
+    const profile = path.join(root, 'examples/profile.data');
+    cpSync(profile, `${copy}/data`);
+    cpSync(kallsyms, `${copy}/kcore_dir/kallsyms`);
+    const stacks = (...args) => cliOutput(['export', '-f', 'folded', ...args]);
+    assert.equal(stacks(copy), stacks(profile, '--kallsyms', kallsyms));
+    assert.notEqual(stacks(copy), stacks(profile));
   });
 });
 

@@ -191,7 +191,7 @@ static void list_features(const pd_perf *perf, const char *const *faults, pd_buf
 
 void pd_perf_describe(pd_trace *trace, pd_buffer *doc) {
     pd_perf *perf = pd_perf_of(trace);
-    bool is_directory = trace->part_count > 1 || perf->features[PD_FEATURE_DIR_FORMAT].size;
+    bool is_directory = trace->part_count > 1 || perf->is_directory;
     pd_doc_string(doc, "layout", perf->is_pipe ? "pipe" : is_directory ? "directory" : "file");
     pd_doc_string(doc, "byteOrder", perf->swap ? "big" : "little");
     const char *faults[PD_FEATURE_COUNT];

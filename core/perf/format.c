@@ -41,6 +41,11 @@ static pd_step read_prelude(pd_perf *perf, pd_task *task) {
     pd_step step = PD_STEP_CONTINUE;
     for (pd_scanned segment; step == PD_STEP_CONTINUE;) {
         step = pd_scan(prelude, task, &perf->opening->warnings, &segment);
+        if (prelude->has_met_sample && perf->trace->types.count == 0 && !perf->trace->is_seekable &&
+            step == PD_STEP_CONTINUE) {
+            pd_fail(&task->error, "needs-seeking", 0, "The recording has its attrs at the end.");
+            return PD_STEP_FAILED;
+        }
     }
     return step;
 }
@@ -52,6 +57,7 @@ static pd_step open_recording(pd_trace *trace, pd_task *task) {
     if (step == PD_STEP_END) step = read_prelude(perf, task);
     if (step != PD_STEP_END) return step;
     uint64_t prelude_end = perf->data_offset + perf->opening->prelude.scanned_size;
+    bool lacks_parts = pd_may_lack_parts(perf) && !perf->opening->prelude.has_met_sample;
     free_opening(perf);
     if (trace->types.count == 0) {
         pd_fail(&task->error, "truncated", prelude_end,
@@ -59,7 +65,7 @@ static pd_step open_recording(pd_trace *trace, pd_task *task) {
                 "incomplete.");
         return PD_STEP_FAILED;
     }
-    if (perf->features[PD_FEATURE_DIR_FORMAT].data && trace->part_count == 1) {
+    if (lacks_parts) {
         pd_warn(&trace->warnings, "missing-parts", 1, PD_NO_OFFSET,
                 "This is only the first file of a `perf record --threads` recording. Its samples "
                 "are in data.0, data.1 and so on: open the whole folder.");

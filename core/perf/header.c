@@ -116,6 +116,7 @@ static pd_step read_fields(pd_header_reader *header, pd_perf *perf, pd_task *tas
     pd_section data = take_section(&cursor);
     pd_skip(&cursor, SECTION_SIZE);
     take_feature_bits(header, &cursor);
+    perf->is_directory = has_feature(header, PD_FEATURE_DIR_FORMAT);
     perf->data_offset = data.offset;
     perf->data_end = data.offset + PD_MIN(data.size, UINT64_MAX - data.offset);
     header->stage = PD_HEADER_ATTRS;

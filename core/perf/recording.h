@@ -9,7 +9,8 @@ struct pd_perf {
     pd_trace *trace;
     bool swap;
     bool is_pipe;
-    bool is_cut; /* The header has told that the records end early. */
+    bool is_directory; /* By its header, which says so even if perf was killed. */
+    bool is_cut;       /* The header has told that the records end early. */
     bool has_times;
     bool is_written_backward;
     bool is_open;         /* The header has been read, and the types are bound. */
@@ -20,7 +21,8 @@ struct pd_perf {
     pd_bytes features[PD_FEATURE_COUNT];
     pd_tracefs_catalog *formats;
     pd_threads threads;
-    uint64_t noted_records; /* How many non-samples the foremost pass has taken note of. */
+    /* How many of the recorder's own records, and of the kernel's but samples, have been noted. */
+    uint64_t noted_records[2];
 
     struct pd_opening *opening;
     struct pd_perf_metadata *metadata; /* See perf/metadata.h. */
@@ -28,6 +30,10 @@ struct pd_perf {
 
 static inline pd_perf *pd_perf_of(const pd_trace *trace) {
     return (pd_perf *)trace->state;
+}
+
+static inline bool pd_may_lack_parts(const pd_perf *perf) {
+    return perf->is_directory && perf->trace->part_count == 1;
 }
 
 static inline pd_attr *pd_perf_attr(const pd_perf *perf, size_t index) {

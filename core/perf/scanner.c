@@ -128,9 +128,26 @@ static bool is_compressed(uint32_t type) {
     return type == PD_RECORD_COMPRESSED || type == PD_RECORD_COMPRESSED2;
 }
 
-static bool ends_prelude(uint32_t type) {
-    return is_compressed(type) || type == PD_RECORD_FINISHED_INIT || type == PD_RECORD_STAT ||
-           type == PD_RECORD_FINISHED_ROUND;
+/* With --overwrite or --tail-synthesize, a pipe has its attrs after all of its samples. */
+static bool may_end_prelude(const pd_scanner *scanner) {
+    return scanner->prelude_only && scanner->perf->trace->types.count > 0;
+}
+
+/* Only a sample tells the first file of a folder from one that `perf inject` has made whole. */
+static bool ends_prelude(const pd_perf *perf, uint32_t type) {
+    return !pd_may_lack_parts(perf) && (is_compressed(type) || type == PD_RECORD_FINISHED_INIT ||
+                                        type == PD_RECORD_STAT || type == PD_RECORD_FINISHED_ROUND);
+}
+
+/* A kernel record cannot be read before the attrs, so it and those after it wait for a later pass.
+ */
+static bool is_next_to_note(pd_scanner *scanner, uint32_t type) {
+    pd_perf *perf = scanner->perf;
+    bool is_kernels = pd_is_kernel_record(type);
+    bool is_next = scanner->other_records[is_kernels]++ == perf->noted_records[is_kernels] &&
+                   (!is_kernels || perf->trace->types.count > 0);
+    perf->noted_records[is_kernels] += is_next;
+    return is_next;
 }
 
 static bool take_record(const scan *s, const pd_record_frame *frame, pd_bytes record,
@@ -150,9 +167,8 @@ static bool take_record(const scan *s, const pd_record_frame *frame, pd_bytes re
         !pd_deferred_keep(scanner->deferred, perf, record, key)) {
         return pd_fail_out_of_memory(&s->task->error);
     }
-    if (++scanner->other_records <= perf->noted_records) return true;
-    perf->noted_records++;
-    return pd_note_record(perf, frame, record, key, &s->task->error);
+    return !is_next_to_note(scanner, frame->type) ||
+           pd_note_record(perf, frame, record, key, &s->task->error);
 }
 
 static void warn_of_bad_samples(const scan *s, uint64_t offset) {
@@ -176,7 +192,8 @@ static pd_step cut_segment(const scan *s, pd_scanned *segment) {
     pd_record_frame frame = {0};
     while (!segment->ends_round && !is_compressed(frame.type)) {
         size_t end_of_samples = pd_list_samples(listing, bytes, at, &last);
-        scanner->has_ended = scanner->prelude_only && end_of_samples > at;
+        scanner->has_met_sample |= end_of_samples > at;
+        scanner->has_ended = may_end_prelude(scanner) && end_of_samples > at;
         at = end_of_samples;
         pd_bytes record = {bytes.data + at, bytes.size - at};
         if (scanner->has_ended) break;
@@ -188,14 +205,15 @@ static pd_step cut_segment(const scan *s, pd_scanned *segment) {
         last = frame.type == PD_RECORD_AUXTRACE ? at + record.size : at;
         at += record.size;
         segment->ends_round = frame.type == PD_RECORD_FINISHED_ROUND;
-        scanner->has_ended = scanner->prelude_only && ends_prelude(frame.type);
+        scanner->has_ended = may_end_prelude(scanner) && ends_prelude(scanner->perf, frame.type);
         if (scanner->has_ended) break;
     }
     warn_of_bad_samples(s, file_offset(s, offset));
     s->lane->at += at;
     s->lane->last_size = at - last;
     scanner->scanned_size += at;
-    scanner->has_ended |= scanner->prelude_only && scanner->scanned_size > LONGEST_PRELUDE;
+    scanner->has_ended |= may_end_prelude(scanner) && !scanner->has_met_sample &&
+                          scanner->scanned_size > LONGEST_PRELUDE;
     segment->keys = pd_listing_survey(listing);
     segment->block = s->lane->block;
     segment->bytes = (pd_bytes){bytes.data, at};

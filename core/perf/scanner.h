@@ -30,7 +30,8 @@ typedef struct {
     pd_lane inflated;
     pd_inflater inflater;
     uint32_t part;
-    uint64_t other_records;
+    uint64_t other_records[2]; /* As `noted_records` in pd_perf. */
+    bool has_met_sample;
     bool is_reading;
     bool has_ended;
 } pd_scanner;

@@ -11,10 +11,14 @@ const path = process.getBuiltinModule('node:path');
 /** Whatever read the output has stopped, as `head` does. */
 export class ClosedPipe extends Error {}
 
+const statOf = (file: string): Stats | undefined => fs.statSync(file, { throwIfNoEntry: false });
+
 export function isTerminal(descriptor: 1 | 2): boolean {
   // Making `process.stdout` takes milliseconds, and most outputs are plainly no terminal.
-  const isDevice = fs.fstatSync(descriptor).isCharacterDevice();
-  return isDevice && process.getBuiltinModule('node:tty').isatty(descriptor);
+  const stats = fs.fstatSync(descriptor);
+  if (!stats.isCharacterDevice()) return false;
+  const isNull = process.platform !== 'win32' && stats.rdev === statOf('/dev/null')?.rdev;
+  return !isNull && process.getBuiltinModule('node:tty').isatty(descriptor);
 }
 
 function writeAll(descriptor: number, chunk: Uint8Array | string, name: string): void {
@@ -55,15 +59,16 @@ export function print(output: Output, progress?: { clear(): void }): Promise<voi
   });
 }
 
-const statOf = (file: string): Stats | undefined => fs.statSync(file, { throwIfNoEntry: false });
-
 /** Throws if `target` is one of the inputs under any name, or a file of an input's folder. */
 export function refuseInput(target: string, inputs: readonly string[]): void {
   const found = attempt(`write to ${target}`, (): Stats | undefined => statOf(target));
   if (!found?.isFile()) return;
   const folder = statOf(path.dirname(fs.realpathSync(target)));
   for (const input of inputs) {
-    const stats = input === '-' ? fs.fstatSync(0) : statOf(input);
+    const standsForFolder =
+      path.basename(input) === 'data' && /^data\.\d+$/.test(path.basename(target));
+    const named = standsForFolder ? path.dirname(input) : input;
+    const stats = input === '-' ? fs.fstatSync(0) : statOf(named);
     if (
       [found, folder].some(
         (other?: Stats): boolean => stats?.dev === other?.dev && stats?.ino === other?.ino,

@@ -24,6 +24,8 @@ export type Source =
 /** @internal One file of a recording. Opening is apart, so that a failure leaves no file open. */
 export interface Part {
   readonly name: string;
+  /** Where it is a regular file that is named `data`, the folder that it is in. */
+  readonly folder?: string | undefined;
   open(): ByteSource;
 }
 
@@ -43,11 +45,12 @@ function inFolderOrder(parts: Part[], folder: string): Part[] {
 
 function pathParts(path: string): Part[] {
   const fs = builtin('fs');
-  const { basename, join } = builtin('path');
+  const { basename, dirname, join } = builtin('path');
   const doing = `read ${path}`;
   const stats = attempt(doing, (): Stats => fs.statSync(path));
   const part = (file: string): Part => ({
     name: basename(file),
+    folder: basename(file) === 'data' ? dirname(file) : undefined,
     open: (): ByteSource => fileSource(file),
   });
   if (stats.isFile()) return [part(path)];

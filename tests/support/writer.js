@@ -8,7 +8,7 @@ const numbered = (first, names) =>
 export const RECORD = {
   ...numbered(1, 'mmap lost comm exit throttle unthrottle fork read sample mmap2'),
   ...{ attr: 64, tracingData: 66, round: 68, auxtrace: 71, feature: 80 },
-  ...{ compressed: 81, compressed2: 83 },
+  ...{ compressed: 81, finishedInit: 82, compressed2: 83 },
 };
 
 export const FEATURE = { tracingData: 1, buildId: 2, hostname: 3, directory: 24, compressed: 27 };

@@ -252,6 +252,22 @@ describe('perf-data info', () => {
     assert.match(cliOutput(['info', file]), /^Recording .*\(perf file\)$/m);
   });
 
+  it("totals the counters of perf stat as perf's intervals add up", () => {
+    const rows = fixtureText('recordings/stat-record.default.txt.gz').matchAll(
+      /^ *\d+ +-1 +(\d+) .* page-faults$/gm,
+    );
+    const total = [...rows].reduce((sum, [, value]) => sum + Number(value), 0);
+    const found = counts(cliOutput(['info', fixture('recordings/stat-record.data')]));
+    assert.equal(found['page-faults'], total);
+  });
+
+  it('scales the last reading of a counter that ran part of the time', () => {
+    const writer = new Writer({ attrs: [{ ids: [5] }] });
+    const stat = (cpu, ...values) => writer.record(76, [u64(5), u32(cpu), u32(0), values.map(u64)]);
+    const file = saved(writer.file([stat(0, 1, 2, 2), stat(1, 7, 9, 9), stat(0, 30, 8, 2)]));
+    assert.equal(counts(cliOutput(['info', file]))['cpu-clock'], 127);
+  });
+
   it('counts samples by event as perf does', () => {
     const { rows } = JSON.parse(fixtureText('recordings/odd-names.samples.json.gz'));
     const found = counts(cliOutput(['info', fixture('recordings/odd-names.data')]));

@@ -3,6 +3,7 @@ import { sessionOf } from '../../core/session.js';
 import type { EventType } from '../../info.js';
 import { type Query, withQuery } from '../../query.js';
 import type { Trace } from '../../trace.js';
+import { totalCounters } from './counters.js';
 
 export interface Count {
   readonly name: string;
@@ -18,6 +19,8 @@ export interface Census {
   /** With the recorded events that have no sample. */
   readonly events: Count[];
   readonly records: Count[];
+  /** The totals of `perf stat record`, unless it comes as a stream, which has only one pass. */
+  readonly counters: Count[];
 }
 
 /** What core/analysis/census.h writes. */
@@ -57,10 +60,12 @@ export async function takeCensus(trace: Trace, query: Query): Promise<Census> {
     totals.set(key, { name, type, count: count + (totals.get(key)?.count ?? 0) });
   }
   const empty = [...unseen].map((type: EventType): Count => ({ name: type.name, count: 0, type }));
+  const isStream = sessionOf(trace).parts[0].size === undefined;
   return {
     start,
     end,
     events: [...largestFirst(events.values()), ...empty],
     records: largestFirst(records.values()),
+    counters: records.has(' stat') && !isStream ? largestFirst(await totalCounters(trace)) : [],
   };
 }

@@ -8,14 +8,24 @@ const help = `  -v, --verbose      list every event with its attr, and every hea
   --json             write it all as one JSON object, with 64-bit integers as strings
 `;
 
-function infoJson(trace: Trace, { start, end, events, records }: Census): string {
+function infoJson(trace: Trace, { start, end, events, records, counters }: Census): string {
   const { info, clock, eventTypes, warnings } = trace;
   const counts = events.map(({ name, count, type }: Count): object => ({
     name,
     count,
     type: type?.index,
   }));
-  return inertJson({ info, clock, start, end, events: counts, records, eventTypes, warnings });
+  return inertJson({
+    info,
+    clock,
+    start,
+    end,
+    events: counts,
+    records,
+    counters,
+    eventTypes,
+    warnings,
+  });
 }
 
 export const command: Command = {

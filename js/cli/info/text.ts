@@ -160,7 +160,8 @@ function warningLines(warnings: readonly TraceWarning[]): string[] {
 export function infoText(input: string, trace: Trace, census: Census, verbose: boolean): string {
   const sections = [
     summary(input, trace, census),
-    eventLines(census.events, verbose),
+    verbose || census.counters.length === 0 ? eventLines(census.events, verbose) : [],
+    countLines(['Total', 'Counter'], census.counters, false),
     countLines(['Records', 'Other than samples'], census.records, false),
     headerLines(trace, verbose),
     warningLines(trace.warnings),

@@ -118,7 +118,6 @@ describe('the command line', () => {
       [['json', FILE, '-o'], /-o/],
       [['script', FILE, FILE], /one/],
       [['json', '--order', 'size', FILE], /order/],
-      XX,
     ];
     for (const [args, message] of wrongCalls) {
       it(`is 2 for: ${args.join(' ').replaceAll(FILE, 'FILE')}`, () =>

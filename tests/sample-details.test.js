@@ -8,7 +8,7 @@ import { compareWithDump } from './support/perf-dump.js';
 import { skipWithout } from './support/skip.js';
 import { Writer } from './support/writer.js';
 
-const ARCH = 6;
+const [ARCH, GROUP_DESC] = [6, 17];
 const [HW_INDEX, COUNTERS] = [1 << 17, 1 << 19];
 const EIGHT = Uint8Array.of(1, 2, 3, 4, 5, 6, 7, 8);
 
@@ -139,6 +139,25 @@ describe('sample details', () => {
       });
     });
   }
+
+  it("gives a group's leader the branch counters that a member asked for", async () => {
+    const sample = ['id', 'branchStack', 'weight'];
+    const attrs = [0, COUNTERS, 0].map((type, i) => ({
+      sample,
+      branchSampleType: type,
+      ids: [i + 1],
+    }));
+    const writer = new Writer({ attrs });
+    const stack = [u64(1), branchEntry(false, 4, 0)];
+    const samples = [
+      writer.sample({ branchStack: [stack, u64(9)], weight: 8 }),
+      writer.sample({ attr: 2, branchStack: stack, weight: 8 }),
+    ];
+    const groups = [u32(1), counted('group'), u32(0), u32(2)];
+    const [leader, other] = await open(writer.file(samples, { [GROUP_DESC]: groups }));
+    assert.deepEqual([leader.branchCounters, leader.weight], [[9n], 8n]);
+    assert.deepEqual([other.branchCounters, other.weight], [undefined, 8n]);
+  });
 
   it('finds the field after absent registers and an empty stack', async () => {
     const sample = ['regsUser', 'stackUser', 'weight'];

@@ -18,7 +18,8 @@ static pd_step count_events(pd_sink *sink, pd_job *job, pd_event_run *events) {
     for (; events->next < events->end; events->next++) {
         const pd_event *event = events->next;
         state->counts.items[event->shape->index]++;
-        if ((event->flags & TIMED_SAMPLE) != TIMED_SAMPLE) continue;
+        if ((event->flags & TIMED_SAMPLE) != TIMED_SAMPLE || event->time >= PD_FIRST_MADE_UP_TIME)
+            continue;
         state->start = PD_MIN(state->start, event->time);
         state->end = PD_MAX(state->end, event->time);
     }

@@ -23,6 +23,9 @@ enum {
 /* Callchain entries from here up say whose addresses follow, and are no addresses themselves. */
 #define PD_FIRST_CONTEXT_MARKER ((uint64_t)-4095)
 
+/* `perf record --off-cpu` gives its totals times from here up, only so that they come last. */
+#define PD_FIRST_MADE_UP_TIME (UINT64_MAX << 32)
+
 /* An event that cannot be read again from the source. */
 #define PD_NO_POSITION UINT64_MAX
 enum { PD_POSITION_PART_SHIFT = 48 };

@@ -30,8 +30,11 @@ typedef struct {
     pd_bytes bytes; /* The whole attr, in the file's byte order: see pd_attr_word(). */
     PD_ARRAY(uint64_t) ids;
     pd_perf *perf;
+    bool has_plain_raw; /* A payload follows the fixed parts, and is all that an event needs. */
 
     /* Set by pd_perf_bind_types(). */
+    bool is_off_cpu; /* Its payload has the true thread, period, callchain and cgroup. */
+    bool has_branch_counters;
     pd_bytes recorded_name;
     const pd_tracefs_format *format;
     struct pd_eventheader_tracepoint *eventheader; /* Where `type.shape` is NULL. */

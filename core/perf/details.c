@@ -79,7 +79,7 @@ static const pd_part data_source[] = {
     {PD_SET("lock", 24, 2, "- locked")},
     {PD_SET("tlb", 26, 7, "- hit miss l1 l2 wk os")},
     {PD_ENUM("levelNumber", 33, 4,
-             "unknown l1 l2 l3 l4 l2_mhb msc unknown unc cxl io any_cache lfb ram pmem")},
+             "unknown l1 l2 l3 l4 l2_mhb msc l0 unc cxl io any_cache lfb ram pmem")},
     {PD_FLAG("remote", 37)},
     {PD_SET("snoopExtra", 38, 2, "fwd peer")},
     {PD_SET("blocked", 40, 3, "- data addr")},
@@ -95,6 +95,16 @@ static const pd_part transaction[] = {
     {PD_BITS("abortCode", 32, 32)},
     {0},
 };
+
+static void take_cgroup(pd_decoding *decoding, const pd_planned_part *planned) {
+    (void)planned;
+    const pd_event *event = decoding->event;
+    decoding->word = pd_take_u64(&decoding->cursor);
+    if (decoding->attr->is_off_cpu && event->chain.size) {
+        decoding->word = pd_event_chain_entry(event, pd_event_chain_length(event));
+    }
+    pd_put(decoding, decoding->word);
+}
 
 static void put_cgroup_path(pd_decoding *decoding, const pd_planned_part *planned) {
     (void)planned;
@@ -128,7 +138,7 @@ static const pd_part sample[] = {
     {PD_STRUCT_OF("transaction", transaction), .needs = PD_SAMPLE_TRANSACTION},
     {PD_STRUCT_OF("intrRegs", NULL), .needs = PD_SAMPLE_REGS_INTR},
     {PD_HEX64("physAddr"), .needs = PD_SAMPLE_PHYS_ADDR},
-    {PD_U64("cgroup"), .needs = PD_SAMPLE_CGROUP},
+    {PD_TAKEN("cgroup", take_cgroup, PD_KIND_U64), .needs = PD_SAMPLE_CGROUP},
     {PD_TAKEN("cgroupPath", put_cgroup_path, PD_KIND_VARIANT), .needs = PD_SAMPLE_CGROUP},
     {PD_U64("dataPageSize"), .needs = PD_SAMPLE_DATA_PAGE_SIZE},
     {PD_U64("codePageSize"), .needs = PD_SAMPLE_CODE_PAGE_SIZE},
@@ -158,13 +168,34 @@ typedef struct {
     uint64_t has_simd;
 } plan_key;
 
+static bool has_branch_counters(const pd_attr *attr) {
+    return attr->has_branch_counters ||
+           pd_attr_word(attr, BRANCH_TYPE_AT, 8) & BRANCH_TYPE_COUNTERS;
+}
+
+void pd_perf_share_branch_counters(pd_perf *perf) {
+    pd_cursor groups = pd_perf_feature(perf, PD_FEATURE_GROUP_DESC);
+    uint64_t end = 0;
+    for (uint32_t left = pd_take_u32(&groups); left > 0; left--) {
+        pd_take_counted_string(&groups);
+        uint32_t leader = pd_take_u32(&groups);
+        if (leader < end) return;
+        end = (uint64_t)leader + pd_take_u32(&groups);
+        if (groups.overrun || end > perf->trace->types.count) return;
+        bool is_asked = false;
+        for (size_t i = leader; i < end; i++)
+            is_asked |= has_branch_counters(pd_perf_attr(perf, i));
+        for (size_t i = leader; i < end; i++) pd_perf_attr(perf, i)->has_branch_counters = is_asked;
+    }
+}
+
 static plan_key key_of(const pd_attr *attr) {
     uint64_t type = attr->sample_type;
     uint64_t branch_type = pd_attr_word(attr, BRANCH_TYPE_AT, 8);
     return (plan_key){
         .facts = (type & PD_SAMPLE_KNOWN_BITS & ~FIXED_FIELDS) | pd_read_facts(attr) |
                  (branch_type & BRANCH_TYPE_HW_INDEX ? HAS_BRANCH_INDEX : 0) |
-                 (branch_type & BRANCH_TYPE_COUNTERS ? HAS_BRANCH_COUNTERS : 0),
+                 (has_branch_counters(attr) ? HAS_BRANCH_COUNTERS : 0),
         .user_mask = type & PD_SAMPLE_REGS_USER ? pd_attr_word(attr, USER_REGS_AT, 8) : 0,
         .intr_mask = type & PD_SAMPLE_REGS_INTR ? pd_attr_word(attr, INTR_REGS_AT, 8) : 0,
         .has_simd = pd_attr_word(attr, SIMD_ENABLED_AT, 2) != 0,

@@ -4,6 +4,9 @@
 
 #include "perf/attr.h"
 
+/* Where one event of a group asks for branch counters, the samples of all of them have those. */
+void pd_perf_share_branch_counters(pd_perf *perf);
+
 /* Sets the type's `details` and `read_counters`. False when out of memory. */
 bool pd_attr_plan_details(pd_attr *attr);
 

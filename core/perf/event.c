@@ -5,6 +5,25 @@
 
 enum { WORD = sizeof(uint64_t) };
 
+/* A BPF program writes these as the waiting thread comes back, while another one still runs. */
+PD_COLD pd_sample_state read_off_cpu(const pd_attr *attr, pd_event *event) {
+    pd_cursor payload = pd_cursor_over(event->raw, pd_event_swapped(event));
+    int32_t pid = (int32_t)pd_take_u32(&payload);
+    int32_t tid = (int32_t)pd_take_u32(&payload);
+    uint64_t period = pd_take_u64(&payload);
+    pd_bytes chain = pd_take_items(&payload, pd_take_u64(&payload), WORD);
+    if (payload.overrun) return PD_SAMPLE_OVERRUNS;
+    event->flags |= PD_HAS_PID | PD_HAS_TID | PD_HAS_IP | PD_HAS_CALLCHAIN;
+    event->pid = pid;
+    event->tid = tid;
+    event->comm = pd_threads_name(&attr->perf->threads, tid, event->time);
+    event->period = period;
+    event->chain = chain;
+    /* The first entry says that user frames follow. */
+    event->ip = pd_event_chain_length(event) > 1 ? pd_event_chain_entry(event, 1) : 0;
+    return PD_SAMPLE_IS_WHOLE;
+}
+
 pd_sample_state pd_read_sample_tail(const pd_attr *attr, pd_event *event) {
     pd_cursor cursor = pd_cursor_over(event->record, pd_event_swapped(event));
     pd_skip(&cursor, attr->sample.size);
@@ -13,8 +32,10 @@ pd_sample_state pd_read_sample_tail(const pd_attr *attr, pd_event *event) {
     if (attr->sample_type & PD_SAMPLE_CALLCHAIN) {
         event->chain = pd_take_items(&cursor, pd_take_u64(&cursor), WORD);
     }
-    if (attr->sample_type & PD_SAMPLE_RAW)
+    if (attr->sample_type & PD_SAMPLE_RAW) {
         event->raw = pd_take_bytes(&cursor, pd_take_u32(&cursor));
+        if (attr->is_off_cpu) return read_off_cpu(attr, event);
+    }
     size_t length = pd_event_chain_length(event);
     if (length >= 2 && pd_event_chain_entry(event, length - 2) == PD_CONTEXT_USER_DEFERRED) {
         event->chain.size -= WORD;

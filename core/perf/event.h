@@ -47,9 +47,7 @@ PD_HOT_INLINE pd_sample_state pd_read_sample(const pd_attr *attr, pd_bytes recor
     pd_sample_state state = PD_SAMPLE_IS_WHOLE;
     size_t raw_at = (size_t)layout->size + sizeof(uint32_t);
     size_t raw_size = pd_load_u32(at + layout->size, swap);
-    uint32_t tail =
-        (uint32_t)attr->sample_type & (PD_SAMPLE_READ | PD_SAMPLE_CALLCHAIN | PD_SAMPLE_RAW);
-    if (tail == PD_SAMPLE_RAW && raw_at <= record.size && raw_size <= record.size - raw_at) {
+    if (attr->has_plain_raw && raw_at <= record.size && raw_size <= record.size - raw_at) {
         event->chain = (pd_bytes){at, 0};
         event->raw = (pd_bytes){at + raw_at, raw_size};
     } else {

@@ -4,7 +4,8 @@
 #include "perf/metadata_state.h"
 #include "perf/names.h"
 
-enum { SOFTWARE_CPU_CLOCK = 0, SOFTWARE_TASK_CLOCK = 1, FLAG_USE_CLOCKID = 25, CLOCKID_AT = 92 };
+enum { SOFTWARE_CPU_CLOCK = 0, SOFTWARE_TASK_CLOCK = 1, SOFTWARE_BPF_OUTPUT = 10 };
+enum { FLAG_USE_CLOCKID = 25, CLOCKID_AT = 92 };
 
 static bool bind_eventheader(pd_attr *attr, const pd_schema *common) {
     const pd_tracefs_format *format = attr->format;
@@ -15,6 +16,17 @@ static bool bind_eventheader(pd_attr *attr, const pd_schema *common) {
     return attr->eventheader != NULL;
 }
 
+/* Only its name tells the event of `perf record --off-cpu`, which has a payload since perf 6.16. */
+static void bind_off_cpu(pd_attr *attr) {
+    if (attr->event_type != PD_TYPE_SOFTWARE || attr->config != SOFTWARE_BPF_OUTPUT ||
+        !pd_bytes_equal(attr->recorded_name, PD_LITERAL("offcpu-time"))) {
+        return;
+    }
+    attr->type.period_unit = "nanoseconds";
+    attr->is_off_cpu = attr->sample_type & PD_SAMPLE_RAW;
+    attr->has_plain_raw = false;
+}
+
 /* Outputs keep plans by shape, so a late name or format takes a new one. */
 bool pd_attr_bind(pd_attr *attr) {
     pd_trace *trace = attr->perf->trace;
@@ -23,6 +35,7 @@ bool pd_attr_bind(pd_attr *attr) {
                                  : pd_arena_new(&trace->arena, pd_shape, 1);
     attr->type.name = pd_attr_name(attr);
     attr->type.shape = NULL;
+    bind_off_cpu(attr);
     if (!shape || trace->arena.failed) return false;
     if (has_fields && bind_eventheader(attr, shape->common)) return true;
     if (!has_fields) shape->fields = &pd_no_fields;
@@ -87,6 +100,7 @@ bool pd_perf_bind_types(pd_perf *perf) {
         if (!bind_late_format(pd_perf_attr(perf, i))) return false;
     }
     metadata->has_unread_names = metadata->has_new_formats = false;
+    if (metadata->bound_count == 0) pd_perf_share_branch_counters(perf);
     while (metadata->bound_count < perf->trace->types.count) {
         if (!bind_new(pd_perf_attr(perf, metadata->bound_count++))) return false;
     }

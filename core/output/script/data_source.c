@@ -28,22 +28,10 @@ static void add_each(unsigned set, const char *const *names, pd_buffer *out) {
 }
 
 static void add_level(uint64_t source, pd_buffer *out) {
-    static const char *const levels[] = {NULL,
-                                         "L1",
-                                         "L2",
-                                         "L3",
-                                         "L4",
-                                         "L2 MHB",
-                                         "Memory-side Cache",
-                                         "Unknown level 7",
-                                         "Uncached",
-                                         "CXL",
-                                         "I/O",
-                                         "Any cache",
-                                         "LFB/MAB",
-                                         "RAM",
-                                         "PMEM",
-                                         NULL};
+    static const char *const levels[] = {
+        NULL,   "L1",       "L2",  "L3",  "L4",        "L2 MHB",  "Memory-side Cache",
+        "L0",   "Uncached", "CXL", "I/O", "Any cache", "LFB/MAB", "RAM",
+        "PMEM", NULL};
     static const char *const hops[8] = {NULL, "core, same node ", "node, same socket ",
                                         "socket, same board ", "board "};
     const char *level = levels[bits(source, 33, 4)];

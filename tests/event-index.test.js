@@ -91,6 +91,22 @@ describe('an index', () => {
     await fc.assert(property, { seed: 7, numRuns: 40 });
   });
 
+  it('sorts more rows than it takes at once, by close keys and by far ones', async () => {
+    const opened = await open(fixture('mono/calls_threads.mprof.gz'));
+    const calls = await opened.index({ name: 'mono:exit' });
+    const expected = [...opened.events({ name: 'mono:exit' })];
+    const times = (events) => events.map(({ time }) => time);
+    assertSameList(times(await calls.rows(0, Infinity)), times(expected));
+    for (const field of ['duration', 'class']) {
+      const sorted = expected.toSorted((a, b) => compare(a.fields[field], b.fields[field]));
+      assertSameList(
+        times(await (await calls.sort(field)).rows(0, Infinity)),
+        times(sorted),
+        field,
+      );
+    }
+  });
+
   it('gives any range of rows, cut at the end', async () => {
     const row = fc.nat(all.length + 10);
     const property = fc.asyncProperty(row, fc.nat(50), async (start, count) => {

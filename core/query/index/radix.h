@@ -6,7 +6,7 @@
 
 typedef uint64_t pd_key_of(const void *context, uint32_t id);
 
-/* Takes 16 bytes for each id while it runs; false when out of memory. */
+/* Takes 4 bytes for each id, or 1 MiB, while it runs; false when out of memory. */
 bool pd_radix_sort(uint32_t *ids, size_t count, pd_key_of *key_of, const void *context);
 
 #endif

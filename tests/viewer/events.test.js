@@ -133,6 +133,15 @@ describe('viewer: events', () => {
     );
   });
 
+  it("shows a sample's address and the counters of its group", async () => {
+    const page = await viewer.open(recordingPath('group-leader-read'));
+    const [first] = samplesOf('group-leader-read');
+    await firstRow(page).click();
+    await page.getByText('Sample', { exact: true }).click();
+    await eventually(async () => (await factsOf(page, '.detail')).ip, `0x${first.ip}`);
+    await reads(page, '.detail', /read.*value=\d+/);
+  });
+
   it('reaches every row of a table that is taller than an element can be', async () => {
     const count = 1_500_000;
     const writer = new Writer({ attrs: [{ sample: ['time'] }] });

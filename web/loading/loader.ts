@@ -1,6 +1,6 @@
 import type { AddedSymbols } from 'perf-data';
 import { startAfresh } from '../state/address.js';
-import type { EventsPlace, Recording, TimelinePlace } from '../state/recording.js';
+import { type Recording, recordingOf } from '../state/recording.js';
 import { Store } from '../state/store.js';
 import { type Failure, failureOf } from '../worker/failure.js';
 import type { Running } from '../worker/jobs.js';
@@ -37,7 +37,6 @@ export class Loader {
   readonly host: Host;
   #spare: Workers | undefined;
   #attempt = new AbortController();
-  #count = 0;
 
   constructor(host: Host) {
     this.host = host;
@@ -65,7 +64,7 @@ export class Loader {
         );
       }
       if (!this.state.value.opened || files.length === 0) throw refusal;
-      return this.#addSymbols(files, refusal);
+      return this.#addSymbols(files, { refusal });
     });
   }
 
@@ -83,8 +82,7 @@ export class Loader {
       const symbols = await filesOf('symbols', 'Finding symbols');
       await this.#addSymbols(
         symbols.filter(({ size }: File): boolean => size > 0),
-        undefined,
-        true,
+        { isQuiet: true },
       );
     });
   }
@@ -134,29 +132,16 @@ export class Loader {
   }
 
   async #open(source: Candidate, signal: AbortSignal, onOpen?: () => void): Promise<void> {
-    const { name, files, formats = [] } = source;
     signal.throwIfAborted();
     this.#progress('Opening', 0, signal);
     this.#spare ??= new Workers(this.host);
     const workers = this.#spare;
-    const [first, second] = await workers.open(files, formats);
+    const readers = await workers.open(source.files, source.formats ?? []);
     // Where the file does not say which events come first, finding them is a whole pass.
     const stopFollowing = workers.running.subscribe(({ Opening = 0 }: Running): void =>
       this.#progress('Opening', Opening, signal),
     );
-    const recording: Recording = {
-      ...(await first.beginning().finally(stopFollowing)),
-      id: ++this.#count,
-      name,
-      size: files.reduce((sum: number, { size }: File): number => sum + size, 0),
-      events: first.events,
-      stacks: first.stacks,
-      exporter: first.exporter,
-      time: second.time,
-      symbolsVersion: new Store(0),
-      timelinePlace: new Store<TimelinePlace>({}),
-      eventsPlace: new Store<EventsPlace>({}),
-    };
+    const recording = await recordingOf(source, readers).finally(stopFollowing);
     this.#spare = undefined;
     this.state.value.opened?.workers.stop();
     onOpen?.();
@@ -164,7 +149,10 @@ export class Loader {
   }
 
   /** `refusal` says why the files are no recording, for when they are no symbols either. */
-  async #addSymbols(files: File[], refusal?: Failure, isQuiet = false): Promise<void> {
+  async #addSymbols(
+    files: File[],
+    { refusal, isQuiet }: { refusal?: Failure; isQuiet?: boolean } = {},
+  ): Promise<void> {
     const recording = this.state.value.opened?.recording;
     this.state.update({ opening: undefined });
     if (!recording || files.length === 0) return;

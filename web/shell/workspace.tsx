@@ -8,7 +8,7 @@ import type { ViewProps } from '../state/recording.js';
 import { useStore } from '../state/store.js';
 import { useAnswer } from '../state/use-answer.js';
 import { warningsFor } from '../text/warnings.js';
-import { Notice } from '../widgets/notice.js';
+import { Notice, Unanswered } from '../widgets/notice.js';
 import type { TimelineSummary } from '../worker/time-reader.js';
 import { WarningBanner } from './banners.js';
 import { FilterBar } from './filter-bar.js';
@@ -36,17 +36,20 @@ export function Workspace({ opened, address }: Props): JSX.Element {
   const { Component } = VIEWS.find(({ id }: View): boolean => id === address.view) as View;
   const summary = props.timeline.value;
   const hasTimes = summary ? summary.to > summary.from : recording.origin !== undefined;
+
+  function content(): JSX.Element {
+    const { failure } = props.matches;
+    if (!query || !failure) return <Component {...props} />;
+    if (failure.code === 'bad-query') return <Notice title="Correct the filter, or clear it" />;
+    return <Unanswered answer={props.matches} />;
+  }
   return (
     <main class="column">
       <WarningBanner warnings={warningsFor(address.view, props.warnings)} />
       <FilterBar {...props} />
       {hasTimes && <RangeStrip {...props} />}
       <div id="view" class="column">
-        {props.matches.failure?.code === 'bad-query' ? (
-          <Notice title="Correct the filter, or clear it" />
-        ) : (
-          <Component {...props} />
-        )}
+        {content()}
       </div>
     </main>
   );

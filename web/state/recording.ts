@@ -4,7 +4,7 @@ import type { Listing } from '../worker/event-reader.js';
 import type { Beginning, Reader } from '../worker/reader.js';
 import type { Placed, TimelineSummary } from '../worker/time-reader.js';
 import type { Address } from './address.js';
-import type { Store } from './store.js';
+import { Store } from './store.js';
 import type { Answer } from './use-answer.js';
 
 /** From and to, in nanoseconds since the first event. */
@@ -36,6 +36,28 @@ export interface Recording extends Beginning {
   readonly symbolsVersion: Store<number>;
   readonly timelinePlace: Store<TimelinePlace>;
   readonly eventsPlace: Store<EventsPlace>;
+}
+
+let opened = 0;
+
+/** The first of the workers' readers is asked about events and stacks, and the second about time. */
+export async function recordingOf(
+  { name, files }: { name: string; files: File[] },
+  [first, second]: Remote<Reader>[],
+): Promise<Recording> {
+  return {
+    ...(await first.beginning()),
+    id: ++opened,
+    name,
+    size: files.reduce((sum: number, { size }: File): number => sum + size, 0),
+    events: first.events,
+    stacks: first.stacks,
+    exporter: first.exporter,
+    time: second.time,
+    symbolsVersion: new Store(0),
+    timelinePlace: new Store<TimelinePlace>({}),
+    eventsPlace: new Store<EventsPlace>({}),
+  };
 }
 
 /** What every view is drawn from. */

@@ -118,6 +118,7 @@ describe('the command line', () => {
       [['json', FILE, '-o'], /-o/],
       [['script', FILE, FILE], /one/],
       [['json', '--order', 'size', FILE], /order/],
+      [['json', '--where', 'prev_pid ==', FILE], /Column 12/],
     ];
     for (const [args, message] of wrongCalls) {
       it(`is 2 for: ${args.join(' ').replaceAll(FILE, 'FILE')}`, () =>

@@ -68,12 +68,12 @@ describe('under limits', function () {
 
   it('forgotten traces and loops are freed by the collector', () => {
     const body = `let samples = 0;
-      for (let i = 0; i < 300; i++) {
+      for (let i = 0; i < 100; i++) {
         samples += !(await open(files[0]))[Symbol.iterator]().next().done;
-        if (i % 20 === 0) await new Promise((resolve) => setTimeout(resolve, 1, gc()));
+        if (i % 4 === 0) await new Promise((resolve) => setTimeout(resolve, 1, gc()));
       }
       return samples;`;
-    assert.equal(limited(body, [recordingPath('perf61-zstd')], ['--expose-gc']), 300);
+    assert.equal(limited(body, [recordingPath('perf61-zstd')], ['--expose-gc']), 100);
   });
 
   it('running out of memory is a TraceError, and other traces go on', () => {

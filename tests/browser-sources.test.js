@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import { importMap, launchChromium } from './support/browser.js';
 import { root, scratchDir } from './support/paths.js';
 import { assertSameList, read, recordingPath } from './support/reading.js';
@@ -61,6 +62,18 @@ describe('a source in Chromium', () => {
     const paths = readdirSync(folder).map((name) => path.join(folder, name));
     const keys = await keysInPage(paths, (files) => files);
     assertSameList(keys, (await read(folder)).events.map(keyOf));
+  });
+
+  it('gives all that a cut gzip holds', async () => {
+    const w = new Writer();
+    const samples = Array.from({ length: 20_000 }, (_, i) => w.sample({ time: i + 1 }));
+    const gzip = gzipSync(w.pipe(samples)).subarray(0, -2000);
+    const file = path.join(scratchDir(), 'cut.gz');
+    writeFileSync(file, gzip);
+    const { events } = await read(gunzipSync(gzip, { finishFlush: constants.Z_SYNC_FLUSH }));
+    for (const kind of ['a File', 'an ArrayBuffer', 'a stream']) {
+      assertSameList(await keysInPage(file, sources[kind]), events.map(keyOf));
+    }
   });
 
   it('is put in time order when it is larger than the window', async () => {

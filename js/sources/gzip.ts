@@ -6,8 +6,10 @@ export function streamOf(source: ByteSource): ReadableStream<Uint8Array<ArrayBuf
   return new ReadableStream<Uint8Array<ArrayBuffer>>({
     async pull(controller: ReadableStreamDefaultController): Promise<void> {
       const { done, value } = await chunks.next();
+      // Closing a cut gzip is an error, which drops the output that is still queued. A last, empty
+      // chunk is taken only once that queue is empty.
+      controller.enqueue(done ? new Uint8Array(0) : value.slice());
       if (done) controller.close();
-      else controller.enqueue(value.slice());
     },
   });
 }

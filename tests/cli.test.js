@@ -70,6 +70,17 @@ describe('the command line', () => {
       });
     }
 
+    it('is read to its end after the Ctrl-C that stops its recorder', async () => {
+      const child = startCli(['json', '-']);
+      let stdout = '';
+      child.stdout.on('data', (chunk) => (stdout += chunk));
+      child.stdin.on('error', () => {}).write(w.pipe([round(1), round(2)]));
+      await once(child.stdout, 'data');
+      child.kill('SIGINT');
+      setTimeout(() => child.stdin.end(round(3)), 100);
+      assert.deepEqual([await once(child, 'close'), lineCount(stdout)], [[0, null], 3]);
+    });
+
     it('is printed while it is still being recorded', async () => {
       const child = startCli(['json', '-']);
       child.stdin.write(w.pipe([round(1), round(2)]));

@@ -1,4 +1,5 @@
 // The flags and the services that all commands share.
+import { sessionOf } from '../core/session.js';
 import { TraceError, type TraceWarning } from '../error.js';
 import { inert } from '../inert.js';
 import { type OpenOptions, open } from '../open.js';
@@ -15,6 +16,7 @@ import {
 import { print, printError, writeWhole } from './output.js';
 import { ProgressLine } from './progress.js';
 import { queryFrom, queryHelp, queryOptions } from './query-flags.js';
+import { outliveRecorder } from './signals.js';
 import { symbolHelp, symbolOptions, symbolsFrom } from './symbol-flags.js';
 
 const sharedOptions: FlagOptions = {
@@ -132,6 +134,7 @@ export async function runCommand(
         },
       );
       opened.push([prefix, trace]);
+      if (input === '-' && sessionOf(trace).parts[0].size === undefined) outliveRecorder();
       return trace;
     },
     write: (output: Output): Promise<void> =>

@@ -4,6 +4,7 @@ import { Outputs } from '../core/outputs.js';
 import { ioError } from '../error.js';
 import { attempt } from '../sources/node.js';
 import { type Output, UsageError } from './command.js';
+import { withTemporary } from './signals.js';
 
 const fs = process.getBuiltinModule('node:fs');
 const path = process.getBuiltinModule('node:path');
@@ -77,19 +78,6 @@ export function refuseInput(target: string, inputs: readonly string[]): void {
       throw new UsageError(`The output would overwrite the recording ${input}.`);
     }
   }
-}
-
-const SIGNALS: readonly NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP'];
-
-/** Runs `work`, and then removes `temporary`, even when the user interrupts. */
-export async function withTemporary(temporary: string, work: () => Promise<void>): Promise<void> {
-  const finish = (signal?: NodeJS.Signals): void => {
-    for (const name of SIGNALS) process.off(name, finish);
-    fs.rmSync(temporary, { recursive: true, force: true });
-    if (signal) process.kill(process.pid, signal);
-  };
-  for (const name of SIGNALS) process.on(name, finish);
-  await work().finally(finish);
 }
 
 async function writeFile(

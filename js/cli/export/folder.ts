@@ -1,7 +1,8 @@
 import type { FilePiece } from '../../export/formats.js';
 import { attempt } from '../../sources/node.js';
 import { UsageError } from '../command.js';
-import { refuseInput, withTemporary } from '../output.js';
+import { refuseInput } from '../output.js';
+import { withTemporary } from '../signals.js';
 
 const fs = process.getBuiltinModule('node:fs');
 const path = process.getBuiltinModule('node:path');

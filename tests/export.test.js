@@ -162,7 +162,7 @@ describe('perf-data export', () => {
     mkdirSync(path.join(cwd, 'old'));
     writeFileSync(path.join(cwd, 'old.csv'), 'kept');
     for (const [status, ...args] of [
-      [1, '-o', 'new', scheduler, 'missing.data'],
+      [1, '-o', 'new/deeper', scheduler, 'missing.data'],
       [1, '-o', 'old', scheduler, path.join(root, 'LICENSE')],
       [2, '-o', 'old.csv', scheduler],
       [2, '-f', 'arrow', '-o', 'old.csv', scheduler],

@@ -28,14 +28,15 @@ export async function writeFolder(
   inputs: readonly string[],
 ): Promise<number> {
   const doing = `write to ${folder}`;
-  const found = isFolder(folder);
-  if (found === false) throw new UsageError(`${folder} is a file, and this export is a folder.`);
+  if (isFolder(folder) === false)
+    throw new UsageError(`${folder} is a file, and this export is a folder.`);
   // The last step is a rename, so this must be on the folder's file system.
-  const beside = found ? folder : path.dirname(path.resolve(folder));
+  let beside = path.resolve(folder);
+  while (!isFolder(beside) && beside !== path.dirname(beside)) beside = path.dirname(beside);
   const temporary = path.join(beside, `.perf-data-${crypto.randomUUID()}`);
   const staged = new Map<string, string>();
   await withTemporary(temporary, async (): Promise<void> => {
-    attempt(doing, (): unknown => fs.mkdirSync(temporary, { recursive: true }));
+    attempt(doing, (): void => fs.mkdirSync(temporary));
     for await (const { path: name, bytes } of pieces) {
       // No file stays open: there may be more tables than descriptors.
       const file = staged.get(name) ?? path.join(temporary, `${staged.size}`);

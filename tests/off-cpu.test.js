@@ -36,6 +36,12 @@ describe('a sample of off-CPU time', () => {
     assert.deepEqual(warnings, {});
   });
 
+  it('has its stack in script, and its nanoseconds in folded stacks', () => {
+    const input = recording('offcpu-time', sampleAt(10));
+    assert.match(cliOutput(['script', '-'], { input }), /^woken .*\n\s+1100 .*\n\s+1200 /);
+    assert.match(cliOutput(['export', '-f', 'folded', '-'], { input }), /^woken;.+;.+ 900$/m);
+  });
+
   it("is told from another BPF program's output by its name", async () => {
     const [{ comm, period, cgroup }] = (await read(recording('bpf-output', sampleAt(10)))).events;
     assert.deepEqual([comm, period, cgroup], ['running', 1n, 33n]);

@@ -42,7 +42,8 @@ static bool is_dummy(const pd_attr *attr) {
 }
 
 static bool shows_chain(const pd_script *script, const pd_attr *attr) {
-    return attr->sample_type & PD_SAMPLE_CALLCHAIN && !(script->flags & PD_SCRIPT_HIDE_CALL_GRAPH);
+    bool has_callchain = attr->sample_type & PD_SAMPLE_CALLCHAIN || attr->is_off_cpu;
+    return has_callchain && !(script->flags & PD_SCRIPT_HIDE_CALL_GRAPH);
 }
 
 static uint32_t chosen(const pd_script_group *group, uint32_t defaults) {

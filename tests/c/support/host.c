@@ -4,7 +4,7 @@
 #include "session/session.h"
 
 static void serve_read(pd_request *request, pd_bytes source, uint32_t chunk_size) {
-    if (request->offset >= source.size) return;
+    if (!source.data || request->offset >= source.size) return;
     size_t size = PD_MIN(request->size, source.size - (size_t)request->offset);
     request->received = (uint32_t)(chunk_size ? PD_MIN(size, chunk_size) : size);
     memcpy(request->data, source.data + request->offset, request->received);
@@ -13,7 +13,7 @@ static void serve_read(pd_request *request, pd_bytes source, uint32_t chunk_size
 static void serve_write(const pd_request *request, pd_buffer *scratch) {
     size_t end = (size_t)request->offset + request->size;
     if (end > scratch->size) pd_buffer_fill(scratch, 0, end - scratch->size);
-    if (!scratch->failed && request->size) {
+    if (!scratch->failed && scratch->data) {
         memcpy(scratch->data + request->offset, request->data, request->size);
     }
 }

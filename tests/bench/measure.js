@@ -20,7 +20,7 @@ function runOnce({ command, reportsTime, writes }) {
 
   if (status !== 0) {
     const lines = (error?.message ?? stderr.toString()).trim().split('\n');
-    return { failure: lines.find((line) => /^\w*Error\b/.test(line)) ?? lines[0] };
+    return { failure: lines.find((line) => /\w*Error: /.test(line)) ?? lines[0] };
   }
   if (hasGnuTime) {
     const [user, system, kilobytes] = readFileSync(usageFile, 'utf8').split(' ').map(Number);

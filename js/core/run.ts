@@ -188,7 +188,6 @@ export class Task {
       if (!this.#held.pointer) return;
       this.#held.host.core.requestData(pointer).set(bytes);
       this.#received(part, offset, bytes.length);
-      source.recycle?.(bytes);
     });
   }
 

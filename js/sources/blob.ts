@@ -1,5 +1,5 @@
 import { ioError } from '../error.js';
-import type { AsyncSource } from './source.js';
+import { type AsyncSource, concatenate } from './source.js';
 
 /** Reads of this size that follow one another are a pass over the file. */
 const LARGE_READ = 1 << 16;
@@ -14,7 +14,9 @@ class Run {
   /** The end of its last read. */
   position: number;
   readonly #limit: number;
-  #reader: ReadableStreamBYOBReader | undefined;
+  #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  #chunk: Uint8Array = new Uint8Array(0);
+  #chunkStart = 0;
 
   constructor(position: number) {
     this.position = position;
@@ -27,22 +29,22 @@ class Run {
     return isWorthIt && gap >= 0 && gap <= LONGEST_GAP && offset + size <= this.#limit;
   }
 
-  /** Reads into `spare` if that is large enough, which then belongs to the result. */
-  async read(blob: Blob, offset: number, size: number, spare?: ArrayBuffer): Promise<Uint8Array> {
-    const gap = this.#reader ? offset - this.position : 0;
-    const length = gap + size;
-    this.#reader ??= blob.slice(offset, this.#limit).stream().getReader({ mode: 'byob' });
-    this.position = offset + size;
-    let buffer = spare && spare.byteLength >= length ? spare : new ArrayBuffer(length);
-    for (let filled = 0; filled < length; ) {
-      const { done, value } = await this.#reader.read(
-        new Uint8Array(buffer, filled, length - filled),
-      );
-      if (done) throw new Error('it ends early');
-      buffer = value.buffer;
-      filled += value.length;
+  async read(blob: Blob, offset: number, size: number): Promise<Uint8Array> {
+    if (!this.#reader) {
+      this.#reader = blob.slice(offset, this.#limit).stream().getReader();
+      this.#chunkStart = offset;
     }
-    return new Uint8Array(buffer, gap, size);
+    this.position = offset + size;
+    const pieces: Uint8Array[] = [];
+    for (;;) {
+      const end = this.position - this.#chunkStart;
+      const piece = this.#chunk.subarray(Math.max(0, offset - this.#chunkStart), end);
+      if (piece.length > 0) pieces.push(piece);
+      const next = end > this.#chunk.length ? (await this.#reader.read()).value : undefined;
+      if (!next) return concatenate(pieces);
+      this.#chunkStart += this.#chunk.length;
+      this.#chunk = next;
+    }
   }
 
   close(): void {
@@ -54,24 +56,19 @@ class Run {
 export function blobSource(blob: Blob): AsyncSource {
   /** Those that no read is using, the latest last. */
   const runs: Run[] = [];
-  let spare: ArrayBuffer | undefined;
-  // Safari has no byte streams.
-  const canStream = typeof ReadableStreamBYOBReader === 'function';
 
   function keep(run: Run): void {
     if (runs.push(run) > MOST_RUNS) runs.shift()?.close();
   }
 
-  async function read(offset: number, wanted: number): Promise<Uint8Array> {
-    const size = Math.max(0, Math.min(wanted, blob.size - offset));
+  async function read(offset: number, size: number): Promise<Uint8Array> {
     const index = runs.findLastIndex((run: Run): boolean => run.canRead(offset, size));
     if (index < 0) {
-      if (canStream && size >= LARGE_READ) keep(new Run(offset + size));
+      if (size >= LARGE_READ) keep(new Run(offset + size));
       return new Uint8Array(await blob.slice(offset, offset + size).arrayBuffer());
     }
     const [run] = runs.splice(index, 1);
-    // The stream takes the buffer away at once, so no other read can be given it.
-    const bytes = await run.read(blob, offset, size, spare);
+    const bytes = await run.read(blob, offset, size);
     keep(run);
     return bytes;
   }
@@ -82,9 +79,6 @@ export function blobSource(blob: Blob): AsyncSource {
       read(offset, size).catch((cause: unknown): never => {
         throw ioError('read the file, which may have changed since it was chosen', cause);
       }),
-    recycle({ buffer }: Uint8Array): void {
-      if (buffer.byteLength > (spare?.byteLength ?? 0)) spare = buffer as ArrayBuffer;
-    },
     close(): void {
       for (const run of runs.splice(0)) run.close();
     },

@@ -14,8 +14,6 @@ export interface AsyncSource {
   readonly size: number | undefined;
   /** Gives less than `size` only at the end, or where it is a stream. */
   read(offset: number, size: number): Promise<Uint8Array>;
-  /** Takes back what `read` gave, to fill it again. */
-  recycle?(bytes: Uint8Array): void;
   close?(): void;
 }
 

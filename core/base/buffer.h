@@ -22,7 +22,7 @@ static inline uint8_t *pd_buffer_reserve(pd_buffer *buffer, size_t room) {
     return buffer->data + buffer->size;
 }
 
-static inline void pd_buffer_commit(pd_buffer *buffer, const uint8_t *end) {
+PD_HOT_INLINE void pd_buffer_commit(pd_buffer *buffer, const uint8_t *end) {
     buffer->size = (size_t)(end - buffer->data);
 }
 

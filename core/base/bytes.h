@@ -51,7 +51,7 @@ static inline pd_bytes pd_bytes_until_nul(pd_bytes bytes) {
 /* The core runs on little-endian hosts, as WebAssembly is; `swap` means big-endian input. */
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the host must be little-endian");
 
-static inline uint16_t pd_load_u16(const uint8_t *at, bool swap) {
+PD_HOT_INLINE uint16_t pd_load_u16(const uint8_t *at, bool swap) {
     uint16_t value;
     memcpy(&value, at, sizeof value);
     return PD_UNLIKELY(swap) ? __builtin_bswap16(value) : value;
@@ -61,13 +61,13 @@ static inline uint16_t pd_load_u16(const uint8_t *at, bool swap) {
 uint32_t pd_swap_u32(uint32_t value);
 uint64_t pd_swap_u64(uint64_t value);
 
-static inline uint32_t pd_load_u32(const uint8_t *at, bool swap) {
+PD_HOT_INLINE uint32_t pd_load_u32(const uint8_t *at, bool swap) {
     uint32_t value;
     memcpy(&value, at, sizeof value);
     return PD_UNLIKELY(swap) ? pd_swap_u32(value) : value;
 }
 
-static inline uint64_t pd_load_u64(const uint8_t *at, bool swap) {
+PD_HOT_INLINE uint64_t pd_load_u64(const uint8_t *at, bool swap) {
     uint64_t value;
     memcpy(&value, at, sizeof value);
     return PD_UNLIKELY(swap) ? pd_swap_u64(value) : value;

@@ -60,7 +60,7 @@ static inline uint8_t *pd_write_zero_padded(uint8_t *at, uint32_t value, unsigne
     return at + width;
 }
 
-static inline unsigned pd_hex_width(uint64_t value) {
+PD_HOT_INLINE unsigned pd_hex_width(uint64_t value) {
     return 16 - (unsigned)__builtin_clzll(value | 1) / 4;
 }
 

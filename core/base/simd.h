@@ -6,18 +6,18 @@
 
 typedef uint8_t pd_vector __attribute__((vector_size(16)));
 
-static inline pd_vector pd_vector_load(const uint8_t *at) {
+PD_HOT_INLINE pd_vector pd_vector_load(const uint8_t *at) {
     pd_vector vector;
     memcpy(&vector, at, sizeof vector);
     return vector;
 }
 
-static inline void pd_vector_store(uint8_t *at, pd_vector vector) {
+PD_HOT_INLINE void pd_vector_store(uint8_t *at, pd_vector vector) {
     memcpy(at, &vector, sizeof vector);
 }
 
 /* Bit n is the top bit of byte n. */
-static inline uint32_t pd_vector_mask(pd_vector vector) {
+PD_HOT_INLINE uint32_t pd_vector_mask(pd_vector vector) {
 #ifdef __wasm_simd128__
     typedef signed char signed_vector __attribute__((vector_size(16)));
     return (uint32_t)__builtin_wasm_bitmask_i8x16((signed_vector)vector);

@@ -191,7 +191,7 @@ PD_HOT_INLINE pd_step add_run(pd_machine *machine, const view *seen, pd_cursor *
             pd_step step = fill_slot(machine, seen, address, true, slot);
             if (step != PD_STEP_CONTINUE) return step;
         }
-        *next = slot->frame;
+        pd_frame_copy(next, &slot->frame);
         if (slot->lacking != counted && slot->lacking) {
             counted = slot->lacking;
             count_missing(machine, slot->lacking, next == stack->items);

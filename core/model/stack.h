@@ -24,6 +24,12 @@ typedef struct {
     bool has_address; /* A managed method has only a name. */
 } pd_frame;
 
+/* Built for size, an assignment of this many bytes is a memory.copy, which is a slow call. */
+static inline void pd_frame_copy(pd_frame *to, const pd_frame *from) {
+    memcpy(to, from, offsetof(pd_frame, binary));
+    memcpy(&to->binary, &from->binary, sizeof *to - offsetof(pd_frame, binary));
+}
+
 /* Innermost frame first. */
 typedef PD_ARRAY(pd_frame) pd_stack;
 

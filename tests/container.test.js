@@ -162,6 +162,11 @@ describe('a compressed recording', () => {
     w.pack([frameHeader(), storedBlock(w.sample({ time: 1 }))]),
     RECORD.compressed2,
   );
+  it('says why a later file of --switch-output cannot be inflated', async () => {
+    const { warnings } = await read(w.file([w.compressed(storedBlock(w.sample()))], feature));
+    assert.match(warnings['bad-compression'].message, /--switch-output/);
+  });
+
   const damages = {
     'claims more data than it has': w.record(RECORD.compressed2, [u64(70_000), zeros(64)]),
     'has no room for its size': w.record(RECORD.compressed2),

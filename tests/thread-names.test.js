@@ -70,3 +70,25 @@ for (const order of ['time', 'file']) {
     });
   });
 }
+
+describe("a thread's name with --tail-synthesize", () => {
+  const [COMM, SAMPLE_ID_ALL] = [9, 18];
+  const tail = new Writer({ attrs: [{ flags: [COMM, SAMPLE_ID_ALL] }] });
+  const samples = [1, 2, 3, 4].map((time) => [tail.sample({ pid: 7, time }), tail.round()]);
+  samples.unshift(tail.fork({ parent: 2, pid: 3, time: 1 }));
+  const name = tail.comm({ name: 'server', pid: 7 });
+  const head = tail.pipe([]);
+  const files = {
+    file: tail.file([samples, name]),
+    pipe: tail.pack([head.subarray(0, 16), samples, head.subarray(16), name]),
+  };
+  for (const [mode, file] of Object.entries(files)) {
+    it(`is known from the first sample of a ${mode}, though it is stored last`, async () => {
+      const { events } = await read(file);
+      assert.deepEqual(
+        events.map((event) => event.comm),
+        Array(4).fill('server'),
+      );
+    });
+  }
+});

@@ -80,6 +80,7 @@ enum { PD_TYPE_HARDWARE = 0, PD_TYPE_SOFTWARE = 1, PD_TYPE_TRACEPOINT = 2 };
 /* Bit numbers in an attr's flags. */
 enum {
     PD_FLAG_INHERIT = 1,
+    PD_FLAG_COMM = 9,
     PD_FLAG_FREQ = 10,
     PD_FLAG_SAMPLE_ID_ALL = 18,
     PD_FLAG_WRITE_BACKWARD = 27,

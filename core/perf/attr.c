@@ -79,7 +79,8 @@ pd_attr *pd_perf_add_attr(pd_perf *perf, pd_bytes bytes, pd_problem *error) {
                            (PD_SAMPLE_READ | PD_SAMPLE_CALLCHAIN | PD_SAMPLE_RAW)) == PD_SAMPLE_RAW;
     attr->trailer = plan_trailer(pd_attr_flag(attr, PD_FLAG_SAMPLE_ID_ALL) ? attr->sample_type : 0);
     perf->has_times |= attr->sample.time != 0;
-    perf->is_written_backward |= pd_attr_flag(attr, PD_FLAG_WRITE_BACKWARD);
+    perf->tracks_threads |= pd_attr_flag(attr, PD_FLAG_COMM);
+    perf->must_scan_first |= pd_attr_flag(attr, PD_FLAG_WRITE_BACKWARD);
     if (attr->sample_type & ~(uint64_t)PD_SAMPLE_KNOWN_BITS) {
         pd_warn(&trace->warnings, "unknown-sample-fields", 1, PD_NO_OFFSET,
                 "Samples have fields newer than this reader (sample_type 0x%llx). Values stored "

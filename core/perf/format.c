@@ -41,12 +41,16 @@ static pd_step read_prelude(pd_perf *perf, pd_task *task) {
     pd_step step = PD_STEP_CONTINUE;
     for (pd_scanned segment; step == PD_STEP_CONTINUE;) {
         step = pd_scan(prelude, task, &perf->opening->warnings, &segment);
-        if (prelude->has_met_sample && perf->trace->types.count == 0 && !perf->trace->is_seekable &&
-            step == PD_STEP_CONTINUE) {
-            pd_fail(&task->error, "needs-seeking", 0, "The recording has its attrs at the end.");
-            return PD_STEP_FAILED;
-        }
+        if (step != PD_STEP_CONTINUE || !prelude->has_met_sample || perf->trace->types.count)
+            continue;
+        perf->must_scan_first = true;
+        if (perf->trace->is_seekable) continue;
+        pd_fail(&task->error, "needs-seeking", 0, "The recording has its attrs at the end.");
+        return PD_STEP_FAILED;
     }
+    /* --tail-synthesize leaves the threads and maps that were already there for the end. */
+    perf->must_scan_first |=
+        step == PD_STEP_END && perf->tracks_threads && !prelude->has_met_synthesized;
     return step;
 }
 

@@ -35,8 +35,14 @@ void pd_inflater_feed(pd_inflater *inflater, pd_bytes record, bool swap, uint64_
         break_stream(inflater, "a record claims more data than it holds", warnings);
         return;
     }
+    bool starts_frame = input.size >= 4 && pd_load_u32(input.data, false) == ZSTD_MAGICNUMBER;
+    if (inflater->taken == 0 && input.size >= 4 && !starts_frame && !inflater->is_broken) {
+        break_stream(inflater,
+                     "it lacks its start, as -z --switch-output leaves all files but the first",
+                     warnings);
+    }
     if (inflater->is_broken) {
-        if (input.size < 4 || pd_load_u32(input.data, false) != ZSTD_MAGICNUMBER) return;
+        if (!starts_frame) return;
         if (inflater->context) ZSTD_DCtx_reset(inflater->context, ZSTD_reset_session_only);
         inflater->is_broken = false;
     }

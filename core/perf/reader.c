@@ -61,7 +61,7 @@ static pd_step scan(perf_reader *reader) {
     uint64_t greatest_key = reader->scanner.listing.greatest_key;
     if (!perf->has_times) {
         step = release(reader, greatest_key);
-    } else if (segment.ends_round && perf->trace->part_count == 1 && !perf->is_written_backward) {
+    } else if (segment.ends_round && perf->trace->part_count == 1 && !perf->must_scan_first) {
         step = release(reader, reader->next_limit);
         reader->next_limit = greatest_key;
     }

@@ -12,7 +12,8 @@ struct pd_perf {
     bool is_directory; /* By its header, which says so even if perf was killed. */
     bool is_cut;       /* The header has told that the records end early. */
     bool has_times;
-    bool is_written_backward;
+    bool tracks_threads;
+    bool must_scan_first; /* It is written backward, or has its first threads and maps last. */
     bool is_open;         /* The header has been read, and the types are bound. */
     uint64_t data_offset; /* In part 0; further parts are records from end to end. */
     uint64_t data_end;    /* UINT64_MAX where the records go on to the end of the file. */

@@ -161,6 +161,9 @@ static bool take_record(const scan *s, const pd_record_frame *frame, pd_bytes re
         pd_inflater_feed(&scanner->inflater, record, perf->swap, offset, s->warnings);
         return true;
     }
+    scanner->has_met_synthesized |=
+        frame->type == PD_RECORD_MMAP ||
+        (!pd_is_kernel_record(frame->type) && frame->type != PD_RECORD_FINISHED_ROUND);
     pd_count_losses(perf, frame, record, offset, s->warnings);
     uint64_t key = scanner->listing.key;
     if (frame->type == PD_RECORD_CALLCHAIN_DEFERRED && scanner->deferred &&

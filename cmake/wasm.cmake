@@ -57,6 +57,7 @@ function(add_wasm_module name)
     configure_file("${ZSTD_LIB}/../LICENSE" ${name}/zstd-LICENSE COPYONLY)
 endfunction()
 
-# Merging each function into its only caller makes the module larger once it is gzipped.
-add_wasm_module(release -Oz -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=0)
+# Merging each function into its only caller makes the gzipped module larger, and a second round of
+# -Oz makes it smaller.
+add_wasm_module(release -Oz -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=0,-Oz)
 add_wasm_module(dev -O1 --profiling-funcs)

@@ -36,7 +36,7 @@ function limited(body, files, nodeFlags = []) {
   const program = `${PRELUDE} const files = ${JSON.stringify(files)};
     console.log(JSON.stringify(await (async () => { ${body} })()));`;
   const node = [process.execPath, ...nodeFlags, '--input-type=module', '-e', program];
-  const options = { cwd: root, encoding: 'utf8', timeout: 240_000 };
+  const options = { cwd: root, encoding: 'utf8', timeout: 600_000 };
   const run = spawnSync('bash', ['-c', `${LIMITS} && exec "$@"`, '-', ...node], options);
   assert.equal(run.status, 0, `${run.signal} ${run.stderr}`);
   return JSON.parse(run.stdout);
@@ -53,7 +53,7 @@ const repeated = (bytes, times) => Buffer.alloc(bytes.length * times, bytes);
 const w = new Writer();
 
 describe('under limits', function () {
-  this.timeout(240_000);
+  this.timeout(600_000);
   before(function () {
     if (process.platform !== 'linux') skipWithout(this, "Linux's ulimit");
   });

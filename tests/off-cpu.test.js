@@ -1,7 +1,7 @@
 // `perf record --off-cpu`. The layouts are those of perf's bpf_off_cpu.c and evsel.c.
 import assert from 'node:assert/strict';
 import { open } from 'perf-data';
-import { analyze } from 'perf-data/analysis';
+import { analyze, timeline } from 'perf-data/analysis';
 import { cliOutput } from './support/cli.js';
 import { counted, u32, u64 } from './support/pack.js';
 import { read } from './support/reading.js';
@@ -60,5 +60,6 @@ describe('a sample of off-CPU time', () => {
     const { end, events } = JSON.parse(cliOutput(['info', '--json', '-'], { input }));
     assert.deepEqual([end, events[0].count], ['30', 3]);
     assert.equal((await analyze(await open(input))).overview.end, 30n);
+    assert.equal((await timeline(await open(input))).to, 31n);
   });
 });

@@ -87,7 +87,7 @@ PD_HOT_INLINE bool analyse(pd_analysis *analysis, pd_filter *filter, const pd_ev
     if (thread && event->comm) thread->id.comm = event->comm;
     bool is_accepted = !filter || pd_filter_accepts(filter, event, &analysis->job->task.error);
     pd_seen_cpu *cpu = pd_seen_cpu_at(analysis, pd_event_cpu(event));
-    if (PD_LIKELY(event->flags & PD_HAS_TIME && event->time < PD_FIRST_MADE_UP_TIME)) {
+    if (PD_LIKELY(pd_event_has_true_time(event))) {
         cpu->previous_time = cpu->last_time;
         cpu->last_time = event->time;
         cpu->last_position = event->position;

@@ -10,7 +10,6 @@ typedef struct {
 } census;
 
 static pd_step count_events(pd_sink *sink, pd_job *job, pd_event_run *events) {
-    enum { TIMED_SAMPLE = PD_IS_SAMPLE | PD_HAS_TIME };
     census *state = (census *)sink;
     if (!pd_array_cover(&state->counts, job->trace->shapes.count)) {
         return pd_task_out_of_memory(&job->task);
@@ -18,8 +17,7 @@ static pd_step count_events(pd_sink *sink, pd_job *job, pd_event_run *events) {
     for (; events->next < events->end; events->next++) {
         const pd_event *event = events->next;
         state->counts.items[event->shape->index]++;
-        if ((event->flags & TIMED_SAMPLE) != TIMED_SAMPLE || event->time >= PD_FIRST_MADE_UP_TIME)
-            continue;
+        if (!(event->flags & PD_IS_SAMPLE) || !pd_event_has_true_time(event)) continue;
         state->start = PD_MIN(state->start, event->time);
         state->end = PD_MAX(state->end, event->time);
     }

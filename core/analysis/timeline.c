@@ -73,7 +73,7 @@ static pd_step write_samples(pd_sink *sink, pd_job *job, pd_event_run *events) {
     pd_timeline *timeline = (pd_timeline *)sink;
     for (; events->next < events->end; events->next++) {
         const pd_event *event = events->next;
-        if (!(event->flags & PD_HAS_TIME)) continue;
+        if (!pd_event_has_true_time(event)) continue;
         int32_t cpu = pd_event_cpu(event);
         const pd_thread_id *thread = pd_analysis_thread_of(timeline->analysis, event);
         cover(timeline, event->time, event->time);

@@ -23,9 +23,6 @@ enum {
 /* Callchain entries from here up say whose addresses follow, and are no addresses themselves. */
 #define PD_FIRST_CONTEXT_MARKER ((uint64_t)-4095)
 
-/* `perf record --off-cpu` gives its totals times from here up, only so that they come last. */
-#define PD_FIRST_MADE_UP_TIME (UINT64_MAX << 32)
-
 /* An event that cannot be read again from the source. */
 #define PD_NO_POSITION UINT64_MAX
 enum { PD_POSITION_PART_SHIFT = 48 };
@@ -54,6 +51,11 @@ struct pd_event {
     pd_bytes raw;    /* Inside `record`. */
     pd_bytes chain;  /* Inside `record`: 64-bit words, innermost first, with markers. */
 };
+
+/* `perf record --off-cpu` gives its totals times near the largest, only so that they come last. */
+static inline bool pd_event_has_true_time(const pd_event *event) {
+    return event->flags & PD_HAS_TIME && event->time < UINT64_MAX << 32;
+}
 
 static inline bool pd_event_swapped(const pd_event *event) {
     return event->flags & PD_IS_SWAPPED;

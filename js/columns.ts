@@ -128,6 +128,7 @@ export class VariantColumn {
   }
 }
 
+/** A field of integers or floats, one for each row. */
 export type NumberColumn =
   Int32Array | Uint32Array | BigInt64Array | BigUint64Array | Float32Array | Float64Array;
 
@@ -141,6 +142,7 @@ export type Column =
   | StructColumn
   | VariantColumn;
 
+/** A column for each field, under its key in `event.fields`. */
 export interface Columns {
   readonly [name: string]: Column;
 }

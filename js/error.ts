@@ -29,10 +29,23 @@ export function outOfMemory(): TraceError {
   return new TraceError('out-of-memory', 'Out of memory. Close other traces, or narrow the query.');
 }
 
+/** @internal Throws for a wrong call: `what` must be `wanted`, and is `value`. */
+export function refuse(
+  what: string,
+  wanted: string,
+  value: unknown,
+  code: string = 'bad-argument',
+): never {
+  const found = typeof value === 'string' ? JSON.stringify(value) : String(value);
+  throw new TraceError(code, `${what} must be ${wanted}, not ${found}.`);
+}
+
 /** @internal Wraps what the platform threw while `doing` something, such as "read perf.data". */
 export function ioError(doing: string, cause: unknown): TraceError {
   if (cause instanceof TraceError) return cause;
-  const reason = cause instanceof Error ? cause.message : String(cause);
+  const message = cause instanceof Error ? cause.message : String(cause);
+  // Node adds the system call and its path, which may be a temporary file's.
+  const reason = message.replace(/^E[A-Z]+: ([^,]+), .*/s, '$1.');
   return new TraceError('io', `Cannot ${doing}: ${reason}`, undefined, { cause });
 }
 
@@ -50,7 +63,7 @@ function aborted(signal: AbortSignal): TraceError {
 /** @internal Settles as `work` does, or rejects as soon as `signal` aborts. */
 export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   if (!signal) return work;
-  return new Promise<T>((resolve, reject): void => {
+  return new Promise<T>((resolve: (value: T) => void, reject: (cause: unknown) => void): void => {
     const abort = (): void => reject(aborted(signal));
     if (signal.aborted) abort();
     signal.addEventListener('abort', abort);

@@ -1,5 +1,5 @@
 import { type FieldLayout, Kind } from './core/values.js';
-import { fieldPath } from './query.js';
+import { fieldPath } from './filter-text.js';
 
 /** A field that `where`, `sort()` and `histogram()` can name. */
 export interface FieldSummary {
@@ -26,6 +26,11 @@ export interface ShapeDocument {
   readonly fields: readonly FieldLayout[];
 }
 
+interface Pool {
+  count: number;
+  readonly byPath: Map<string, FieldSummary>;
+}
+
 function kindName(kind: number): FieldSummary['kind'] {
   if (kind === Kind.bool) return 'boolean';
   if (kind === Kind.bytes) return 'bytes';
@@ -43,7 +48,7 @@ function leaves(fields: readonly FieldLayout[], above: string[], inArray: boolea
 
 /** @internal Events of one name may have several shapes, whose fields are then pooled. */
 export function summarize(shapes: readonly ShapeDocument[]): EventSummary[] {
-  const byName = new Map<string, { count: number; byPath: Map<string, FieldSummary> }>();
+  const byName = new Map<string, Pool>();
   for (const { name, count, fields } of shapes) {
     const pooled = byName.get(name) ?? { count: 0, byPath: new Map() };
     byName.set(name, pooled);
@@ -52,6 +57,10 @@ export function summarize(shapes: readonly ShapeDocument[]): EventSummary[] {
   }
   return Array.from(
     byName,
-    ([name, { count, byPath }]): EventSummary => ({ name, count, fields: [...byPath.values()] }),
+    ([name, { count, byPath }]: [string, Pool]): EventSummary => ({
+      name,
+      count,
+      fields: [...byPath.values()],
+    }),
   );
 }

@@ -3,17 +3,19 @@ import { parseDocument } from './core/document.js';
 import { type Answer, allocated, type Core, type Pointer, setInput } from './core/module.js';
 import type { RunOptions } from './core/run.js';
 import type { Session, TaskOptions } from './core/session.js';
-import { TraceError } from './error.js';
+import { refuse, TraceError } from './error.js';
 import type { TraceEvent } from './event.js';
 import { type EventSummary, type ShapeDocument, summarize } from './event-fields.js';
 import { type Histogram, type HistogramDocument, histogramFrom } from './histogram.js';
-import { checkedTime, type Query, refuse, withQuery } from './query.js';
+import { checkedTime, type Query, refuseQuery, withQuery } from './query.js';
 import { retained } from './sources/retained.js';
 
+/** The options of `index.sort()`, which ascends by default. */
 export interface SortOptions extends RunOptions {
   readonly descending?: boolean;
 }
 
+/** The options of `index.histogram()`. */
 export interface HistogramOptions extends RunOptions {
   /** The most bins on the linear scale, from 2 to 10,000; 40 by default. */
   readonly bins?: number;
@@ -50,14 +52,14 @@ function release(held: Held): void {
 const forgotten = new FinalizationRegistry<Held>(release);
 
 function setPath(core: Core, field: string): void {
-  if (typeof field !== 'string') refuse('A field', 'a path such as "next_pid"', field);
+  if (typeof field !== 'string') refuseQuery('A field', 'a path such as "next_pid"', field);
   setInput(core, new TextEncoder().encode(field));
 }
 
 function checkRange(what: string, value: number, least: number, most: number): void {
   if (Number.isInteger(value) && value >= least && value <= most) return;
   const range = most === Infinity ? `from ${least} up` : `from ${least} to ${most}`;
-  throw new TraceError('bad-argument', `${what} must be a whole number ${range}, not ${value}.`);
+  refuse(what, `a whole number ${range}`, value);
 }
 
 async function fill(

@@ -7,7 +7,7 @@ import { type EventHeader, headerOf } from './event-header.js';
 import { type ItemEnumerator, itemsOf } from './items.js';
 import type { JsonFormat } from './json-options.js';
 import { jsonOf, type RestoredValues, restoredValues, textOf } from './restored.js';
-import { bytesOf } from './sources/source.js';
+import { checkedBytes } from './sources/source.js';
 
 interface BareBindings extends Core {
   bareTraceNew(): Pointer;
@@ -72,11 +72,6 @@ export interface EventHeaderDecoder {
 const UTF8_GROWTH = 3;
 const encoder = /* @__PURE__ */ new TextEncoder();
 
-function viewOf(bytes: ArrayBufferLike | ArrayBufferView): Uint8Array {
-  if (typeof bytes?.byteLength === 'number') return bytesOf(bytes);
-  throw new TraceError('bad-argument', "An event's bytes must be an ArrayBuffer or a view of one.");
-}
-
 /** The name, a NUL and the event, as core/eventheader/bare.h takes them. */
 function recordOf(name: string, event: Uint8Array): Uint8Array {
   const space = new Uint8Array(UTF8_GROWTH * name.length + 1 + event.length);
@@ -103,7 +98,7 @@ export async function createEventHeaderDecoder(): Promise<EventHeaderDecoder> {
 
   function decode(name: string, bytes: ArrayBufferLike | ArrayBufferView): EventHeaderEvent {
     if (typeof name !== 'string' || name.includes('\0')) refuseName(name);
-    const event = viewOf(bytes);
+    const event = checkedBytes("An event's bytes", bytes);
     const record = recordOf(name, event);
     const raw = record.subarray(record.length - event.length);
     const restore = (): RestoredValues =>

@@ -10,8 +10,8 @@ import {
   setInput,
 } from './core/module.js';
 import { type FieldLayout, type Fields, type ValueReader, ValueTape } from './core/values.js';
-import { TraceError } from './error.js';
-import { bytesOf } from './sources/source.js';
+import { refuse, TraceError } from './error.js';
+import { checkedBytes } from './sources/source.js';
 
 /** One `field:` line of a format. */
 export interface FormatField {
@@ -83,14 +83,6 @@ const forgotten = /* @__PURE__ */ new FinalizationRegistry<Pointer>((pointer: Po
   sharedCore?.formatFree(pointer),
 );
 
-function refuse(what: string, wanted: string): never {
-  throw new TraceError('bad-argument', `${what} must be ${wanted}.`);
-}
-
-function checkedBytes(what: string, bytes: Payload, wanted: string): Uint8Array {
-  return typeof bytes?.byteLength === 'number' ? bytesOf(bytes) : refuse(what, wanted);
-}
-
 function textBytes(what: string, text: string | Payload): Uint8Array {
   if (typeof text === 'string') return new TextEncoder().encode(text);
   return new Uint8Array(checkedBytes(what, text, 'a string or its bytes'));
@@ -114,7 +106,7 @@ function withReaders(core: FormatBindings, create: () => Pointer, described: Des
       kept.pointer = create();
       forgotten.register(kept, kept.pointer);
     }
-    setInput(core, checkedBytes('A payload', payload, 'an ArrayBuffer or a view of one'));
+    setInput(core, checkedBytes('A payload', payload));
     return kept.pointer;
   };
   const decoder = (layout: FieldLayout[]): Format['decode'] => {
@@ -146,8 +138,9 @@ export async function parseFormat(
   options: FormatOptions = {},
 ): Promise<Format> {
   const { longSize = 8, byteOrder = 'little', printkFormats = '' } = options ?? {};
-  if (longSize !== 4 && longSize !== 8) refuse('longSize', '4 or 8');
-  if (byteOrder !== 'little' && byteOrder !== 'big') refuse('byteOrder', '"little" or "big"');
+  if (longSize !== 4 && longSize !== 8) refuse('longSize', '4 or 8', longSize);
+  if (byteOrder !== 'little' && byteOrder !== 'big')
+    refuse('byteOrder', '"little" or "big"', byteOrder);
   const bytes = textBytes('A format', text);
   const strings = textBytes('printkFormats', printkFormats);
   const made = sharedCore ?? (await newCore<FormatBindings>());

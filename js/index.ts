@@ -15,6 +15,7 @@ export {
   type EventHeaderDecoder,
   type EventHeaderEvent,
 } from './eventheader.js';
+export { type FilterValue, fieldPath, filterLiteral } from './filter-text.js';
 export {
   type Format,
   type FormatDescription,
@@ -30,7 +31,7 @@ export type { Item, ItemEnumerator, ItemType } from './items.js';
 export type { JsonOptions } from './json.js';
 export type { JsonFormat, JsonMeta, JsonStyle } from './json-options.js';
 export { type OpenOptions, open } from './open.js';
-export { type FilterValue, fieldPath, filterLiteral, type OneOrMore, type Query } from './query.js';
+export type { OneOrMore, Query } from './query.js';
 export type * from './sample-details.js';
 export type { ScriptOptions } from './script/index.js';
 export type { Source } from './sources/resolve.js';

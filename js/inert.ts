@@ -1,5 +1,5 @@
 /** Control characters, and the marks that reorder the text around them. */
-const ACTIVE = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+export const ACTIVE = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 
 /** Text from a file, with all that a terminal would act on escaped. */
 export function inert(text: string): string {

@@ -14,11 +14,13 @@ export interface Feature {
   readonly fault?: string;
 }
 
+/** One entry of a list of settings, such as the capabilities of a PMU. */
 export interface NamedValue {
   readonly name: string;
   readonly value: string;
 }
 
+/** The build id of a binary that the recording mentions. */
 export interface BuildId {
   /** -1 on the host, and otherwise the process of a guest machine. */
   readonly pid: number;
@@ -37,6 +39,7 @@ export interface CpuTopology {
   readonly dieOfCpu: number[];
 }
 
+/** A NUMA node, with its memory and its CPUs. */
 export interface NumaNode {
   readonly node: number;
   readonly totalKiB: bigint;
@@ -44,6 +47,7 @@ export interface NumaNode {
   readonly cpus: string;
 }
 
+/** One CPU cache. */
 export interface Cache {
   readonly level: number;
   readonly lineSize: number;
@@ -54,6 +58,7 @@ export interface Cache {
   readonly cpus: string;
 }
 
+/** A range of physical memory. */
 export interface MemoryRange {
   readonly base: bigint;
   readonly length: bigint;
@@ -62,6 +67,7 @@ export interface MemoryRange {
   readonly remoteRegion: number;
 }
 
+/** A set of CPUs among which the scheduler balances load. */
 export interface SchedulerDomain {
   readonly domain: number;
   readonly name?: string;
@@ -69,6 +75,7 @@ export interface SchedulerDomain {
   readonly cpus: string;
 }
 
+/** A BPF program that was loaded while perf recorded. */
 export interface BpfProgram {
   readonly type: number;
   readonly id: number;

@@ -3,6 +3,7 @@ import type { FieldDefinition, FieldEncoding, FieldFormat, TraceHandle } from '.
 import { outOfMemory } from './error.js';
 import { restoredValues } from './restored.js';
 
+/** Whether an item is a value, or an edge of an array or struct. */
 export type ItemType = 'value' | 'arrayBegin' | 'arrayEnd' | 'structBegin' | 'structEnd';
 
 /** One step of a walk through an event. An end says the same as its beginning. */

@@ -45,7 +45,9 @@ const STYLE_NAMES = [
 /** `Default` and `All` stand for those sets, and `-Name` removes one from the names before it. */
 type Choice<Name extends string> = Name | `-${Name}` | 'Default' | 'All' | 'None';
 
+/** One word of the `meta` option. */
 export type JsonMeta = Choice<(typeof META_NAMES)[number]>;
+/** One word of the `json` option. */
 export type JsonStyle = Choice<(typeof STYLE_NAMES)[number]>;
 
 /** How an event is written as JSON. A list is an array, or one string with commas. */

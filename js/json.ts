@@ -3,7 +3,7 @@ import type { Outputs } from './core/outputs.js';
 import type { RunOptions } from './core/run.js';
 import type { Session } from './core/session.js';
 import { type JsonFormat, jsonBits } from './json-options.js';
-import { type Query, refuse, withQuery } from './query.js';
+import { type Query, refuseQuery, withQuery } from './query.js';
 
 /** A query, and the options of LinuxTracepoints' DecodePerfToJson under the same names. */
 export interface JsonOptions extends Query, JsonFormat, RunOptions {
@@ -30,7 +30,7 @@ interface JsonBindings extends Core {
 export function jsonChunks(session: Session, options: JsonOptions = {}): Outputs<Uint8Array> {
   const { meta, json, sort, nonsample, array, signal, onProgress, ...query } = options;
   const { order = sort } = query;
-  if (sort !== undefined && sort !== order) refuse('sort', 'the same as order', sort);
+  if (sort !== undefined && sort !== order) refuseQuery('sort', 'the same as order', sort);
   const bits = jsonBits({ meta, json });
   return session.chunks(
     (core: JsonBindings, trace: Pointer): Pointer =>

@@ -1,5 +1,5 @@
 import { allocated, type Core, type Pointer, setInput } from './core/module.js';
-import { TraceError } from './error.js';
+import { refuse, TraceError } from './error.js';
 
 /** One value, or any of several. An empty list matches no event. */
 export type OneOrMore<T> = T | readonly T[];
@@ -23,9 +23,6 @@ export interface Query {
   readonly where?: string | undefined;
 }
 
-/** A value of `event.fields` that a filter can test for. */
-export type FilterValue = string | number | bigint | boolean | null | Uint8Array;
-
 /** The first two read the input. */
 interface QueryBindings extends Core {
   queryNew(fileOrder: boolean): Pointer;
@@ -40,37 +37,40 @@ const MEMBERS: readonly string[] = ['order', ...LISTS, 'from', 'to', 'where'];
 const LAST_TIME = 2n ** 64n - 1n;
 
 /** @internal */
-export function refuse(what: string, wanted: string, value: unknown): never {
-  const found = typeof value === 'string' ? JSON.stringify(value) : String(value);
-  throw new TraceError('bad-query', `${what} must be ${wanted}, not ${found}.`);
+export function refuseQuery(what: string, wanted: string, value: unknown): never {
+  return refuse(what, wanted, value, 'bad-query');
 }
 
 function checkMembers(query: Query): void {
   if (typeof query !== 'object' || query === null || Array.isArray(query)) {
-    refuse('A query', "an object such as { name: 'sched:*' }", query);
+    refuseQuery('A query', "an object such as { name: 'sched:*' }", query);
   }
   for (const key of Object.keys(query)) {
-    if (!MEMBERS.includes(key)) refuse("A query's member", `one of ${MEMBERS.join(', ')}`, key);
+    if (MEMBERS.includes(key)) continue;
+    throw new TraceError(
+      'bad-query',
+      `"${key}" is not known here. A query has ${MEMBERS.join(', ')}.`,
+    );
   }
   const { order = 'time', where = '' } = query;
-  if (order !== 'time' && order !== 'file') refuse('order', '"time" or "file"', order);
-  if (typeof where !== 'string') refuse('where', 'a string', where);
+  if (order !== 'time' && order !== 'file') refuseQuery('order', '"time" or "file"', order);
+  if (typeof where !== 'string') refuseQuery('where', 'a string', where);
 }
 
 function encodeList(key: (typeof LISTS)[number], given: unknown): Uint8Array {
   const items: unknown[] = Array.isArray(given) ? given : [given];
   if (key === 'name' || key === 'comm') {
-    const globs = items.map((item) =>
+    const globs = items.map((item: unknown): string =>
       typeof item === 'string' && !item.includes('\0')
         ? `${item}\0`
-        : refuse(key, 'a string with no NUL, or an array of them', item),
+        : refuseQuery(key, 'a string with no NUL, or an array of them', item),
     );
     return new TextEncoder().encode(globs.join(''));
   }
-  const numbers = BigInt64Array.from(items, (item) =>
+  const numbers = BigInt64Array.from(items, (item: unknown): bigint =>
     Number.isSafeInteger(typeof item === 'bigint' ? Number(item) : item)
       ? BigInt(item as number)
-      : refuse(key, 'an integer, or an array of them', item),
+      : refuseQuery(key, 'an integer, or an array of them', item),
   );
   return new Uint8Array(numbers.buffer);
 }
@@ -78,7 +78,7 @@ function encodeList(key: (typeof LISTS)[number], given: unknown): Uint8Array {
 /** @internal A time that the core can hold: one beyond its range is moved to the nearer end. */
 export function checkedTime(what: string, time: bigint | number): bigint {
   if (typeof time !== 'bigint' && !Number.isInteger(time)) {
-    refuse(what, 'a whole number of nanoseconds', time);
+    refuseQuery(what, 'a whole number of nanoseconds', time);
   }
   return time < 0 ? 0n : time > LAST_TIME ? LAST_TIME : BigInt(time);
 }
@@ -107,39 +107,4 @@ export function withQuery<T>(
   } finally {
     bindings.queryFree(pointer);
   }
-}
-
-/**
- * A field's path as `where`, `sort()` and `histogram()` take it, with odd names quoted:
- * `fieldPath('items', 0, 'unit price')` is ``items[0].`unit price` ``.
- */
-export function fieldPath(...steps: readonly (string | number)[]): string {
-  return steps
-    .map((step, index) => {
-      if (typeof step === 'number') return `[${step}]`;
-      const name = /^[\w#]+$/.test(step)
-        ? step
-        : `\`${JSON.stringify(step).slice(1, -1).replace(/\\.|`/g, requote)}\``;
-      return index === 0 ? name : `.${name}`;
-    })
-    .join('');
-}
-
-function requote(match: string): string {
-  return match === '`' ? '\\`' : match === '\\"' ? '"' : match;
-}
-
-/** A value as `where` takes it, so that text from a file stays text in a filter. */
-export function filterLiteral(value: FilterValue): string {
-  if (value instanceof Uint8Array) {
-    return `"${Array.from(value, (byte) => byte.toString(16).padStart(2, '0')).join(' ')}"`;
-  }
-  if (typeof value === 'string') {
-    const quoted = JSON.stringify(value);
-    return quoted.includes('\\') ? `e${quoted}` : quoted;
-  }
-  // Past 2^53 the shortest digits of a float are not its exact value as an integer.
-  return typeof value === 'number' && Math.abs(value) > 2 ** 53
-    ? value.toExponential()
-    : `${value}`;
 }

@@ -118,7 +118,7 @@ describe('the command line', () => {
       assertFails(shell('perf-data info'), 1, /perf\.data/);
       assertFails(shell('perf-data json gone.data'), 1, /gone\.data/);
       assertFails(shell('echo Some words of text. | perf-data script -'), 1, /text/);
-      assertFails(shell('perf-data json - < /dev/null'), 1, /empty/);
+      assertFails(shell('perf-data json - < /dev/null'), 1, /standard input: .*empty/);
     });
 
     const wrongCalls = [
@@ -130,6 +130,11 @@ describe('the command line', () => {
       [['script', FILE, FILE], /one/],
       [['json', '--order', 'size', FILE], /order/],
       [['json', '--where', 'prev_pid ==', FILE], /Column 12/],
+      [['json', '--from', '5', '--to', '1', FILE], /--to must be no earlier/],
+      [['json', '-o', '', FILE], /name is empty/],
+      [['script', '--reltime', '--deltatime', FILE], /one of reltime and deltatime/],
+      [['report', '--event', 'cycles', '-s', 'sched', FILE], /--event/],
+      [['export', '-f', 'csv', '-o', 'gone/a.parquet', FILE], /name of a parquet file/],
     ];
     for (const [args, message] of wrongCalls) {
       it(`is 2 for: ${args.join(' ').replaceAll(FILE, 'FILE')}`, () =>
@@ -137,7 +142,19 @@ describe('the command line', () => {
     }
   });
 
+  it('suggests the whole name for a part of one', () => {
+    const { status, stdout, stderr } = runCli(['json', '--name', 'sched_switch', FILE]);
+    assert.deepEqual([status, stdout], [0, '']);
+    assert.match(stderr, /Did you mean sched:sched_switch\?/);
+    assert.equal(runCli(['json', '--name', 'sched:sched_switch', FILE]).stderr, '');
+  });
+
   describe('-o', () => {
+    it('takes an extension in any case', () => {
+      const line = 'perf-data export --name sched:sched_switch -o A.CSV "$FILE" && head -c 5 A.CSV';
+      assert.equal(shell(line).stdout, 'time,');
+    });
+
     it('writes the file, and nothing else', () => {
       const { stdout } = shell('perf-data json -o out "$FILE" && ls -A && cat out');
       assert.ok(stdout === `out\n${wanted}`);
@@ -163,7 +180,8 @@ describe('the command line', () => {
     });
 
     it('says why it cannot write', () => {
-      assertFails(shell('perf-data json -o gone/out "$FILE"'), 1, /gone/);
+      const reason = /gone\/out: no such file or directory\.\n$/;
+      assertFails(shell('perf-data json -o gone/out "$FILE"'), 1, reason);
     });
 
     it('leaves no file behind when it is interrupted', async () => {

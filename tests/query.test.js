@@ -55,6 +55,12 @@ describe('a query', () => {
     }
   });
 
+  it('quotes no array or object, whose text would become part of the filter', () => {
+    for (const value of [['1 || cpu >= 0'], {}, undefined]) {
+      assert.throws(() => filterLiteral(value), { code: 'bad-argument' });
+    }
+  });
+
   it('matches no event that lacks what it asks about', async () => {
     const { agrees } = await load(fixture('recordings/minimal-no-time.data'));
     for (const query of [{ cpu: 0 }, { from: 0 }, { where: 'time >= 0' }, { where: 'cpu != 9' }]) {

@@ -37,6 +37,13 @@ function plain(value) {
   return Object.values(value.toJSON?.() ?? value).map(plain);
 }
 
+/** The digits of a 32-bit float give it back only as a 32-bit float. */
+function widened(got, wanted) {
+  if (Array.isArray(got)) return got.map((item, i) => widened(item, wanted?.[i]));
+  if (got === '-0') return '0';
+  return /[.e]/.test(got) && String(Math.fround(got)) === wanted ? wanted : got;
+}
+
 /** A cell of CSV, as `plain` gives the other formats' values. */
 function fromCsv(cell, wanted) {
   if (cell === null) return wanted === '' ? '' : null;
@@ -105,7 +112,9 @@ describe('tables', () => {
           for (const key of Object.keys(events[0]).filter((column) => column !== '__proto__')) {
             const wanted = events.map((event) => plain(event[key]));
             const got = rows.map((row, i) =>
-              format === 'csv' ? fromCsv(row[key] ?? null, wanted[i]) : plain(row[key]),
+              format === 'csv'
+                ? widened(fromCsv(row[key] ?? null, wanted[i]), wanted[i])
+                : plain(row[key]),
             );
             assert.deepEqual(got, wanted, `${name} ${key}`);
           }
@@ -176,6 +185,20 @@ describe('tables', () => {
       (await READERS.csv(csv)).map(({ wall_time }) => wall_time),
       Array.from(trace.events(query), ({ time }) => trace.clock.toISOString(time)),
     );
+  });
+
+  it('as csv have the shortest digits of each float, and the sign of zero', async () => {
+    const trace = await open(example('eventheader.data'));
+    const query = { name: 'Demo_Edge:Floats' };
+    const csv = String(Buffer.concat(await collect(exportFile(trace, 'csv', query))));
+    assert.ok(csv.includes(',"[0,-0,""NaN"",""Infinity"",""-Infinity"",1e+308,5e-324,0.1,'), csv);
+    assert.ok(csv.includes(',"[0.1,""NaN"",3.4028235e+38,1e-45,16777216]"'), csv);
+  });
+
+  it('are refused of what is no trace', async () => {
+    const trace = await open(example('scheduler.data'));
+    const calls = [exportFile('perf.data', 'csv'), exportDataset([trace]), exportDataset()];
+    for (const call of calls) await assert.rejects(collect(call), { code: 'bad-argument' });
   });
 
   it('as csv have no cell that a spreadsheet would run', async () => {

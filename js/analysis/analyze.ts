@@ -2,11 +2,12 @@ import { parseDocument } from '../core/document.js';
 import { type Answer, allocated, type Core, type Pointer } from '../core/module.js';
 import type { RunOptions } from '../core/run.js';
 import { type Session, sessionOf } from '../core/session.js';
-import { TraceError } from '../error.js';
+import { refuse } from '../error.js';
 import { type Query, withQuery } from '../query.js';
 import type { Trace } from '../trace.js';
 import type { Analysis, Durations, Interval } from './results.js';
 
+/** The options of `analyze()` and `timeline()`. */
 export interface AnalyzeOptions extends RunOptions {
   /** How many of the longest calls, delays and spans to list: 100 by default, 100,000 at most. */
   readonly slowest?: number;
@@ -26,10 +27,7 @@ export const MAX_SLOWEST = 100_000;
 /** @internal */
 export function newAnalysis(session: Session, { slowest = 100 }: AnalyzeOptions): Pointer {
   if (!Number.isInteger(slowest) || slowest < 0 || slowest > MAX_SLOWEST) {
-    throw new TraceError(
-      'bad-argument',
-      `slowest must be from 0 to ${MAX_SLOWEST}, not ${slowest}.`,
-    );
+    refuse('slowest', `from 0 to ${MAX_SLOWEST}`, slowest);
   }
   return allocated((session.core as AnalysisBindings).analysisNew(session.pointer, slowest));
 }

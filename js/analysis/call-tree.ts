@@ -7,6 +7,7 @@ import { type Query, withQuery } from '../query.js';
 import type { Trace } from '../trace.js';
 import type { CallTree, ProfileFunction } from './call-tree-types.js';
 
+/** The options of `callTrees()`. */
 export interface CallTreeOptions extends RunOptions {
   /** Puts the innermost function of each stack at the root, with its callers below. */
   readonly inverted?: boolean;
@@ -25,8 +26,7 @@ export const TreeBits = {
   byFrame: 16,
 } as const;
 
-/** @internal */
-export interface TreeBindings extends Core {
+interface TreeBindings extends Core {
   treesNew(bits: number, event: string): Pointer;
   treesFree(trees: Pointer): void;
   treesSink(trees: Pointer): Pointer;
@@ -35,9 +35,12 @@ export interface TreeBindings extends Core {
   treesColumns(trees: Pointer, number: number): Answer;
 }
 
+/** @internal */
+export type TreeDocument = Omit<CallTree, 'functions' | 'nodes'> & { number: number };
+
 /** @internal What `pd_call_trees_describe()` writes. */
 export interface TreesDocument {
-  readonly trees: (Omit<CallTree, 'functions' | 'nodes'> & { number: number })[];
+  readonly trees: TreeDocument[];
   /** The events met beside the one that was asked for. */
   readonly unwanted: string[];
   readonly threads: { pid?: number; tid?: number; comm?: string }[];
@@ -112,7 +115,7 @@ export class TreeCollection {
 
   trees(): CallTree[] {
     return this.describe().trees.map(
-      ({ number, ...tree }): CallTree => ({
+      ({ number, ...tree }: TreeDocument): CallTree => ({
         ...tree,
         ...readColumns(this.#core.treesColumns(this.pointer, number)),
       }),

@@ -85,6 +85,7 @@ export interface SyscallSummary {
   durations?: Durations;
 }
 
+/** System calls, each entry paired with its return. */
 export interface Syscalls {
   /** The largest total time first. */
   calls: SyscallSummary[];
@@ -99,6 +100,7 @@ export interface ThreadSchedule extends Thread, Record<ThreadState, number> {
   delays?: Durations;
 }
 
+/** Each thread's time in each state, and its wake-up delays. */
 export interface Scheduling {
   /** False for a recording of chosen processes, which shows only part of what the CPUs did. */
   systemWide: boolean;
@@ -119,6 +121,7 @@ export interface SpanSummary {
   durations?: Durations;
 }
 
+/** What lies between start and stop events, by name. */
 export interface Spans {
   /** The largest total time first. */
   spans: SpanSummary[];

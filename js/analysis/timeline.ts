@@ -118,7 +118,8 @@ class CoreTimeline implements Timeline {
     return this.#numbers[track];
   }
 
-  #draw(number: number, { from, to, width }: Viewport): ArrayBuffer {
+  #draw(number: number, viewport: Viewport): ArrayBuffer {
+    const { from, to, width } = viewport ?? {};
     const fits = (time: bigint): boolean =>
       typeof time === 'bigint' && BigInt.asUintN(64, time) === time;
     const isWidth = Number.isInteger(width) && width >= 1 && width <= MAX_WIDTH;
@@ -148,7 +149,7 @@ class CoreTimeline implements Timeline {
     return { length, left: column(0), right: column(1), label: column(2), count: column(3), fill };
   }
 
-  at(track: number, time: bigint, tolerance = 0): Interval | undefined {
+  at(track: number, time: bigint, tolerance: number = 0): Interval | undefined {
     const found = this.#core.timelineIntervalAt(
       this.#held.timeline,
       this.#numberOf(track),

@@ -15,7 +15,7 @@ import {
 } from './command.js';
 import { print, printError, writeWhole } from './output.js';
 import { ProgressLine } from './progress.js';
-import { queryFrom, queryHelp, queryOptions } from './query-flags.js';
+import { nameHints, queryFrom, queryHelp, queryOptions } from './query-flags.js';
 import { outliveRecorder } from './signals.js';
 import { symbolHelp, symbolOptions, symbolsFrom } from './symbol-flags.js';
 
@@ -114,6 +114,7 @@ export async function runCommand(
   if (inputs.length > 1 && !command.takesManyInputs) {
     throw new UsageError(`${name} reads one recording, but ${inputs.length} are named.`);
   }
+  if (inputs.includes('') || values.output === '') throw new UsageError('A file name is empty.');
   const opened: [prefix: string, trace: Trace][] = [];
   const progress = new ProgressLine();
   const call: Call = {
@@ -130,10 +131,15 @@ export async function runCommand(
       const trace = await open(sourceOf(input), { ...shared, ...options }).catch(
         (error: unknown): never => {
           if (!(error instanceof TraceError) || error.code === 'io') throw error;
-          throw new TraceError(error.code, `${input}: ${error.message}`, error.offset);
+          const shown = input === '-' ? 'standard input' : input;
+          throw new TraceError(error.code, `${shown}: ${error.message}`, error.offset);
         },
       );
       opened.push([prefix, trace]);
+      // A record's name has one part.
+      for (const hint of values.nonsample ? [] : nameHints(call.query, trace)) {
+        printError(`perf-data: ${inert(prefix + hint)}\n`);
+      }
       if (input === '-' && sessionOf(trace).parts[0].size === undefined) outliveRecorder();
       return trace;
     },

@@ -1,6 +1,7 @@
+import { refuse } from '../error.js';
 import type { JsonOptions } from '../json.js';
 import { jsonBits } from '../json-options.js';
-import { type Call, type Command, UsageError } from './command.js';
+import type { Call, Command } from './command.js';
 
 const help = `  --array            write one JSON array, not a line for each event
   -n, --nonsample    also write the records that are not samples
@@ -22,7 +23,7 @@ A LIST replaces the default. It may hold Default, All, None and -Name: Default,F
 function optionsFrom({ values, query }: Call): JsonOptions {
   const sort = values.sort === undefined ? undefined : String(values.sort).toLowerCase();
   if (sort !== undefined && sort !== 'time' && sort !== 'file') {
-    throw new UsageError(`--sort must be time or file, not ${JSON.stringify(values.sort)}.`);
+    refuse('--sort', 'time or file', values.sort);
   }
   const format = { meta: values.meta?.toString(), json: values.json?.toString() };
   jsonBits(format); // Refuses a wrong name before any file is opened.

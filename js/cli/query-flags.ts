@@ -1,5 +1,9 @@
 import type { ParseArgsConfig } from 'node:util';
-import { type Query, refuse } from '../query.js';
+import { refuse } from '../error.js';
+import type { EventType } from '../info.js';
+import type { Query } from '../query.js';
+import type { Trace } from '../trace.js';
+import type { FlagValues } from './command.js';
 
 const repeatable = { type: 'string', multiple: true } as const;
 
@@ -31,11 +35,13 @@ const MAX_CPU = 65535;
 
 function items(given: unknown): string[] {
   // A backslash keeps a comma in a name; the glob then drops the backslash.
-  return [given].flat().flatMap((list) => String(list).split(/(?<!\\),/));
+  return [given].flat().flatMap((list: unknown): string[] => String(list).split(/(?<!\\),/));
 }
 
-function parseId(flag: string, text: string): number {
-  return /^\s*-?\d+\s*$/.test(text) ? Number(text) : refuse(flag, 'whole numbers', text);
+function parseIds(given: unknown, flag: string): number[] {
+  return items(given).map((text: string): number =>
+    /^\s*-?\d+\s*$/.test(text) ? Number(text) : refuse(flag, 'whole numbers', text),
+  );
 }
 
 function parseCpus(text: string): number[] {
@@ -43,10 +49,14 @@ function parseCpus(text: string): number[] {
   const first = Number(match?.[1]);
   const last = Number(match?.[2] ?? first);
   if (!(first <= last && last <= MAX_CPU)) refuse('--cpu', 'a list such as 0,2-5', text);
-  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  return Array.from(
+    { length: last - first + 1 },
+    (_: unknown, index: number): number => first + index,
+  );
 }
 
-function parseTime(flag: string, text: string): bigint {
+function parseTime(given: unknown, flag: string): bigint {
+  const text = String(given);
   const match = /^(\d+)(?:\.(\d*))?(s|ms|us|ns)?$/.exec(text);
   if (!match) refuse(flag, 'seconds such as 1234.5678, or a number with ms, us or ns', text);
   const [, whole, fraction = '', unit = 's'] = match;
@@ -54,22 +64,38 @@ function parseTime(flag: string, text: string): bigint {
   return BigInt(whole + fraction.padEnd(places, '0').slice(0, places));
 }
 
+function allOf(given: unknown): string {
+  const filters = [given].flat().map(String);
+  return filters.length === 1 ? filters[0] : `(${filters.join(') && (')})`;
+}
+
 /** The query in the values that `parseArgs` gives for `queryOptions`; it ignores the others. */
-export function queryFrom(values: Readonly<Record<string, unknown>>): Query {
-  const read = <T>(flag: string, parse: (given: unknown) => T): T | undefined =>
-    values[flag] === undefined ? undefined : parse(values[flag]);
+export function queryFrom(values: FlagValues): Query {
+  const read = <T>(name: string, parse: (given: unknown, flag: string) => T): T | undefined =>
+    values[name] === undefined ? undefined : parse(values[name], `--${name}`);
+  const from = read('from', parseTime);
+  const to = read('to', parseTime);
+  if (to !== undefined && to < (from ?? 0n)) refuse('--to', 'no earlier than --from', values.to);
   return {
     order: values.order as Query['order'],
     name: read('name', items),
     comm: read('comm', items),
-    pid: read('pid', (given) => items(given).map((text) => parseId('--pid', text))),
-    tid: read('tid', (given) => items(given).map((text) => parseId('--tid', text))),
-    cpu: read('cpu', (given) => items(given).flatMap(parseCpus)),
-    from: read('from', (given) => parseTime('--from', String(given))),
-    to: read('to', (given) => parseTime('--to', String(given))),
-    where: read('where', (given) => {
-      const filters = [given].flat().map(String);
-      return filters.length === 1 ? filters[0] : filters.map((text) => `(${text})`).join(' && ');
-    }),
+    pid: read('pid', parseIds),
+    tid: read('tid', parseIds),
+    cpu: read('cpu', (given: unknown): number[] => items(given).flatMap(parseCpus)),
+    from,
+    to,
+    where: read('where', allOf),
   };
+}
+
+/** A hint for each name that is only part of an event's, as `cycles` is of `cycles:P`. */
+export function nameHints({ name = [] }: Query, trace: Trace): string[] {
+  return [name].flat().flatMap((part: string): string[] => {
+    if (!/^[\w-]+$/.test(part)) return [];
+    const names = trace.eventTypes.map((type: EventType): string => type.name);
+    const meant = names.find((whole: string): boolean => whole.split(/[:/]/).includes(part));
+    if (!meant || names.includes(part)) return [];
+    return [`No event is called ${part}. Did you mean ${meant}?`];
+  });
 }

@@ -1,6 +1,7 @@
+import { refuse } from '../error.js';
 import { chooseFields } from '../script/fields.js';
 import { type ScriptOptions, SWITCHES, scriptChunks, scriptHeader } from '../script/index.js';
-import { type Call, type Command, type FlagOptions, UsageError } from './command.js';
+import type { Call, Command, FlagOptions } from './command.js';
 
 const help = `  -F, --fields LIST  the fields to show, or changes to the usual ones such as +pid,-cpu.
                      hw:, sw:, trace:, raw: or break: before it picks a type of event.
@@ -51,7 +52,7 @@ const options: FlagOptions = {
 function optionsFrom({ values, query }: Call): ScriptOptions {
   const maxStack = values['max-stack'] as string | undefined;
   if (maxStack !== undefined && !/^\d{1,15}$/.test(maxStack)) {
-    throw new UsageError(`--max-stack must be a count, not ${JSON.stringify(maxStack)}.`);
+    refuse('--max-stack', 'a count', maxStack);
   }
   const exactNames = (values.comms as string[] | undefined)
     ?.flatMap((list: string): string[] => list.split(','))

@@ -1,4 +1,5 @@
 // Values as the commands show them.
+import { ACTIVE } from '../inert.js';
 
 export function grouped(count: number | bigint): string {
   return String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
@@ -18,8 +19,7 @@ function plain(_key: string, value: unknown): unknown {
 /** Indented JSON with 64-bit integers as strings, bytes in hex, and no control character. */
 export function inertJson(value: unknown): string {
   // JSON.stringify() escapes only the first range of control characters.
-  return `${JSON.stringify(value, plain, 2)}\n`.replace(
-    /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
-    (control: string): string => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  return `${JSON.stringify(value, plain, 2)}\n`.replace(ACTIVE, (control: string): string =>
+    control === '\n' ? control : `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }

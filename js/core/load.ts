@@ -21,13 +21,14 @@ export function useWasm(bytes: Uint8Array): void {
 
 /** Loads and compiles the core once, and gives a factory of isolated instances. */
 export async function loadCore(): Promise<() => unknown> {
-  loading ??= compileCore().catch((error: unknown) => {
+  loading ??= compileCore().catch((error: unknown): never => {
     loading = undefined;
     throw error;
   });
   const { bytes } = await loading;
   // With `locateFile` the glue forms no URL of its own, which fails where `import.meta` is empty.
-  return () => createCore({ wasmBinary: bytes, locateFile: (name) => name });
+  return (): unknown =>
+    createCore({ wasmBinary: bytes, locateFile: (name: string): string => name });
 }
 
 async function compileCore(): Promise<Core> {

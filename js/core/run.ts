@@ -58,7 +58,7 @@ const abandoned = new FinalizationRegistry<Held>(release);
 const TURN_MILLISECONDS = 40;
 
 function nextTurn(): Promise<void> {
-  return new Promise<void>((resolve): void => {
+  return new Promise<void>((resolve: () => void): void => {
     if (typeof setImmediate === 'function') {
       setImmediate(resolve);
       return;

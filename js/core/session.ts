@@ -80,7 +80,7 @@ export class Session implements Host {
   task<Bindings extends Core>(
     start: Start<Bindings>,
     options: TaskOptions = {},
-    mustBeSync = false,
+    mustBeSync: boolean = false,
   ): Task {
     const core = this.core as Bindings;
     const parts = options.parts ?? this.parts;

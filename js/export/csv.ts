@@ -1,10 +1,10 @@
 import type { Query } from '../query.js';
 import { concatenate } from '../sources/source.js';
 import type { Trace } from '../trace.js';
+import { jsonOf, plainTextOf } from './cell-text.js';
 import { writeInteger, writePadded, writeWide } from './digits.js';
 import type { ExportOptions, FilePiece } from './formats.js';
-import { rowsOf } from './rows.js';
-import { type Cells, hexBytes, type Named, type Sheet } from './sheet.js';
+import type { Cells, Named, Sheet } from './sheet.js';
 import { type TableWriter, tableFiles } from './table-files.js';
 import { copy, encodeAll } from './texts.js';
 
@@ -26,19 +26,6 @@ const NEGATIVE_NUMBER = /^-\d+(\.\d+)?$/;
 function textCell(text: string): string {
   const guarded = NEEDS_GUARD.test(text) && !NEGATIVE_NUMBER.test(text) ? `'${text}` : text;
   return /^$|^\s|\s$|[",;\p{Cc}]/u.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
-}
-
-/** JSON, with all the digits of a 64-bit value. */
-function nestedText(value: unknown): string {
-  if (typeof value === 'bigint') return `${value}`;
-  if (value instanceof Uint8Array) return `"${hexBytes(value)}"`;
-  if (Array.isArray(value)) return `[${value.map(nestedText)}]`;
-  if (typeof value === 'number' && !Number.isFinite(value)) return `"${value}"`;
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? null);
-  const members = Object.entries(value).map(
-    ([name, member]: [string, unknown]): string => `${JSON.stringify(name)}:${nestedText(member)}`,
-  );
-  return `{${members}}`;
 }
 
 /** Row `i` is `texts[codes[i]]`, or with no codes `texts[i]`. */
@@ -113,11 +100,6 @@ function timestampWriter(values: BigInt64Array): CellWriter {
   };
 }
 
-function otherCell(value: unknown): string {
-  if (value instanceof Uint8Array) return hexBytes(value);
-  return typeof value === 'object' ? textCell(nestedText(value)) : `${value ?? ''}`;
-}
-
 function cellWriter(cells: Cells, length: number): CellWriter {
   if (cells.kind === 'text') {
     const texts = cells.dictionary.map((text?: string): string =>
@@ -128,7 +110,11 @@ function cellWriter(cells: Cells, length: number): CellWriter {
   if (cells.kind === 'timestamp' && cells.values) return timestampWriter(cells.values);
   const items = cells.kind === 'list' && integerWriter(cells.items);
   if (items) return listWriter(cells.offsets, items);
-  return integerWriter(cells) ?? textWriter(Array.from(rowsOf(cells, length), otherCell));
+  const cell = (_: unknown, row: number): string =>
+    cells.kind === 'list' || cells.kind === 'struct'
+      ? textCell(jsonOf(cells, row))
+      : (plainTextOf(cells, row) ?? '');
+  return integerWriter(cells) ?? textWriter(Array.from({ length }, cell));
 }
 
 function linesOf({ columns, length }: Sheet): Uint8Array {

@@ -1,3 +1,4 @@
+import { refuse } from '../error.js';
 import type { EventType } from '../info.js';
 import type { Query } from '../query.js';
 import type { Table } from '../tables.js';
@@ -6,6 +7,7 @@ import type { ExportOptions, FilePiece } from './formats.js';
 import { fileStem, fingerprint, partition, UniqueNames } from './names.js';
 import { tableFiles } from './table-files.js';
 
+/** One recording of a dataset. */
 export interface Recording {
   readonly trace: Trace;
   /** By default the recorded host name, or `unknown`. */
@@ -33,6 +35,9 @@ export async function* exportDataset(
   query: Query = {},
   options: ExportOptions = {},
 ): AsyncGenerator<FilePiece, void> {
+  if (!(Symbol.iterator in Object(recordings) || Symbol.asyncIterator in Object(recordings))) {
+    refuse('The recordings', 'a list of { trace }', recordings);
+  }
   const { parquetFormat } = await import('./parquet.js');
   const stems = new UniqueNames('.');
   for await (const { trace, host, name = 'trace' } of recordings) {

@@ -1,7 +1,8 @@
 import { TreeBits, TreeCollection } from '../analysis/call-tree.js';
 import type { Core, Pointer } from '../core/module.js';
 import { sessionOf } from '../core/session.js';
-import { type Query, refuse } from '../query.js';
+import { refuse } from '../error.js';
+import type { Query } from '../query.js';
 import type { Trace } from '../trace.js';
 import type { ExportOptions } from './formats.js';
 

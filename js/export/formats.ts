@@ -2,6 +2,7 @@ import type { RunOptions } from '../core/run.js';
 import type { Query } from '../query.js';
 import type { Trace } from '../trace.js';
 
+/** The options of every export. A format ignores those of the others. */
 export interface ExportOptions extends RunOptions {
   /** For `folded` and `pprof`: the one event to write, which may be a counter of a group. */
   readonly event?: string;
@@ -13,6 +14,7 @@ export interface ExportOptions extends RunOptions {
   readonly view?: string;
 }
 
+/** What a menu or a download needs to know of an export format. */
 export interface Format {
   readonly description: string;
   /** With its dot. */
@@ -33,8 +35,10 @@ type Export<T> = (trace: Trace, query: Query, options: ExportOptions) => AsyncIt
 /** @internal The module of a format that is one file, or of one that is a folder. */
 export type Exporter = { chunks: Export<Uint8Array> } | { pieces: Export<FilePiece> };
 
+/** What `perf-data export --format` takes. */
 export type FormatName = 'folded' | 'pprof' | 'chrome' | 'csv' | 'arrow' | 'parquet' | 'html';
 
+/** Every export format, by name. */
 export const formats: Readonly<Record<FormatName, Format>> = {
   folded: {
     description: 'folded stacks, for FlameGraph and speedscope',

@@ -1,6 +1,12 @@
 // The locations, functions and mappings of a pprof profile. An id is a position plus one.
-import type { MappingInput, ProfileInput, StringTable } from 'pprof-format';
-import type { Frame, FrameTable } from '../symbols/frames.js';
+import type {
+  FunctionInput,
+  LocationInput,
+  MappingInput,
+  ProfileInput,
+  StringTable,
+} from 'pprof-format';
+import type { Frame, FrameTable, FunctionDocument } from '../symbols/frames.js';
 
 const PAGE_MASK = 0xfffn;
 
@@ -57,20 +63,24 @@ function mappingOf(span: Span, strings: StringTable): MappingInput {
 
 export function locationsOf(table: FrameTable, strings: StringTable): ProfileInput {
   const spans = new Map<string, Span>();
-  const location = table.frames.map((frame: Frame, index: number) => ({
-    id: index + 1,
-    mappingId: spanOf(frame, spans)?.id,
-    address: frame.address,
-    line: [{ functionId: table.functionOf[index] + 1 }],
-  }));
+  const location = table.frames.map(
+    (frame: Frame, index: number): LocationInput => ({
+      id: index + 1,
+      mappingId: spanOf(frame, spans)?.id,
+      address: frame.address,
+      line: [{ functionId: table.functionOf[index] + 1 }],
+    }),
+  );
   return {
     location,
     mapping: [...spans.values()]
       .sort((a: Span, b: Span): number => rank(a) - rank(b))
       .map((span: Span): MappingInput => mappingOf(span, strings)),
-    function: table.functions.map(({ name }, index: number) => ({
-      id: index + 1,
-      name: strings.dedup(name),
-    })),
+    function: table.functions.map(
+      ({ name }: FunctionDocument, index: number): FunctionInput => ({
+        id: index + 1,
+        name: strings.dedup(name),
+      }),
+    ),
   };
 }

@@ -1,5 +1,10 @@
 import { emptyTableToken, Label, Profile, Sample, StringTable, ValueType } from 'pprof-format';
-import { TreeBits, TreeCollection, type TreesDocument } from '../analysis/call-tree.js';
+import {
+  TreeBits,
+  TreeCollection,
+  type TreeDocument,
+  type TreesDocument,
+} from '../analysis/call-tree.js';
 import type { Core, Pointer } from '../core/module.js';
 import { sessionOf } from '../core/session.js';
 import type { Query } from '../query.js';
@@ -21,22 +26,22 @@ const BATCH_NUMBERS = 1 << 15;
 
 /** Each event has two columns of its own, so that no reader adds two events together. */
 function sampleTypesOf({ trees }: TreesDocument, strings: StringTable): ValueType[] {
-  const columns = trees.flatMap(({ event, unit }): string[][] => [
+  const columns = trees.flatMap(({ event, unit }: TreeDocument): string[][] => [
     [trees.length > 1 ? `${event}_samples` : 'samples', 'count'],
     [event, unit ?? 'count'],
   ]);
   // pprof refuses a profile with no column.
   if (columns.length === 0) columns.push(['samples', 'count']);
   return columns.map(
-    ([type, unit]): ValueType =>
+    ([type, unit]: string[]): ValueType =>
       new ValueType({ type: strings.dedup(type), unit: strings.dedup(unit) }),
   );
 }
 
 function labelsOf({ threads }: TreesDocument, strings: StringTable): Label[][] {
-  return threads.map((thread): Label[] =>
+  return threads.map((thread: object): Label[] =>
     Object.entries(thread).map(
-      ([key, value]): Label =>
+      ([key, value]: [string, unknown]): Label =>
         new Label({ key: strings.dedup(key), str: strings.dedup(`${value}`) }),
     ),
   );
@@ -55,7 +60,9 @@ function* samplesOf(
 ): Generator<Sample> {
   const words = new Uint32Array(nodes);
   const weights = new BigUint64Array(nodes);
-  const columns = new Map(trees.map(({ number }, index): [number, number] => [number, index * 2]));
+  const columns = new Map(
+    trees.map(({ number }: TreeDocument, index: number): [number, number] => [number, index * 2]),
+  );
   for (let leaf = 0; leaf * NODE_WORDS < words.length; leaf++) {
     if (!(words[leaf * NODE_WORDS + 2] | words[leaf * NODE_WORDS + 3])) continue;
     const path: number[] = [];
@@ -99,7 +106,7 @@ function* messagesOf(core: PprofBindings, collection: TreeCollection): Generator
 
 async function* gzipped(pieces: Iterator<Uint8Array>): AsyncGenerator<Uint8Array> {
   const plain = new ReadableStream({
-    pull(controller): void {
+    pull(controller: ReadableStreamDefaultController): void {
       const { done, value } = pieces.next();
       if (done) controller.close();
       else controller.enqueue(value);

@@ -8,6 +8,7 @@ import type {
   TextColumn,
 } from '../columns.js';
 import type { FieldValue } from '../core/values.js';
+import { hexPairs } from '../hex.js';
 import type { Table } from '../tables.js';
 import { UniqueNames } from './names.js';
 
@@ -33,7 +34,7 @@ export interface Sheet {
   readonly columns: readonly Named[];
 }
 
-export interface SheetOptions {
+interface SheetOptions {
   /** The clock's offset, where it is known. */
   readonly offset: bigint | undefined;
   /** For tables that are read together with other recordings'. */
@@ -55,12 +56,6 @@ const NUMBER_TYPES: Readonly<Record<string, NumberType>> = {
   Float64Array: 'f64',
 };
 
-export function hexBytes(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte: number): string => byte.toString(16).padStart(2, '0'))
-    .join(' ')
-    .toUpperCase();
-}
-
 function widened(values: Int32Array | Uint32Array | Float64Array): BigInt64Array {
   const wide = new BigInt64Array(values.length);
   for (let i = 0; i < values.length; i++) wide[i] = BigInt(values[i]);
@@ -72,12 +67,12 @@ function textOf(values: readonly FieldValue[]): Cells {
     kind: 'text',
     codes: Uint32Array.from(values.keys()),
     dictionary: values.map((value: FieldValue): string | undefined =>
-      value instanceof Uint8Array ? hexBytes(value) : value?.toString(),
+      value instanceof Uint8Array ? hexPairs(value) : value?.toString(),
     ),
   };
 }
 
-function cellsOf(column: Column | TextColumn<string | undefined>, widens = false): Cells {
+function cellsOf(column: Column | TextColumn<string | undefined>, widens: boolean = false): Cells {
   if (ArrayBuffer.isView(column)) {
     const isNarrow = column instanceof Int32Array || column instanceof Uint32Array;
     const values = widens && isNarrow ? widened(column) : column;

@@ -1,3 +1,4 @@
+import { sessionOf } from '../core/session.js';
 import type { Query } from '../query.js';
 import type { Table } from '../tables.js';
 import type { Trace } from '../trace.js';
@@ -17,7 +18,7 @@ export interface TableFormat {
 }
 
 /** Where tables go. `stem` gives a path, less its extension, that it has not given before. */
-export interface Layout {
+interface Layout {
   readonly isUniform: boolean;
   stem(table: Table): string;
 }
@@ -39,6 +40,7 @@ export async function* tableFiles(
   options: ExportOptions,
   layout: Layout = flatLayout(),
 ): AsyncGenerator<FilePiece, void> {
+  sessionOf(trace); // Refuses what is no trace.
   const files = new Map<string, { path: string; writer: TableWriter }>();
   for await (const table of trace.tables(query, options)) {
     const sheet = sheetOf(table, { offset: trace.clock.offset, isUniform: layout.isUniform });

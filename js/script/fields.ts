@@ -30,8 +30,8 @@ export interface FieldChoice {
   removed: number;
 }
 
-function refuse(message: string): never {
-  throw new TraceError('bad-query', message);
+function refuseList(message: string): never {
+  throw new TraceError('bad-argument', message);
 }
 
 function bitOf(item: string): number {
@@ -40,14 +40,14 @@ function bitOf(item: string): number {
   const isKnown = UNSUPPORTED.includes(name);
   if (isKnown && item[0] === '-') return 0;
   const fault = isKnown ? `The field "${name}" is not supported` : `There is no field "${name}"`;
-  return refuse(`${fault}. The fields are ${FIELDS.join(', ')}.`);
+  return refuseList(`${fault}. The fields are ${FIELDS.join(', ')}.`);
 }
 
 function applied(list: string, before: FieldChoice | undefined): FieldChoice {
   const items = list.split(',').filter(Boolean);
   const changeCount = items.filter((item: string): boolean => /^[+-]/.test(item)).length;
   if (changeCount > 0 && changeCount < items.length) {
-    refuse(`Either every field of "${list}" needs a + or a -, or none.`);
+    refuseList(`Either every field of "${list}" needs a + or a -, or none.`);
   }
   const choice = { dropsDefaults: changeCount === 0, added: 0, removed: 0 };
   if (changeCount > 0) Object.assign(choice, before);
@@ -65,9 +65,9 @@ export function chooseFields(lists: readonly string[]): (FieldChoice | undefined
   const choices = new Array<FieldChoice | undefined>(GROUPS.length).fill(undefined);
   for (const text of lists) {
     const [, group, list] = /^(?:([^:]*):)?(.*)$/s.exec(text) as RegExpExecArray;
-    if (text === '') refuse('The list of fields is empty.');
+    if (text === '') refuseList('The list of fields is empty.');
     if (group !== undefined && !GROUPS.includes(group)) {
-      refuse(`"${group}" is no type of event. The types are hw, sw, trace, raw and break.`);
+      refuseList(`"${group}" is no type of event. The types are hw, sw, trace, raw and break.`);
     }
     for (const [index, name] of GROUPS.entries()) {
       if (group === undefined || group === name) choices[index] = applied(list, choices[index]);

@@ -1,8 +1,10 @@
 // One `# event :` line of perf's header.
 import type { EventAttr, EventType, TraceInfo } from '../info.js';
 
+type Names = readonly [prefix: string, names: string];
+
 const TYPES: readonly string[] = 'HARDWARE SOFTWARE TRACEPOINT HW_CACHE RAW BREAKPOINT'.split(' ');
-const CONFIGS: readonly (readonly [prefix: string, names: string])[] = [
+const CONFIGS: readonly Names[] = [
   [
     'PERF_COUNT_HW_',
     'CPU_CYCLES INSTRUCTIONS CACHE_REFERENCES CACHE_MISSES BRANCH_INSTRUCTIONS BRANCH_MISSES ' +
@@ -15,7 +17,7 @@ const CONFIGS: readonly (readonly [prefix: string, names: string])[] = [
   ],
 ];
 /** From the highest of a cache event's three bytes. */
-const CACHE_PARTS: readonly (readonly [prefix: string, names: string])[] = [
+const CACHE_PARTS: readonly Names[] = [
   ['PERF_COUNT_HW_CACHE_RESULT_', 'ACCESS MISS'],
   ['PERF_COUNT_HW_CACHE_OP_', 'READ WRITE PREFETCH'],
   ['PERF_COUNT_HW_CACHE_', 'L1D L1I LL DTLB ITLB BPU NODE'],
@@ -34,7 +36,7 @@ export function hex(value: bigint | undefined): string | undefined {
   return value ? `0x${value.toString(16)}` : undefined;
 }
 
-function nameIn([prefix, names]: readonly [string, string], value: bigint): string | undefined {
+function nameIn([prefix, names]: Names, value: bigint): string | undefined {
   const name = names.split(' ')[Number(value)];
   return name && prefix + name;
 }
@@ -42,7 +44,7 @@ function nameIn([prefix, names]: readonly [string, string], value: bigint): stri
 function configName({ type, config }: EventAttr, { format }: EventType): string | undefined {
   if (format?.name) return `${format.system}:${format.name}`;
   if (TYPES[type] !== 'HW_CACHE') return CONFIGS[type] && nameIn(CONFIGS[type], config);
-  const parts = CACHE_PARTS.map((part, index: number): string | undefined =>
+  const parts = CACHE_PARTS.map((part: Names, index: number): string | undefined =>
     nameIn(part, (config >> BigInt(16 - 8 * index)) & 0xffn),
   );
   return parts.includes(undefined) ? undefined : parts.join(' | ');

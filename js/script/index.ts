@@ -3,7 +3,8 @@ import { type Answer, allocated, type Core, type Pointer } from '../core/module.
 import type { Outputs } from '../core/outputs.js';
 import type { RunOptions } from '../core/run.js';
 import { sessionOf } from '../core/session.js';
-import { type OneOrMore, type Query, refuse, withQuery } from '../query.js';
+import { refuse, TraceError } from '../error.js';
+import { type OneOrMore, type Query, withQuery } from '../query.js';
 import type { Trace } from '../trace.js';
 import { chooseFields } from './fields.js';
 import { type HeaderFacts, headerText } from './header.js';
@@ -73,8 +74,12 @@ export function scriptChunks(trace: Trace, options: ScriptOptions = {}): Outputs
     if (query[name]) flags |= 1 << bit;
     delete query[name];
   }
-  if (options.reltime && options.deltatime) refuse('deltatime', 'left out with reltime', true);
+  if (options.reltime && options.deltatime) {
+    throw new TraceError('bad-argument', 'Choose one of reltime and deltatime.');
+  }
   if (!(Number.isInteger(maxStack) && maxStack >= 0)) refuse('maxStack', 'a count', maxStack);
+  if (capturedOn !== undefined && !(capturedOn instanceof Date))
+    refuse('capturedOn', 'a Date', capturedOn);
   const choices = chooseFields([fields].flat().map(String));
   const ranges = time === undefined ? [] : timeRanges(String(time), !!options.reltime, trace.info);
   const headerLines = header ? scriptHeader(trace, { showInfo, capturedOn }) : '';

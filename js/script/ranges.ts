@@ -1,7 +1,7 @@
 // The syntax of perf script's --time.
 import { TraceError } from '../error.js';
 import type { TraceInfo } from '../info.js';
-import { checkedTime, refuse } from '../query.js';
+import { checkedTime, refuseQuery } from '../query.js';
 
 /** Nanoseconds. Both ends belong to it. */
 export type TimeRange = readonly [from: bigint, to: bigint];
@@ -11,7 +11,7 @@ const SECONDS = /^(\d*)(?:\.(\d{0,9}))?$/;
 const SLICE = /^([\d.]+)%(?:\/(\d+)|-([\d.]+)%)?$/;
 
 function refuseTime(text: string): never {
-  return refuse('The time', 'such as 12.5,13 or 12.5, or 10%/2 or 0%-10%', text);
+  return refuseQuery('The time', 'START,STOP in seconds, or a slice such as 10%/2 or 0%-10%', text);
 }
 
 function sampledRange({ firstSampleTime, lastSampleTime }: TraceInfo): TimeRange {

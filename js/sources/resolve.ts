@@ -71,8 +71,8 @@ function blobPart(blob: Blob): Part {
 
 function streamPart(
   stream: ReadableStream<ByteChunk> | AsyncIterable<ByteChunk>,
-  name = 'perf.data',
-  doing = 'read the stream',
+  name: string = 'perf.data',
+  doing: string = 'read the stream',
 ): Part {
   return {
     name,

@@ -1,3 +1,5 @@
+import { TraceError } from '../error.js';
+
 /** Bytes that can be had without waiting. */
 export interface SyncSource {
   readonly size: number;
@@ -74,4 +76,14 @@ export function concatenate(chunks: readonly Uint8Array[]): Uint8Array {
     offset += chunk.length;
   }
   return whole;
+}
+
+/** As `bytesOf`, for a user's argument called `what`. */
+export function checkedBytes(
+  what: string,
+  bytes: ArrayBufferLike | ArrayBufferView,
+  wanted: string = 'an ArrayBuffer or a view of one',
+): Uint8Array {
+  if (typeof bytes?.byteLength === 'number') return bytesOf(bytes);
+  throw new TraceError('bad-argument', `${what} must be ${wanted}.`);
 }

@@ -1,3 +1,4 @@
+import type { Stats } from 'node:fs';
 import type { Session } from '../core/session.js';
 import { ioError, TraceError } from '../error.js';
 import { blobSource } from '../sources/blob.js';
@@ -20,6 +21,7 @@ type Content = Blob | ArrayBuffer | ArrayBufferView;
  */
 export type SymbolFile = string | Content | { readonly name: string; readonly bytes: Content };
 
+/** One file of symbols, or several. */
 export type SymbolFiles = SymbolFile | Iterable<SymbolFile>;
 
 function wrongFile(): TraceError {
@@ -58,12 +60,14 @@ async function load(session: Session, name: string, source: ByteSource): Promise
 
 async function addPath(session: Session, path: string): Promise<AddedSymbols> {
   if (!hasFileSystem()) throw wrongFile();
-  const stats = attempt(`read ${path}`, () => builtin('fs').statSync(path));
+  const stats = attempt(`read ${path}`, (): Stats => builtin('fs').statSync(path));
   if (stats.isFile()) return load(session, path, fileSource(path));
   if (!stats.isDirectory()) throw new TraceError('io', `Cannot read ${path}: not a regular file.`);
   addFolder(session, path);
   // Read at once, since the text of an event cannot ask for it as a stack does.
-  const copies = ['kallsyms', 'proc/kallsyms'].map((name) => builtin('path').join(path, name));
+  const copies = ['kallsyms', 'proc/kallsyms'].map((name: string): string =>
+    builtin('path').join(path, name),
+  );
   const kallsyms = copies.find(isOrdinaryFile);
   if (kallsyms) await addPath(session, kallsyms);
   return { ...outcome(path), kind: 'folder' };

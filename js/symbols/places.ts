@@ -23,7 +23,10 @@ export const RUNNING_KALLSYMS = '/proc/kallsyms';
 /** The recording chooses `path`, so it must not lead out of `root`. */
 function under(root: string, ...steps: string[]): string {
   const { join, posix } = builtin('path');
-  return join(root, posix.join('/', ...steps.map((step) => step.replaceAll('\\', '_'))));
+  return join(
+    root,
+    posix.join('/', ...steps.map((step: string): string => step.replaceAll('\\', '_'))),
+  );
 }
 
 function buildIdPath(buildId: string): string {
@@ -33,11 +36,13 @@ function buildIdPath(buildId: string): string {
 /** Old versions of perf keep the file itself where new ones have a folder. */
 function inBuildIdCache(cache: string, { kind, buildId }: Wanted): string[] {
   if (!buildId) return [];
-  const paths = ['elf', 'vdso', 'debug', ''].map((name) =>
+  const paths = ['elf', 'vdso', 'debug', ''].map((name: string): string =>
     under(cache, buildIdPath(buildId), name),
   );
   if (kind !== 'kernel') return paths;
-  const own = ['kallsyms', ''].map((name) => under(cache, '[kernel.kallsyms]', buildId, name));
+  const own = ['kallsyms', ''].map((name: string): string =>
+    under(cache, '[kernel.kallsyms]', buildId, name),
+  );
   return [...own, under(cache, buildIdPath(buildId), 'kallsyms'), ...paths];
 }
 
@@ -47,7 +52,7 @@ function kernelImages(root: string, { osRelease }: Wanted): string[] {
     `usr/lib/debug/boot/vmlinux-${osRelease}`,
     `usr/lib/debug/lib/modules/${osRelease}/vmlinux`,
     `lib/modules/${osRelease}/build/vmlinux`,
-  ].map((path) => under(root, path));
+  ].map((path: string): string => under(root, path));
 }
 
 /** As GDB looks for them. The core uses only those that belong to the binary. */
@@ -57,12 +62,12 @@ function debugFiles(root: string, { path, buildId, debuglink, hasImage }: Wanted
   if (debuglink) {
     paths.push(
       ...[folder, `${folder}/.debug`, `usr/lib/debug/${folder}`, ''].map(
-        (at) => `${at}/${debuglink}`,
+        (at: string): string => `${at}/${debuglink}`,
       ),
     );
   }
   if (buildId || hasImage) paths.push(`usr/lib/debug/${path}.debug`, `usr/lib/debug/${path}`);
-  return paths.map((found) => under(root, found));
+  return paths.map((found: string): string => under(root, found));
 }
 
 function livingPath({ path }: Wanted): string {

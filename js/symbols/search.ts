@@ -60,7 +60,7 @@ function recordedAt({ parts: [first] }: Session): number {
  * @internal Looks for the binary that the core wants: in the user's folders, and then, unless
  * `onHost` is false, among this machine's files.
  */
-export function seekSymbols(session: Session, onHost = true): void {
+export function seekSymbols(session: Session, onHost: boolean = true): void {
   if (!hasFileSystem()) return;
   const { folders, tried } = searchOf(session);
   const describe = (): Wanted =>

@@ -24,7 +24,7 @@ export function narrow(condition: string, change: Partial<Address> = {}): void {
   navigate({ ...change, where: isPresent ? where : narrowed });
 }
 
-export function equals(path: string, value: FilterValue, isNegated = false): string {
+export function equals(path: string, value: FilterValue, isNegated: boolean = false): string {
   return `${path} ${isNegated ? '!=' : '=='} ${filterLiteral(value)}`;
 }
 

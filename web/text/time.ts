@@ -10,14 +10,14 @@ export interface TimeBase {
   readonly wallOffset?: bigint;
 }
 
-export function formatSeconds(nanoseconds: bigint, places = 9): string {
+export function formatSeconds(nanoseconds: bigint, places: number = 9): string {
   if (nanoseconds < 0n) return `-${formatSeconds(-nanoseconds, places)}`;
   const fraction = String(nanoseconds % SECOND).padStart(9, '0');
   return `${nanoseconds / SECOND}${places > 0 ? `.${fraction.slice(0, places)}` : ''}`;
 }
 
 /** In UTC, so that a link shows the same to everyone. */
-export function formatWallTime(nanoseconds: bigint, places = 9): string {
+export function formatWallTime(nanoseconds: bigint, places: number = 9): string {
   const date = new Date(Number(nanoseconds / SECOND) * 1000);
   const whole = date.toISOString().slice(0, -5).replace('T', ' ');
   return whole + formatSeconds(nanoseconds, places).replace(/^-?\d+/, '');

@@ -6,7 +6,7 @@ export function isTyping(target: EventTarget | null): boolean {
 }
 
 /** Gives a view's main element the keys as soon as it appears, unless the user is typing. */
-export function useFocus(element: RefObject<HTMLElement | null>, isWanted = true): void {
+export function useFocus(element: RefObject<HTMLElement | null>, isWanted: boolean = true): void {
   useLayoutEffect((): void => {
     if (isWanted && !isTyping(document.activeElement)) element.current?.focus();
   }, [element, isWanted]);

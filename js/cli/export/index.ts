@@ -1,3 +1,4 @@
+import { refuse } from '../../error.js';
 import { exportDataset, type Recording } from '../../export/dataset.js';
 import { exportFile, exportFiles, zipped } from '../../export/files.js';
 import {
@@ -31,14 +32,22 @@ Tables go to the folder of -o. A name that ends in .zip gives a zip. One that en
 the format's extension, or standard output, takes the one table that --name chooses.
 `;
 
+function hasExtension(file: unknown, extension: string): boolean {
+  return String(file).toLowerCase().endsWith(extension);
+}
+
 function formatFrom({ format, output }: FlagValues): FormatName {
   const names = Object.keys(formats) as FormatName[];
-  const found = names.find((name: FormatName): boolean =>
-    format === undefined ? String(output).endsWith(formats[name].extension) : name === format,
+  const implied = names.find((name: FormatName): boolean =>
+    hasExtension(output, formats[name].extension),
   );
-  if (found) return found;
-  const given = format === undefined ? '' : `, not ${JSON.stringify(format)}`;
-  throw new UsageError(`--format must be one of ${names.join(', ')}${given}.`);
+  const found = (format ?? implied) as FormatName | undefined;
+  if (found === undefined) throw new UsageError(`Give a --format: one of ${names.join(', ')}.`);
+  if (!names.includes(found)) refuse('--format', `one of ${names.join(', ')}`, found);
+  if (implied && implied !== found && formats[found].isFolder) {
+    throw new UsageError(`${output} is the name of a ${implied} file, but the format is ${found}.`);
+  }
+  return found;
 }
 
 const note = (text: string): void => printError(`perf-data: ${inert(text)}\n`);
@@ -61,7 +70,7 @@ async function writeMany(
   output: string,
   pieces: AsyncIterable<FilePiece>,
 ): Promise<void> {
-  if (output.endsWith('.zip')) return call.write(zipped(pieces));
+  if (hasExtension(output, '.zip')) return call.write(zipped(pieces));
   const count = await writeFolder(output, pieces, call.inputs);
   if (count === 0) note('No event matches, so no table is written.');
 }
@@ -114,7 +123,7 @@ async function run(call: Call): Promise<void> {
   }
   const { isFolder, extension } = formats[format];
   const trace = await call.open();
-  if (output?.endsWith('.zip') || (output && isFolder && !output.endsWith(extension))) {
+  if (output && (hasExtension(output, '.zip') || (isFolder && !hasExtension(output, extension)))) {
     return writeMany(call, output, exportFiles(trace, format, query, options));
   }
   const chunks = exportFile(trace, format, query, options);

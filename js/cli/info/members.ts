@@ -19,7 +19,7 @@ export function isEmpty(value: unknown): boolean {
 }
 
 /** A value on one line. */
-export function inline(value: unknown, key = ''): string {
+export function inline(value: unknown, key: string = ''): string {
   if (typeof value === 'bigint' && HEX_MEMBERS.test(key)) return `0x${value.toString(16)}`;
   if (!isObject(value)) return String(value);
   if (Array.isArray(value)) {

@@ -24,7 +24,7 @@ function quoted(word: string): string {
 }
 
 /** Two columns. A row with no text is left out. */
-function table(rows: readonly Row[], indent = ''): string[] {
+function table(rows: readonly Row[], indent: string = ''): string[] {
   const shown = rows.filter(([, text]: Row): boolean => !!text);
   const width = shown.reduce(
     (most: number, [label]: Row): number => Math.max(most, label.length),

@@ -53,7 +53,7 @@ export function percent(part: number, whole: number): string {
   return `${(whole ? (100 * part) / whole : 0).toFixed(2)}%`;
 }
 
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
+export function counted(count: number, noun: string, plural: string = `${noun}s`): string {
   return `${grouped(count)} ${count === 1 ? noun : plural}`;
 }
 

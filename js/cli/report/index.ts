@@ -4,8 +4,9 @@ import type { CallTree } from '../../analysis/call-tree-types.js';
 import type { Analysis, Totals } from '../../analysis/results.js';
 import type { Pointer } from '../../core/module.js';
 import { sessionOf } from '../../core/session.js';
+import { refuse } from '../../error.js';
 import { inert } from '../../inert.js';
-import { type Call, type Command, type FlagValues, UsageError } from '../command.js';
+import type { Call, Command, FlagValues } from '../command.js';
 import { inertJson } from '../text.js';
 import { functionLines, type ProfileView, treeLines } from './profile.js';
 import { overviewLines, schedulingLines, spanLines, syscallLines, totalLines } from './sections.js';
@@ -94,23 +95,19 @@ const SECTIONS: Readonly<Record<string, Section>> = {
   },
 };
 
-function refuse(flag: string, wanted: string, given: unknown): never {
-  throw new UsageError(`--${flag} must be ${wanted}, not ${JSON.stringify(given)}.`);
-}
-
 function sectionsFrom({ section }: FlagValues): string[] {
   const known = Object.keys(SECTIONS);
   const names = section === undefined ? known : String(section).split(',');
   for (const name of names) {
-    if (!known.includes(name)) refuse('section', `among ${known.join(', ')}`, name);
+    if (!known.includes(name)) refuse('--section', `one of ${known.join(', ')}`, name);
   }
   return [...new Set(names)];
 }
 
 function viewFrom({ top, weight = 'period', 'min-percent': least = '2' }: FlagValues): View {
-  if (!/^(all|[1-9]\d*)$/.test(String(top ?? 'all'))) refuse('top', 'a count or "all"', top);
-  if (weight !== 'period' && weight !== 'samples') refuse('weight', 'period or samples', weight);
-  if (!/^\d*\.?\d+$/.test(String(least))) refuse('min-percent', 'a number', least);
+  if (!/^(all|[1-9]\d*)$/.test(String(top ?? 'all'))) refuse('--top', 'a count or "all"', top);
+  if (weight !== 'period' && weight !== 'samples') refuse('--weight', 'period or samples', weight);
+  if (!/^\d*\.?\d+$/.test(String(least))) refuse('--min-percent', 'a number', least);
   const allTop = top === undefined || top === 'all' ? Number.POSITIVE_INFINITY : Number(top);
   return {
     top: top === undefined ? DEFAULT_TOP : allTop,
@@ -125,6 +122,7 @@ async function find(call: Call, sections: string[], top: number): Promise<Findin
   const session = sessionOf(await call.open());
   const options = { slowest: Math.min(top, MAX_SLOWEST) };
   if (!sections.includes('functions') && !sections.includes('tree')) {
+    if (call.values.event) refuse('--section', 'functions or tree with --event', sections.join());
     return { ...(await analyzeWith(session, call.query, options)), trees: [] };
   }
   const event = call.values.event as string | undefined;
@@ -136,7 +134,7 @@ async function find(call: Call, sections: string[], top: number): Promise<Findin
     (): Pointer => profile.newSink(),
   );
   const trees = profile.trees();
-  if (event && trees.length === 0) refuse('event', 'an event that has samples', event);
+  if (event && trees.length === 0) refuse('--event', 'an event that has samples', event);
   return { ...analysis, trees };
 }
 

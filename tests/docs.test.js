@@ -114,6 +114,15 @@ function checkSetup(code, folder) {
   }
 }
 
+function anchorsOf(text) {
+  return Array.from(text.matchAll(/^#+ (.*)/gm), ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+}
+
 const runners = {
   js: runInNode,
   'js browser': runInBrowser,
@@ -136,6 +145,14 @@ for (const page of pages) {
         if (output !== undefined) assertOutput(printed, output);
       });
     }
+
+    it('links only to headings that exist', () => {
+      const text = readFileSync(path.join(root, page), 'utf8');
+      for (const [link, file, anchor] of text.matchAll(/\]\(([\w./-]*)#([^)]+)\)/g)) {
+        const target = file ? path.join(root, page, '..', file) : path.join(root, page);
+        assert.ok(anchorsOf(readFileSync(target, 'utf8')).includes(anchor), link);
+      }
+    });
 
     it('links only to files that exist', () => {
       const text = readFileSync(path.join(root, page), 'utf8');

@@ -7,7 +7,8 @@ file(GLOB BINDING_SOURCES CONFIGURE_DEPENDS bindings/*.cpp)
 add_library(core OBJECT ${PD_CORE_SOURCES} ${BINDING_SOURCES})
 target_include_directories(core PRIVATE core)
 target_compile_options(core PRIVATE -Oz ${WASM_FEATURES} ${PD_WARNINGS})
-target_compile_definitions(core PRIVATE NDEBUG)
+target_compile_options(core PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
+target_compile_definitions(core PRIVATE NDEBUG EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 target_link_libraries(core PUBLIC zstd)
 
 # Users download and compile the module, so only the files that run for each event are built for
@@ -38,7 +39,7 @@ build_for_speed(output batch columns json json_event json_fields json_spacing js
 
 # `node` is left out of ENVIRONMENT because it makes the factory asynchronous; js/core/load.ts
 # brings the bytes, so the web glue runs in Node too.
-set(LINK_FLAGS --bind --no-entry ${WASM_FEATURES}
+set(LINK_FLAGS --bind --no-entry -fno-rtti ${WASM_FEATURES}
     -sMODULARIZE=1 -sEXPORT_ES6=1 -sENVIRONMENT=web,worker
     -sWASM_ASYNC_COMPILATION=0 -sINCOMING_MODULE_JS_API=wasmBinary,locateFile
     -sDYNAMIC_EXECUTION=0 -sWASM_BIGINT=1 -sFILESYSTEM=0

@@ -21,7 +21,7 @@ typedef struct {
     uint8_t time_at;
 } pd_known_id;
 
-enum { PD_KNOWN_ID_COUNT = 1024 };
+enum { PD_KNOWN_ID_COUNT = 8192 };
 
 typedef struct {
     const pd_perf *perf;

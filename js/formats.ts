@@ -2,6 +2,7 @@ import { allocated, type Core, type Pointer, setInput } from './core/module.js';
 import { type Session, sessionOf } from './core/session.js';
 import { TraceError } from './error.js';
 import { featureBytes } from './info.js';
+import { listOf } from './list-of.js';
 import { open } from './open.js';
 import { attempt, builtin, hasFileSystem } from './sources/node.js';
 import { bytesOf } from './sources/source.js';
@@ -101,11 +102,7 @@ async function piecesOf(source: FormatSource, session: Session): Promise<Piece[]
 
 /** A picked folder also has tracefs's many other files, which are no recordings. */
 function sourcesOf(formats: Formats): FormatSource[] {
-  const isList =
-    typeof formats === 'object' &&
-    Symbol.iterator in Object(formats) &&
-    !ArrayBuffer.isView(formats);
-  const sources = isList ? [...(formats as Iterable<FormatSource>)] : [formats as FormatSource];
+  const sources = listOf<FormatSource>(formats);
   const tracefs = sources.filter((source: FormatSource): boolean =>
     TRACEFS_FILE.test(nameOf(source)),
   );

@@ -42,7 +42,7 @@ const STYLE_NAMES = [
   'UnsafeIntAsString',
 ] as const;
 
-/** `Default` and `All` stand for those sets, and `-Name` removes one from the names before it. */
+/** `Default` and `All` are those sets. `-Name` removes one from those before it, or from the default. */
 type Choice<Name extends string> = Name | `-${Name}` | 'Default' | 'All' | 'None';
 
 /** One word of the `meta` option. */
@@ -81,8 +81,10 @@ function listReader(
       `${JSON.stringify(word)} is no ${option} option. Use Default, All, None, ${names.join(', ')}.`,
     );
   }
-  return (list: unknown): number =>
-    list === undefined ? defaults : String(list).split(',').reduce(apply, 0);
+  return (list: unknown = 'Default'): number => {
+    const text = String(list).trim();
+    return text.split(',').reduce(apply, text.startsWith('-') ? defaults : 0);
+  };
 }
 
 const metaBits = /* @__PURE__ */ listReader('meta', META_NAMES, 'Provider');

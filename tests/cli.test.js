@@ -131,6 +131,7 @@ describe('the command line', () => {
       [['json', '--order', 'size', FILE], /order/],
       [['json', '--where', 'prev_pid ==', FILE], /Column 12/],
       [['json', '--from', '5', '--to', '1', FILE], /--to must be no earlier/],
+      [['info', '--order', 'size', FILE], /--order/],
       [['json', '-o', '', FILE], /name is empty/],
       [['script', '--reltime', '--deltatime', FILE], /one of reltime and deltatime/],
       [['report', '--event', 'cycles', '-s', 'sched', FILE], /--event/],
@@ -140,6 +141,11 @@ describe('the command line', () => {
       it(`is 2 for: ${args.join(' ').replaceAll(FILE, 'FILE')}`, () =>
         assertFails(runCli(args), 2, message));
     }
+  });
+
+  it('takes a name out of the default, when a list starts with one to remove', () => {
+    const lines = cliOutput(['json', '--meta', '-Cpu', FILE]);
+    assert.ok(lines === wanted.replace(/("meta":\{"time":[^,]+),"cpu":\d+/g, '$1'));
   });
 
   it('suggests the whole name for a part of one', () => {

@@ -73,11 +73,15 @@ function allOf(given: unknown): string {
 export function queryFrom(values: FlagValues): Query {
   const read = <T>(name: string, parse: (given: unknown, flag: string) => T): T | undefined =>
     values[name] === undefined ? undefined : parse(values[name], `--${name}`);
+  const { order } = values;
+  if (order !== undefined && order !== 'time' && order !== 'file') {
+    refuse('--order', 'time or file', order);
+  }
   const from = read('from', parseTime);
   const to = read('to', parseTime);
   if (to !== undefined && to < (from ?? 0n)) refuse('--to', 'no earlier than --from', values.to);
   return {
-    order: values.order as Query['order'],
+    order,
     name: read('name', items),
     comm: read('comm', items),
     pid: read('pid', parseIds),

@@ -24,7 +24,7 @@ const GROUPS: readonly (string | undefined)[] = [
   undefined,
 ];
 
-export interface FieldChoice {
+interface FieldChoice {
   dropsDefaults: boolean;
   added: number;
   removed: number;

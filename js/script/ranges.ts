@@ -4,7 +4,7 @@ import type { TraceInfo } from '../info.js';
 import { checkedTime, refuseQuery } from '../query.js';
 
 /** Nanoseconds. Both ends belong to it. */
-export type TimeRange = readonly [from: bigint, to: bigint];
+type TimeRange = readonly [from: bigint, to: bigint];
 
 const NO_END = 2n ** 64n;
 const SECONDS = /^(\d*)(?:\.(\d{0,9}))?$/;

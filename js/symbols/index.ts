@@ -1,6 +1,7 @@
 import type { Stats } from 'node:fs';
 import type { Session } from '../core/session.js';
 import { ioError, TraceError } from '../error.js';
+import { listOf } from '../list-of.js';
 import { blobSource } from '../sources/blob.js';
 import { streamOf } from '../sources/gzip.js';
 import { attempt, builtin, fileSource, hasFileSystem } from '../sources/node.js';
@@ -84,11 +85,9 @@ function addFile(session: Session, file: SymbolFile): Promise<AddedSymbols> {
 export async function addSymbols(session: Session, files: SymbolFiles): Promise<AddedSymbols[]> {
   // A Mono log names its own methods.
   if (!(session.core as SymbolBindings).takesSymbols(session.pointer)) return [];
-  const isList = Symbol.iterator in Object(files) && typeof files !== 'string';
-  const list = isList && !ArrayBuffer.isView(files) ? [...(files as SymbolFile[])] : [files];
   const added: AddedSymbols[] = [];
-  for (const file of list) {
-    added.push(await addFile(session, file as SymbolFile));
+  for (const file of listOf<SymbolFile>(files)) {
+    added.push(await addFile(session, file));
     session.symbolRevision++;
   }
   return added;

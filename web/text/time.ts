@@ -27,7 +27,7 @@ export function formatTime(
   time: bigint,
   base: TimeBase,
   clock: Address['clock'],
-  places = 9,
+  places: number = 9,
 ): string {
   if (clock === 'wall' && base.wallOffset !== undefined) {
     return formatWallTime(time + base.wallOffset, places);

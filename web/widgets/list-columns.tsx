@@ -7,7 +7,7 @@ import type { ListColumn } from './list-table.js';
 export function textColumn<Row>(
   title: string,
   key: (row: Row) => string | undefined,
-  width = '110px',
+  width: string = '110px',
 ): ListColumn<Row> {
   const cell = (row: Row): string => visible(key(row) ?? '');
   return { id: title, title, width, grows: true, isSortable: true, key, cell };
@@ -17,7 +17,7 @@ export function numberColumn<Row, Value extends number | bigint = number>(
   title: string,
   key: (row: Row) => Value | undefined,
   format: (value: Value) => string = formatCount,
-  width = '88px',
+  width: string = '88px',
 ): ListColumn<Row> {
   function cell(row: Row): string {
     const value = key(row);

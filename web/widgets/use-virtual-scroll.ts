@@ -26,7 +26,7 @@ export function useVirtualScroll(
   element: RefObject<HTMLElement | null>,
   contentHeight: number,
   windowHeight: number,
-  initialTop = 0,
+  initialTop: number = 0,
 ): VirtualScroll {
   const [wanted, setWanted] = useState(initialTop);
   const barPosition = useRef(0);

@@ -64,9 +64,6 @@ static bool activity_edge(const pd_shape *shape, const pd_event *event, pd_span_
     *edge = (pd_span_edge){
         .begins = header->opcode == OPCODE_START, .category = "activity", .name = shape->name};
     memcpy(edge->key, event->raw.data + header->activity_at, sizeof edge->key);
-    if (header->related_activity_at) {
-        memcpy(edge->parent, event->raw.data + header->related_activity_at, sizeof edge->parent);
-    }
     return true;
 }
 

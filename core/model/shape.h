@@ -33,7 +33,6 @@ typedef struct {
     const char *category; /* Static. */
     pd_bytes name;        /* Lives as long as the trace. The beginning's name is the span's. */
     uint64_t key[2];      /* Equal, within the category, at the two ends. */
-    uint64_t parent[2];   /* The key of the enclosing span; zeros when there is none. */
 } pd_span_edge;
 
 /* Names kernel addresses in rendered text. */

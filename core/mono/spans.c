@@ -13,10 +13,6 @@ static bool collection_edge(const pd_shape *shape, const pd_event *event, pd_spa
     uint32_t step = pd_mono_record_of(event).kind - PD_MONO_GC_START;
     uint64_t tid = (uint64_t)event->tid;
     *edge = (pd_span_edge){step % 2 == 0, "gc", pd_bytes_of(phases[step / 2]), {tid, step / 2 + 1}};
-    if (step >= 2) {
-        edge->parent[0] = tid;
-        edge->parent[1] = 1;
-    }
     return true;
 }
 

@@ -42,7 +42,7 @@ static void test_activities_mark_spans(pd_trace *trace) {
         CHECK(event.shape->span_edge(event.shape, &event, &edge));
         CHECK_EQ(edge.begins, opcode == 1);
         CHECK_TEXT(edge.name.data, edge.name.size, "Db:Query");
-        CHECK(edge.key[0] == 1 && edge.key[1] == 2 && edge.parent[0] == 3 && edge.parent[1] == 4);
+        CHECK(edge.key[0] == 1 && edge.key[1] == 2);
     }
 }
 

@@ -101,7 +101,7 @@ static pd_step write_samples(pd_sink *sink, pd_job *job, pd_event_run *events) {
     while (events->next < events->end) {
         if (out->size >= EARLY_OUTPUT_SIZE) return PD_STEP_OUTPUT;
         const pd_event *event = events->next++;
-        if (!(event->flags & PD_HAS_TIME)) {
+        if (!pd_event_has_true_time(event)) {
             pd_warn(&job->warnings, "untimed-events", 1, PD_NO_OFFSET,
                     "Samples with no time are left out of the chrome export, which is a timeline.");
             continue;

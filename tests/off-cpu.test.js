@@ -61,5 +61,10 @@ describe('a sample of off-CPU time', () => {
     assert.deepEqual([end, events[0].count], ['30', 3]);
     assert.equal((await analyze(await open(input))).overview.end, 30n);
     assert.equal((await timeline(await open(input))).to, 31n);
+    const { traceEvents } = JSON.parse(cliOutput(['export', '-f', 'chrome', '-'], { input }));
+    assert.deepEqual(
+      traceEvents.filter(({ ph }) => ph === 'i').map(({ ts }) => ts),
+      [0.01, 0.03],
+    );
   });
 });

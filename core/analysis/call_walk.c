@@ -22,13 +22,13 @@ static pd_call_links *new_links(const pd_call_trees *trees) {
     pd_call_links *links = calloc(trees->nodes.count + 1, sizeof *links);
     uint32_t *last_nodes = links ? chain_by_function(trees, links) : NULL;
     const pd_name **sorted = last_nodes ? calloc(count + 1, sizeof(const pd_name *)) : NULL;
-    if (!sorted) {
+    for (size_t i = 0; sorted && i < count; i++) sorted[i] = identities->all.items[i];
+    if (!sorted || !pd_sort_names(sorted, count)) {
+        free(sorted);
         free(last_nodes);
         free(links);
         return NULL;
     }
-    for (size_t i = 0; i < count; i++) sorted[i] = identities->all.items[i];
-    qsort(sorted, count, sizeof(const pd_name *), pd_compare_names);
     /* Each node goes to the front of its parent's list, so the last name goes first. */
     for (size_t i = count; i-- > 0;) {
         for (uint32_t node = last_nodes[sorted[i]->index]; node;) {

@@ -1,6 +1,7 @@
 #include "analysis/durations.h"
 
 #include "base/document.h"
+#include "base/sort.h"
 
 /* With 64 buckets to each power of two, a bucket's middle is within 0.8% of all that it holds. */
 enum { BUCKET_BITS = 6, BUCKETS_PER_OCTAVE = 1 << BUCKET_BITS };
@@ -47,16 +48,6 @@ bool pd_durations_add(pd_durations *durations, uint64_t start, uint64_t duration
     return true;
 }
 
-static int compare(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left;
-    uint64_t b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
-void pd_sort_times(uint64_t *times, size_t count) {
-    if (count) qsort(times, count, sizeof *times, compare);
-}
-
 static int64_t percentile(const pd_durations *durations, unsigned percent) {
     uint64_t rank = (durations->count * percent + 99) / 100;
     const uint64_t *slots = durations->slots.items;
@@ -69,7 +60,8 @@ static int64_t percentile(const pd_durations *durations, unsigned percent) {
 void pd_durations_describe(pd_durations *durations, const char *key, pd_buffer *doc) {
     if (durations->count == 0) return;
     if (durations->count <= PD_EXACT_DURATIONS) {
-        pd_sort_times(durations->slots.items, durations->slots.count);
+        doc->failed |=
+            !pd_keyed_sort(durations->slots.items, durations->slots.count, sizeof(uint64_t));
     }
     pd_doc_begin_object(doc, key);
     pd_doc_number(doc, "count", (int64_t)durations->count);

@@ -23,8 +23,6 @@ bool pd_durations_add(pd_durations *durations, uint64_t start, uint64_t duration
 /* Adds nothing to the document when there is no duration. */
 void pd_durations_describe(pd_durations *durations, const char *key, pd_buffer *doc);
 
-void pd_sort_times(uint64_t *times, size_t count);
-
 /* A sum of nanoseconds or of periods. A damaged file's may not fit, and then stays at the limit. */
 static inline uint64_t pd_add_capped(uint64_t total, uint64_t more) {
     return more > INT64_MAX - total ? INT64_MAX : total + more;

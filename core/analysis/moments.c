@@ -1,6 +1,6 @@
 #include "analysis/moments.h"
 
-#include "analysis/durations.h"
+#include "base/sort.h"
 
 void pd_moments_free(pd_moments *moments) {
     pd_pages_free(&moments->lows);
@@ -20,8 +20,8 @@ bool pd_moments_add(pd_moments *moments, uint64_t time) {
     return low;
 }
 
-void pd_moments_seal(pd_moments *moments) {
-    pd_sort_times(moments->late.items, moments->late.count);
+bool pd_moments_seal(pd_moments *moments) {
+    return pd_keyed_sort(moments->late.items, moments->late.count, sizeof(uint64_t));
 }
 
 static uint64_t low_at(const void *lows, size_t index) {

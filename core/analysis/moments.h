@@ -20,8 +20,8 @@ typedef struct {
 void pd_moments_free(pd_moments *moments);
 /* False when out of memory. */
 bool pd_moments_add(pd_moments *moments, uint64_t time);
-/* Between the last addition and the first drawing. */
-void pd_moments_seal(pd_moments *moments);
+/* Between the last addition and the first drawing. False when out of memory. */
+bool pd_moments_seal(pd_moments *moments);
 
 static inline size_t pd_moments_count(const pd_moments *moments) {
     return moments->lows.count + moments->late.count;

@@ -1,6 +1,6 @@
 #include "analysis/syscall_names.h"
 
-#include <stdlib.h>
+#include "base/scan.h"
 
 /* In each list a name has the number after the one before it, unless a number comes between. */
 
@@ -281,15 +281,15 @@ static const struct {
     {"i586", x86_32},         {"i686", x86_32},     {"s390x", s390x},   {"ppc64", ppc64},
 };
 
-static pd_bytes find(const char *list, int32_t wanted) {
-    for (int32_t number = 0; *list && number <= wanted;) {
-        size_t size = strcspn(list, " ");
-        if (*list <= '9') {
-            number = (int32_t)strtol(list, NULL, 10);
+static pd_bytes find(const char *list, uint64_t wanted) {
+    pd_bytes rest = pd_bytes_of(list);
+    for (uint64_t number = 0; rest.size && number <= wanted;) {
+        pd_bytes word = pd_scan_until(&rest, ' ');
+        if (pd_is_digit(*word.data)) {
+            pd_scan_number(&word, 10, &number);
         } else if (number++ == wanted) {
-            return (pd_bytes){(const uint8_t *)list, size};
+            return word;
         }
-        list += size + 1;
     }
     return (pd_bytes){0};
 }
@@ -297,7 +297,7 @@ static pd_bytes find(const char *list, int32_t wanted) {
 pd_bytes pd_syscall_name(pd_bytes arch, int32_t number) {
     for (size_t i = 0; i < PD_COUNT(architectures); i++) {
         if (pd_bytes_start_with(arch, pd_bytes_of(architectures[i].prefix))) {
-            return find(number < FIRST_SHARED ? architectures[i].list : shared, number);
+            return find(number < FIRST_SHARED ? architectures[i].list : shared, (uint64_t)number);
         }
     }
     return (pd_bytes){0};

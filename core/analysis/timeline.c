@@ -144,7 +144,9 @@ static pd_step finish(pd_sink *sink, pd_job *job, bool at_end) {
     }
     pd_array_free(&timeline->spans);
     for (size_t i = 0; i < timeline->tracks.count; i++) {
-        pd_moments_seal(&timeline->tracks.items[i]->moments);
+        if (!pd_moments_seal(&timeline->tracks.items[i]->moments)) {
+            return pd_task_out_of_memory(&job->task);
+        }
     }
     return PD_STEP_CONTINUE;
 }

@@ -1,5 +1,7 @@
 #include "base/names.h"
 
+#include "base/sort.h"
+
 void pd_names_free(pd_names *names) {
     pd_arena_free(&names->arena);
     pd_map_free(&names->by_hash);
@@ -32,9 +34,13 @@ const pd_name *pd_names_intern(pd_names *names, pd_bytes text) {
     return name;
 }
 
-int pd_compare_names(const void *a, const void *b) {
+static bool is_name_before(const void *a, const void *b) {
     pd_bytes first = (*(const pd_name *const *)a)->text;
     pd_bytes second = (*(const pd_name *const *)b)->text;
     int order = memcmp(first.data, second.data, PD_MIN(first.size, second.size));
-    return order ? order : (first.size > second.size) - (first.size < second.size);
+    return order ? order < 0 : first.size < second.size;
+}
+
+bool pd_sort_names(const pd_name **names, size_t count) {
+    return pd_sort((void *)names, count, sizeof(const pd_name *), is_name_before);
 }

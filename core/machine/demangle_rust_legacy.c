@@ -1,10 +1,10 @@
 /* Rust's older mangling: a C++ nested name whose last part is a hash, with "$LT$" escapes. */
 #include "base/cursor.h"
+#include "base/scan.h"
 #include "base/utf8.h"
 #include "machine/demangle.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 enum { HASH_SIZE = 17, LONGEST_ESCAPE = 7 };
 
@@ -30,7 +30,9 @@ static uint32_t unescape(const char *code) {
     for (size_t i = 0; i < PD_COUNT(named); i++) {
         if (strcmp(code, named[i] + 1) == 0) return (uint32_t)named[i][0];
     }
-    return code[0] == 'u' ? (uint32_t)strtoul(code + 1, NULL, 16) : 0;
+    pd_bytes digits = pd_bytes_of(code + 1);
+    uint64_t character = 0;
+    return code[0] == 'u' && pd_scan_number(&digits, 16, &character) ? (uint32_t)character : 0;
 }
 
 static bool add_escape(pd_buffer *out, pd_cursor *part) {

@@ -5,7 +5,7 @@
 #include "base/cursor.h"
 #include "machine/loading.h"
 
-enum { PD_ELF_RELOCATABLE = 1, PD_ELF_EXECUTABLE = 2, PD_ELF_SHARED = 3 };
+enum { PD_ELF_RELOCATABLE = 1, PD_ELF_SHARED = 3 };
 
 enum {
     PD_EM_386 = 3,

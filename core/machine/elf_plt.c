@@ -1,7 +1,7 @@
 /* Names for the stubs through which a binary calls other binaries. Each stub jumps through a slot,
  * and the slot's relocation names the function. */
+#include "base/sort.h"
 #include "machine/elf.h"
-#include "machine/keyed.h"
 
 enum { R_AARCH64_TLSDESC = 1031, TLSDESC_STUB_SIZE = 32, RELOCATION_TAIL = 8192 * 24 };
 

@@ -1,6 +1,6 @@
 #include "machine/space.h"
 
-#include "machine/keyed.h"
+#include "base/sort.h"
 
 /* A JIT makes too many changes to scan. Blocks of them, laid out as in a Fenwick tree, are
  * flattened on demand into skylines, so that any prefix of the list is a few binary searches. */

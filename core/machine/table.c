@@ -1,8 +1,8 @@
 #include "machine/table.h"
 
 #include "base/simd.h"
+#include "base/sort.h"
 #include "machine/demangle.h"
-#include "machine/keyed.h"
 
 enum {
     PAGE_SIZE = 4096,

@@ -61,11 +61,6 @@ static inline bool pd_event_swapped(const pd_event *event) {
     return event->flags & PD_IS_SWAPPED;
 }
 
-/* Whether it has a place on a timeline. */
-PD_HOT_INLINE bool pd_event_has_true_time(const pd_event *event) {
-    return event->flags & PD_HAS_TIME && event->time < PD_FIRST_MADE_UP_TIME;
-}
-
 static inline size_t pd_event_chain_length(const pd_event *event) {
     return event->chain.size / sizeof(uint64_t);
 }

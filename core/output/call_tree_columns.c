@@ -1,6 +1,7 @@
 #include "output/call_tree_columns.h"
 
 #include "base/document.h"
+#include "base/sort.h"
 
 typedef struct {
     uint64_t self_period;
@@ -8,7 +9,6 @@ typedef struct {
     uint64_t self_samples;
     uint64_t total_samples;
     uint32_t function;
-    uint32_t first_node; /* Its position in the walk. */
     uint32_t open_nodes; /* How often it is on the path to the node at hand. */
 } function_total;
 
@@ -50,7 +50,7 @@ static bool add_columns(pd_buffer *out, size_t count, node_columns *columns) {
 
 static function_total *total_of(summary *sum, uint32_t function) {
     if (!sum->positions[function]) {
-        function_total total = {.function = function, .first_node = (uint32_t)sum->count};
+        function_total total = {.function = function};
         if (!pd_array_push(&sum->totals, total)) return NULL;
         sum->positions[function] = (uint32_t)sum->totals.count;
     }
@@ -96,21 +96,24 @@ static bool add_node(summary *sum, const pd_call_walk *walk) {
     return true;
 }
 
-static int compare_totals(const void *first, const void *second) {
+static bool is_heavier(const void *first, const void *second) {
     const function_total *a = first;
     const function_total *b = second;
-    if (a->self_period != b->self_period) return a->self_period > b->self_period ? -1 : 1;
-    if (a->total_period != b->total_period) return a->total_period > b->total_period ? -1 : 1;
-    return a->first_node < b->first_node ? -1 : 1;
+    if (a->self_period != b->self_period) return a->self_period > b->self_period;
+    return a->total_period > b->total_period;
 }
 
-static void rank_functions(summary *sum) {
-    if (!sum->totals.count) return;
-    qsort(sum->totals.items, sum->totals.count, sizeof(function_total), compare_totals);
+/* Equals stay in the order of the walk. */
+static bool rank_functions(summary *sum) {
+    if (!sum->totals.count) return true;
+    if (!pd_sort(sum->totals.items, sum->totals.count, sizeof(function_total), is_heavier)) {
+        return false;
+    }
     for (uint32_t i = 0; i < sum->totals.count; i++)
         sum->positions[sum->totals.items[i].function] = i;
     uint32_t *functions = sum->columns.function;
     for (size_t i = 0; i < sum->count; i++) functions[i] = sum->positions[functions[i]];
+    return true;
 }
 
 static void describe_functions(const summary *sum, pd_buffer *doc) {
@@ -143,8 +146,8 @@ void pd_call_tree_columns(pd_call_trees *trees, size_t number, pd_buffer *out) {
         is_whole = add_node(&sum, &walk);
     }
     pd_buffer doc = {0};
+    is_whole = is_whole && rank_functions(&sum);
     if (is_whole) {
-        rank_functions(&sum);
         describe_functions(&sum, &doc);
         pd_buffer_add_bytes(out, pd_buffer_bytes(&doc));
     }

@@ -2,7 +2,7 @@
 
 #include "analysis/functions.h"
 #include "base/digits.h"
-#include "machine/keyed.h"
+#include "base/sort.h"
 #include "machine/machine.h"
 #include "machine/module.h"
 

@@ -1,8 +1,8 @@
 #include "perf/borrow.h"
 
+#include "base/scan.h"
 #include "perf/metadata_state.h"
 #include "perf/misfit.h"
-#include "tracefs/scan.h"
 
 /* A wrong layout shows in the first sample or hardly at all. */
 enum { SAMPLES_TO_CHECK = 64, RUN_LENGTH = 128, MAX_NAME_SHOWN = 120 };

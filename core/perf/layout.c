@@ -1,7 +1,7 @@
 #include "perf/layout.h"
 
 #include "base/document.h"
-#include "tracefs/scan.h"
+#include "base/scan.h"
 
 static pd_taker take_array, take_optional;
 

@@ -1,7 +1,7 @@
 #include "perf/names.h"
 
+#include "base/scan.h"
 #include "perf/metadata_state.h"
-#include "tracefs/scan.h"
 
 enum { TYPE_CACHE = 3, TYPE_RAW = 4, TYPE_BREAKPOINT = 5 };
 enum { FLAG_EXCLUDE_USER = 4, FLAG_EXCLUDE_KERNEL, FLAG_EXCLUDE_HV, FLAG_PRECISE_IP = 15 };

@@ -1,6 +1,6 @@
 #include "perf/registers.h"
 
-#include "tracefs/scan.h"
+#include "base/scan.h"
 
 enum { ABI_SIMD = 4, FIRST_XMM = 32 };
 

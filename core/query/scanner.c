@@ -1,9 +1,9 @@
 #include "query/scanner.h"
 
+#include "base/scan.h"
 #include "base/utf8.h"
 
 #include <ctype.h>
-#include <errno.h>
 
 enum { EXCERPT_SIZE = 24 };
 
@@ -66,11 +66,12 @@ static uint8_t *unescape(const char **at, char quote, uint8_t *out) {
     static const char letters[] = "bfnrt\\";
     static const char meanings[] = "\b\f\n\r\t\\";
     const char *letter = **at ? strchr(letters, **at) : NULL;
-    if (**at == 'u' && strspn(*at + 1, "0123456789abcdefABCDEF") >= 4) {
-        char digits[5] = {0};
-        memcpy(digits, *at + 1, 4);
+    pd_bytes digits = {(const uint8_t *)*at + 1, 4}; /* The text's copy is padded. */
+    uint64_t code_point = 0;
+    if (**at == 'u' && !pd_is_space(*digits.data) && pd_scan_number(&digits, 16, &code_point) &&
+        !digits.size) {
         *at += 5;
-        return pd_utf8_write(out, (uint32_t)strtoull(digits, NULL, 16));
+        return pd_utf8_write(out, (uint32_t)code_point);
     }
     *out = '\\';
     if (letter || **at == quote) {
@@ -105,10 +106,11 @@ static bool scan_quoted(pd_scanner *scanner, bool has_escapes, pd_bytes *text) {
 
 static bool scan_below(pd_scanner *scanner, uint32_t limit, const char *expected, uint32_t *value) {
     pd_scan_end(scanner);
-    char *end = NULL;
-    uint64_t number = isdigit((uint8_t)*scanner->at) ? strtoull(scanner->at, &end, 10) : limit;
-    if (number >= limit) return pd_scan_fail(scanner, expected);
-    scanner->at = end;
+    pd_bytes rest = between(scanner->at, scanner->end);
+    uint64_t number = 0;
+    if (!pd_scan_number(&rest, 10, &number) || number >= limit)
+        return pd_scan_fail(scanner, expected);
+    scanner->at = (const char *)rest.data;
     *value = (uint32_t)number;
     return true;
 }
@@ -203,14 +205,15 @@ static bool scan_number(pd_scanner *scanner, pd_literal *literal) {
     if (end == scanner->at || is_name_byte(*end) || *end == '.') {
         return pd_scan_fail(scanner, "a number, or text in quotes");
     }
-    pd_bytes written = between(scanner->at + has_minus, end);
-    char *integer_end = NULL;
-    errno = 0;
-    uint64_t magnitude = strtoull((const char *)written.data, &integer_end, 0);
-    if (integer_end != end && strspn((const char *)written.data, "0123456789") == written.size) {
+    pd_bytes digits = between(scanner->at + (has_minus || *scanner->at == '+'), end);
+    bool is_decimal = strspn((const char *)digits.data, "0123456789") == digits.size;
+    unsigned base = pd_scan_base(&digits);
+    uint64_t magnitude = 0;
+    bool fits = pd_scan_number(&digits, base, &magnitude);
+    if (fits && digits.size && is_decimal) {
         return pd_scan_fail(scanner, "octal digits after a leading 0");
     }
-    if (integer_end == end && !errno && (!has_minus || magnitude <= (uint64_t)1 << 63)) {
+    if (fits && !digits.size && (!has_minus || magnitude <= (uint64_t)1 << 63)) {
         literal->type = PD_IS_INTEGER;
         literal->is_negative = has_minus && magnitude;
         literal->bits = has_minus ? 0 - magnitude : magnitude;

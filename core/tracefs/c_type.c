@@ -1,6 +1,6 @@
 #include "tracefs/c_type.h"
 
-#include "tracefs/scan.h"
+#include "base/scan.h"
 
 /* Typedefs matter where a field's size misleads: a system call stores every argument in a word. */
 static const struct {

@@ -1,7 +1,7 @@
 #include "tracefs/catalog.h"
 
 #include "base/map.h"
-#include "tracefs/scan.h"
+#include "base/scan.h"
 
 struct pd_tracefs_catalog {
     pd_arena arena;

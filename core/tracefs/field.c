@@ -1,7 +1,7 @@
 #include "tracefs/field.h"
 
 #include "base/names.h"
-#include "tracefs/scan.h"
+#include "base/scan.h"
 
 /* Splits "unsigned long caller[8]" from the right, as bounds may be any C expression. */
 static void split_declaration(pd_bytes text, pd_tracefs_field *field) {

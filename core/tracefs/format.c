@@ -1,8 +1,8 @@
 #include "tracefs/format.h"
 
 #include "base/document.h"
+#include "base/scan.h"
 #include "tracefs/field.h"
-#include "tracefs/scan.h"
 
 typedef struct {
     pd_tracefs_format *format;

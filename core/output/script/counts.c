@@ -1,5 +1,6 @@
 /* Counters, and the table that perf prints of them for a recording of `perf stat record`. */
 #include "base/inert.h"
+#include "base/sort.h"
 #include "output/script/records.h"
 
 #include <inttypes.h>
@@ -59,12 +60,12 @@ void pd_script_note_count(const pd_script_decoded *record) {
     script->arena.failed |= !pd_array_push(&script->counts, count);
 }
 
-static int compare_counts(const void *left, const void *right) {
+static bool is_count_before(const void *left, const void *right) {
     const pd_script_count *a = left;
     const pd_script_count *b = right;
-    if (a->type != b->type) return a->type->index < b->type->index ? -1 : 1;
-    if (a->thread != b->thread) return a->thread < b->thread ? -1 : 1;
-    return (a->cpu > b->cpu) - (a->cpu < b->cpu);
+    if (a->type != b->type) return a->type->index < b->type->index;
+    if (a->thread != b->thread) return a->thread < b->thread;
+    return a->cpu < b->cpu;
 }
 
 void pd_script_add_counts(const pd_script_decoded *round) {
@@ -75,7 +76,8 @@ void pd_script_add_counts(const pd_script_decoded *round) {
                          "ENA", "RUN", "TIME");
     }
     script->has_count_titles = true;
-    qsort(script->counts.items, script->counts.count, sizeof(pd_script_count), compare_counts);
+    script->arena.failed |= !pd_sort(script->counts.items, script->counts.count,
+                                     sizeof(pd_script_count), is_count_before);
     for (size_t i = 0; i < script->counts.count; i++) {
         const pd_script_count *count = &script->counts.items[i];
         bool is_mapped = count->thread < script->counted_threads.count;

@@ -111,12 +111,11 @@ void pd_column_rank_texts(pd_column *column) {
     size_t count = column->texts.all.count;
     if (count == 0) return;
     uint32_t *ranks = pd_arena_new(&column->arena, uint32_t, count);
-    if (!ranks) {
+    const pd_name **texts = column->texts.all.items;
+    if (!ranks || !pd_sort_names(texts, count)) {
         column->inspection.out_of_memory = true;
         return;
     }
-    const pd_name **texts = column->texts.all.items;
-    qsort(texts, count, sizeof(const pd_name *), pd_compare_names);
     for (size_t rank = 0; rank < count; rank++) ranks[texts[rank]->index] = (uint32_t)rank;
     for (size_t at = 0; at < column->capacity; at++) {
         if (column->classes[at] == PD_CLASS_TEXT) column->keys[at] = ranks[column->keys[at]];

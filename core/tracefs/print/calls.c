@@ -1,6 +1,6 @@
 /* The functions and macros of a print fmt whose values follow from the event alone. */
+#include "base/scan.h"
 #include "tracefs/print/parser.h"
-#include "tracefs/scan.h"
 
 typedef struct helper helper;
 struct helper {

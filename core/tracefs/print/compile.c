@@ -1,11 +1,11 @@
 /* Pairs the conversions of a print fmt's string with its arguments. */
 #include "base/digits.h"
 #include "base/inert.h"
+#include "base/scan.h"
 #include "tracefs/print/literal.h"
 #include "tracefs/print/parser.h"
 #include "tracefs/print/pointers.h"
 #include "tracefs/print/program.h"
-#include "tracefs/scan.h"
 
 typedef struct {
     pd_print_parser parser;

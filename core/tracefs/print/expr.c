@@ -1,7 +1,7 @@
 #include "tracefs/print/expr.h"
 
+#include "base/scan.h"
 #include "tracefs/print/evaluate.h"
-#include "tracefs/scan.h"
 
 pd_expr pd_expr_constant(uint64_t value, pd_int_type type) {
     return (pd_expr){.op = PD_EXPR_CONSTANT, .type = type, .value = pd_int_convert(value, type)};

@@ -1,17 +1,9 @@
 #include "tracefs/print/literal.h"
 
-#include "tracefs/scan.h"
-
-static unsigned scan_base(pd_bytes *text) {
-    if (text->size < 2 || text->data[0] != '0') return 10;
-    unsigned letter = text->data[1] | 0x20U;
-    if (letter != 'x' && letter != 'b') return 8;
-    pd_scan_bytes(text, 2);
-    return letter == 'x' ? 16 : 2;
-}
+#include "base/scan.h"
 
 bool pd_scan_integer_literal(pd_bytes *text, unsigned long_size, pd_expr *number) {
-    unsigned base = scan_base(text);
+    unsigned base = pd_scan_base(text);
     uint64_t value;
     if (!pd_scan_number(text, base, &value)) return false;
     bool is_unsigned = false;

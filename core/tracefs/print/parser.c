@@ -1,7 +1,7 @@
 #include "tracefs/print/parser.h"
 
+#include "base/scan.h"
 #include "tracefs/print/literal.h"
-#include "tracefs/scan.h"
 
 static pd_expr parse_unary(pd_print_parser *parser);
 

@@ -1,9 +1,9 @@
 #include "tracefs/print/pointers.h"
 
 #include "base/digits.h"
+#include "base/scan.h"
 #include "model/value_text.h"
 #include "tracefs/print/helpers.h"
-#include "tracefs/scan.h"
 
 enum { FAMILY_INET = 2, FAMILY_INET6 = 10, ADDRESS_ROOM = 128 };
 

@@ -1,11 +1,18 @@
-/* Arrays of structs that start with a uint64_t key. */
-#ifndef PD_MACHINE_KEYED_H
-#define PD_MACHINE_KEYED_H
+/* Sorting and searching. A keyed array is one of structs that start with a uint64_t key. */
+#ifndef PD_BASE_SORT_H
+#define PD_BASE_SORT_H
 
 #include "base/bytes.h"
 
-/* Stable, and linear on items that are in order already. False when out of memory. */
-bool pd_keyed_sort(void *items, size_t count, size_t item_size);
+typedef bool pd_is_before(const void *a, const void *b);
+
+/* Stable, and linear on items that are in order already. `item_size` is a multiple of 4, and a NULL
+ * `is_before` goes by the keys. False when out of memory. */
+bool pd_sort(void *items, size_t count, size_t item_size, pd_is_before *is_before);
+
+static inline bool pd_keyed_sort(void *items, size_t count, size_t item_size) {
+    return pd_sort(items, count, item_size, NULL);
+}
 
 /* How many of the sorted items have a key of at most `key`. */
 static inline size_t pd_keyed_rank(const void *items, size_t count, size_t item_size,

@@ -1,6 +1,6 @@
-/* Taking lines, words and numbers from the front of the kernel's text files. */
-#ifndef PD_TRACEFS_SCAN_H
-#define PD_TRACEFS_SCAN_H
+/* Taking lines, words and numbers from the front of a text. */
+#ifndef PD_BASE_SCAN_H
+#define PD_BASE_SCAN_H
 
 #include "base/bytes.h"
 
@@ -32,6 +32,8 @@ void pd_scan_spaces(pd_bytes *text);
 pd_bytes pd_scan_trimmed(pd_bytes text);
 /* The text before the next `end`, which is removed too; all of it when there is none. */
 pd_bytes pd_scan_until(pd_bytes *text, uint8_t end);
+/* The base of an integer as C writes it. Removes a "0x" or "0b". */
+unsigned pd_scan_base(pd_bytes *text);
 /* Each of these skips spaces first. */
 uint8_t pd_scan_peek(pd_bytes *text); /* The next byte, which stays; 0 at the end. */
 bool pd_scan_prefix(pd_bytes *text, const char *prefix);

@@ -1,4 +1,4 @@
-#include "tracefs/scan.h"
+#include "base/scan.h"
 
 void pd_scan_spaces(pd_bytes *text) {
     while (text->size && pd_is_space(text->data[0])) pd_scan_bytes(text, 1);
@@ -42,6 +42,14 @@ pd_bytes pd_scan_name(pd_bytes *text) {
 static unsigned digit_value(uint8_t byte) {
     if (pd_is_digit(byte)) return byte - '0';
     return pd_is_letter(byte) ? (byte | 0x20U) - 'a' + 10 : UINT8_MAX;
+}
+
+unsigned pd_scan_base(pd_bytes *text) {
+    if (text->size < 2 || text->data[0] != '0') return 10;
+    unsigned letter = text->data[1] | 0x20U;
+    if (letter != 'x' && letter != 'b') return 8;
+    pd_scan_bytes(text, 2);
+    return letter == 'x' ? 16 : 2;
 }
 
 bool pd_scan_number(pd_bytes *text, unsigned base, uint64_t *value) {

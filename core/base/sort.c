@@ -1,35 +1,38 @@
-#include "machine/keyed.h"
+#include "base/sort.h"
 
 #include <stdlib.h>
 
-static uint64_t key_of(const uint8_t *item) {
-    return pd_load_u64(item, false);
+PD_HOT_INLINE bool precedes(const uint8_t *a, const uint8_t *b, pd_is_before *is_before) {
+    return is_before ? is_before(a, b) : pd_load_u64(a, false) < pd_load_u64(b, false);
 }
 
 /* Merges the sorted runs [to, right) and [right, end). Not inlined, since an engine optimizes a
  * function only for its next call, and a sort is one long call. */
 __attribute__((noinline)) static void merge(uint8_t *to, const uint8_t *right, const uint8_t *end,
-                                            size_t item_size, uint8_t *scratch) {
+                                            size_t item_size, uint8_t *scratch,
+                                            pd_is_before *is_before) {
     const uint8_t *left = memcpy(scratch, to, (size_t)(right - to));
     for (; to < right; to += item_size) {
-        size_t right_step = right < end ? item_size * (key_of(right) < key_of(left)) : 0;
+        size_t right_step = right < end ? item_size * precedes(right, left, is_before) : 0;
         const uint8_t *from = right_step ? right : left;
-        for (size_t at = 0; at < item_size; at += 8) memcpy(to + at, from + at, 8);
+        memcpy(to, from, 4);
+        for (size_t at = item_size % 8; at < item_size; at += 8) memcpy(to + at, from + at, 8);
         right += right_step;
         left += item_size - right_step;
     }
 }
 
-bool pd_keyed_sort(void *items, size_t count, size_t item_size) {
+bool pd_sort(void *items, size_t count, size_t item_size, pd_is_before *is_before) {
     size_t size = count * item_size;
     uint8_t *scratch = NULL;
     for (size_t run = item_size; run < size; run *= 2) {
         for (size_t at = 0; at < size - run; at += 2 * run) {
             uint8_t *right = (uint8_t *)items + at + run;
-            if (key_of(right - item_size) <= key_of(right)) continue;
+            if (!precedes(right, right - item_size, is_before)) continue;
             if (!scratch) scratch = malloc(size);
             if (!scratch) return false;
-            merge(right - run, right, right + PD_MIN(run, size - at - run), item_size, scratch);
+            merge(right - run, right, right + PD_MIN(run, size - at - run), item_size, scratch,
+                  is_before);
         }
     }
     free(scratch);

@@ -27,6 +27,24 @@ describe('a query', () => {
     scheduler = await load(example('scheduler.data'));
   });
 
+  it('warns of a name that no event has, and suggests the nearest', async () => {
+    const warningsFor = async (file, name) => {
+      const trace = await open(example(file));
+      Array.from(trace.events({ name }));
+      return trace.warnings.map(({ code, message }) => `${code}: ${message}`).join();
+    };
+    for (const name of ['sched_switch', 'sched:sched_swich', ['sched:*', 'sched_switch']]) {
+      assert.match(
+        await warningsFor('scheduler.data', name),
+        /^unknown-name: .* Did you mean sched:sched_switch\?$/,
+      );
+    }
+    assert.match(await warningsFor('scheduler.data', 'qqqqqqq'), /is called qqqqqqq\.$/);
+    assert.equal(await warningsFor('scheduler.data', 'sched:*'), '');
+    const { stderr } = runCli(['script', '--name', 'sched_switch', example('scheduler.data')]);
+    assert.match(String(stderr), /Did you mean sched:sched_switch/);
+  });
+
   it('matches any item of each list, and every member', () => {
     const { all, agrees } = scheduler;
     const some = (member) => fc.subarray([...new Set(all.map((event) => event[member]))]);

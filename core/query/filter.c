@@ -64,10 +64,13 @@ void pd_filter_free(pd_filter *filter) {
 }
 
 /* A name always matches itself, though it may hold a glob's own characters. */
+static bool goes_by(pd_bytes glob, pd_bytes text) {
+    return pd_bytes_equal(glob, text) || pd_glob_matches(glob, text);
+}
+
 static bool has_glob_for(const pd_query_list *list, pd_bytes text) {
     for (pd_cursor items = pd_cursor_over(pd_buffer_bytes(&list->items), false); items.left;) {
-        pd_bytes glob = pd_take_string(&items);
-        if (pd_bytes_equal(glob, text) || pd_glob_matches(glob, text)) return true;
+        if (goes_by(pd_take_string(&items), text)) return true;
     }
     return !list->is_given;
 }
@@ -227,6 +230,27 @@ bool pd_filter_check_fields(pd_filter *filter, pd_problem *error) {
         if (!check_comparison(filter, &filter->where.comparisons.items[i], error)) return false;
     }
     return true;
+}
+
+static bool names_any_event(const pd_trace *trace, pd_bytes glob) {
+    for (size_t i = 0; i < trace->shapes.count; i++) {
+        if (goes_by(glob, trace->shapes.items[i]->name)) return true;
+    }
+    for (size_t i = 0; i < trace->types.count; i++) {
+        if (goes_by(glob, trace->types.items[i]->name)) return true;
+    }
+    return false;
+}
+
+void pd_filter_check_names(const pd_filter *filter, pd_warnings *warnings) {
+    const pd_trace *trace = filter->inspection.trace;
+    pd_bytes globs = pd_buffer_bytes(&filter->query.lists[PD_QUERY_NAME].items);
+    for (pd_cursor rest = pd_cursor_over(globs, false); rest.left;) {
+        pd_bytes glob = pd_take_string(&rest);
+        if (names_any_event(trace, glob)) continue;
+        pd_warn_unknown_name(trace, glob, warnings);
+        return;
+    }
 }
 
 bool pd_filter_check_early(pd_filter *filter, pd_problem *error) {

@@ -28,5 +28,7 @@ static inline bool pd_filter_accepts(pd_filter *filter, const pd_event *event, p
 bool pd_filter_check_fields(pd_filter *filter, pd_problem *error);
 /* The same before a pass over samples alone, if their shapes are all known. Accepts NULL. */
 bool pd_filter_check_early(pd_filter *filter, pd_problem *error);
+/* After a whole pass: warns of the first name that no event has. */
+void pd_filter_check_names(const pd_filter *filter, pd_warnings *warnings);
 
 #endif

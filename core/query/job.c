@@ -14,6 +14,7 @@ static pd_step read_events(pd_job *job) {
         if (job->filter && !pd_filter_check_fields(job->filter, &job->task.error)) {
             return PD_STEP_FAILED;
         }
+        if (job->filter) pd_filter_check_names(job->filter, &job->warnings);
         job->phase = PD_JOB_FINISHING;
         return PD_STEP_CONTINUE;
     }

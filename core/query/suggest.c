@@ -1,6 +1,9 @@
 #include "query/suggest.h"
 
+#include "base/scan.h"
+
 #include <ctype.h>
+#include <stdio.h>
 
 /* Longer paths are neither suggested nor quoted in full. */
 enum { MAX_LENGTH = 96 };
@@ -8,7 +11,7 @@ enum { MAX_LENGTH = 96 };
 typedef struct {
     pd_bytes wanted;
     size_t best_distance;
-    char best[MAX_LENGTH + 1];
+    char advice[MAX_LENGTH + 16]; /* Empty until a name is near enough. */
     uint8_t path[MAX_LENGTH];
 } search;
 
@@ -27,28 +30,34 @@ static size_t edit_distance(pd_bytes a, pd_bytes b) {
     return row[b.size];
 }
 
+static search search_for(pd_bytes wanted) {
+    wanted.size = PD_MIN(wanted.size, MAX_LENGTH);
+    return (search){.wanted = wanted, .best_distance = wanted.size / 2 + 2};
+}
+
+/* `name` is shorter than MAX_LENGTH. Its last part alone is a likely slip too. */
+static void offer(search *state, pd_bytes name, pd_bytes last_part) {
+    size_t distance =
+        PD_MIN(edit_distance(state->wanted, name), edit_distance(state->wanted, last_part) + 1);
+    if (distance >= state->best_distance) return;
+    state->best_distance = distance;
+    (void)snprintf(state->advice, sizeof state->advice, " Did you mean %.*s?", PD_BYTES_ARGS(name));
+}
+
 /* The first `length` bytes of `state->path` lead to these fields. */
 static void consider(search *state, const pd_field *fields, size_t count, size_t length) {
     for (const pd_field *field = fields; count--; field++) {
         size_t end = length + field->name.size;
         if (!field->name.size || end >= MAX_LENGTH) continue;
         memcpy(state->path + length, field->name.data, field->name.size);
-        /* A member's bare name is a likely slip too. */
-        size_t distance = PD_MIN(edit_distance(state->wanted, (pd_bytes){state->path, end}),
-                                 edit_distance(state->wanted, field->name) + 1);
-        if (distance < state->best_distance) {
-            state->best_distance = distance;
-            memcpy(state->best, state->path, end);
-            state->best[end] = 0;
-        }
+        offer(state, (pd_bytes){state->path, end}, field->name);
         state->path[end] = '.';
         consider(state, field->members, field->member_count, end + 1);
     }
 }
 
 bool pd_fail_unknown_field(const pd_trace *trace, const pd_path *path, pd_problem *error) {
-    search state = {.wanted = {path->source.data, PD_MIN(path->source.size, MAX_LENGTH)}};
-    state.best_distance = state.wanted.size / 2 + 2;
+    search state = search_for(path->source);
     for (size_t i = 0; i < trace->shapes.count; i++) {
         const pd_shape *shape = trace->shapes.items[i];
         for (pd_source source = 0; source < PD_SOURCE_COUNT; source++) {
@@ -60,9 +69,22 @@ bool pd_fail_unknown_field(const pd_trace *trace, const pd_path *path, pd_proble
         }
     }
     return pd_fail(error, "bad-query", path->position,
-                   "Column %u: no event has a field called %.*s.%s%s%s", path->position + 1,
-                   PD_BYTES_ARGS(state.wanted), *state.best ? " Did you mean " : "", state.best,
-                   *state.best ? "?" : "");
+                   "Column %u: no event has a field called %.*s.%s", path->position + 1,
+                   PD_BYTES_ARGS(state.wanted), state.advice);
+}
+
+void pd_warn_unknown_name(const pd_trace *trace, pd_bytes glob, pd_warnings *warnings) {
+    search state = search_for(glob);
+    for (size_t i = 0; i < trace->shapes.count; i++) {
+        pd_bytes name = trace->shapes.items[i]->name;
+        pd_bytes without_system = name;
+        pd_scan_until(&without_system, ':');
+        if (name.size < MAX_LENGTH)
+            offer(&state, name, without_system.size ? without_system : name);
+    }
+    pd_warn(warnings, "unknown-name", 1, PD_NO_OFFSET,
+            "No event of the recording is called %.*s.%s", PD_BYTES_ARGS(state.wanted),
+            state.advice);
 }
 
 bool pd_fail_misfit(const pd_path *path, const char *what, pd_problem *error) {

@@ -2,7 +2,7 @@ import { type ClockDocument, type ClockOption, checkedClock } from './clock.js';
 import { allocated, type Core, newCore, type Pointer } from './core/module.js';
 import type { RunOptions } from './core/run.js';
 import { Session } from './core/session.js';
-import { TraceError, type TraceWarning, throwIfAborted, unlessAborted } from './error.js';
+import { refuse, TraceError, type TraceWarning, throwIfAborted, unlessAborted } from './error.js';
 import type { Formats } from './formats.js';
 import { gunzipped } from './sources/gzip.js';
 import { builtin, hasFileSystem } from './sources/node.js';
@@ -30,6 +30,16 @@ export interface OpenOptions extends RunOptions {
    */
   readonly generateCode?: boolean | undefined;
 }
+
+const OPTIONS = [
+  'signal',
+  'onProgress',
+  'formats',
+  'clock',
+  'symbols',
+  'findSymbols',
+  'generateCode',
+];
 
 interface OpenBindings extends Core {
   traceNew(partCount: number, size: number, isSeekable: boolean): Pointer;
@@ -121,11 +131,18 @@ function setClock(
     bindings.setClockReadings(pointer, wallReading, clockReading ?? 0n);
 }
 
+function checkOptions(options: OpenOptions): void {
+  if (typeof options !== 'object' || options === null) refuse('options', 'an object', options);
+  const unknown = Object.keys(options).find((key: string): boolean => !OPTIONS.includes(key));
+  if (unknown) refuse('An option', `one of ${OPTIONS.join(', ')}`, unknown);
+}
+
 /**
  * Opens a perf.data recording or a Mono profiler log. It reads only as far as the file needs to
  * describe itself, and rejects with a {@link TraceError} when nothing can be read from it.
  */
 export async function open(source: Source, options: OpenOptions = {}): Promise<Trace> {
+  checkOptions(options);
   throwIfAborted(options.signal);
   const clock = options.clock === undefined ? {} : checkedClock(options.clock);
   const session = new Session(await newCore(), options);

@@ -45,6 +45,7 @@ describe('input that is no recording', () => {
   it('is refused when it is a missing file, an empty folder or no source at all', async () => {
     await assert.rejects(open(path.join(scratchDir(), 'gone')), traceError('io', /gone/));
     await assert.rejects(open(scratchDir()), traceError('not-a-recording', /data/));
+    await assert.rejects(open(Buffer.of(), { symfs: '.' }), traceError('bad-argument', /symfs/));
     for (const source of [undefined, null, 7, {}]) {
       await assert.rejects(open(source), traceError('bad-source'));
     }

@@ -8,6 +8,11 @@ import { type Row, rowOf } from './row.js';
 import { StackReader } from './stack-reader.js';
 import { TimeReader } from './time-reader.js';
 
+/** A warning about a filter would outlast the filter. */
+function isOfRecording({ code }: TraceWarning): boolean {
+  return code !== 'unknown-name';
+}
+
 export interface Status {
   readonly running: Running;
   readonly warnings: readonly TraceWarning[];
@@ -36,7 +41,7 @@ export class Reader {
 
   constructor(trace: Trace, report: Report) {
     const jobs = new Jobs((running: Running): void =>
-      report({ running, warnings: trace.warnings }),
+      report({ running, warnings: trace.warnings.filter(isOfRecording) }),
     );
     this.#trace = trace;
     this.#jobs = jobs;

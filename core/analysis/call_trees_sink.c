@@ -1,5 +1,6 @@
 /* Adds each sample's stack to the tree of each event that the sample measures. */
 #include "analysis/call_trees.h"
+#include "model/readings.h"
 
 enum { MOST_COUNTERS = 512 };
 
@@ -31,8 +32,7 @@ typedef struct {
     uint32_t last_thread_label;
     bool is_resolved; /* Whether the frames' `stack` is that of the event at hand. */
 
-    pd_map totals_by_key;
-    PD_ARRAY(uint64_t) totals; /* Each counter's last reading. */
+    pd_readings readings;
     pd_counter counters[MOST_COUNTERS];
 } collector;
 
@@ -218,17 +218,8 @@ static pd_step add_counters(collector *self, const pd_event *event, size_t count
     pd_step step = is_chosen ? resolve(self, event) : PD_STEP_CONTINUE;
     for (size_t i = 0; i < count && step == PD_STEP_CONTINUE; i++) {
         const pd_counter *counter = &self->counters[i];
-        uint32_t found = pd_map_get(&self->totals_by_key, counter->key);
-        if (!found) {
-            found = (uint32_t)self->totals.count + 1;
-            if (!pd_array_push(&self->totals, 0) ||
-                !pd_map_set(&self->totals_by_key, counter->key, found)) {
-                return PD_STEP_FAILED;
-            }
-        }
-        uint64_t *total = &self->totals.items[found - 1];
-        uint64_t gain = counter->value >= *total ? counter->value - *total : counter->value;
-        *total = counter->value;
+        uint64_t gain = counter->value;
+        if (!pd_readings_to_gain(&self->readings, counter->key, &gain)) return PD_STEP_FAILED;
         const pd_event_type *type = counter->type;
         if (!is_chosen || !gain || !type) continue;
         uint32_t tree =
@@ -269,10 +260,9 @@ static void free_collector(pd_sink *sink) {
     pd_map_free(&self->children);
     pd_map_free(&self->leaves);
     pd_map_free(&self->trees_by_name);
-    pd_map_free(&self->totals_by_key);
+    pd_readings_free(&self->readings);
     pd_array_free(&self->tree_of_shape);
     pd_array_free(&self->label_of_comm);
-    pd_array_free(&self->totals);
     pd_array_free(&self->address);
     pd_array_free(&self->turns);
     pd_array_free(&self->last_leaves);

@@ -4,24 +4,20 @@
 #include "base/utf8.h"
 #include "machine/demangle.h"
 
-#include <ctype.h>
-
 enum { HASH_SIZE = 17, LONGEST_ESCAPE = 7 };
 
 static pd_bytes take_part(pd_cursor *name) {
     uint32_t size = 0;
-    while (name->left && isdigit(*name->at) && size < PD_MAX_MANGLED) {
+    while (name->left && pd_is_digit(*name->at) && size < PD_MAX_MANGLED) {
         size = size * 10 + (uint32_t)(pd_take_u8(name) - '0');
     }
     return pd_take_bytes(name, size);
 }
 
 static bool is_hash(pd_bytes part) {
-    if (part.size != HASH_SIZE || part.data[0] != 'h') return false;
-    for (size_t i = 1; i < part.size; i++) {
-        if (!isxdigit(part.data[i])) return false;
-    }
-    return true;
+    uint64_t hash = 0;
+    return part.size == HASH_SIZE && pd_scan_prefix(&part, "h") &&
+           pd_scan_number(&part, 16, &hash) && !part.size;
 }
 
 /* The character for the text between two dollar signs, or 0. */

@@ -3,8 +3,6 @@
 #include "base/scan.h"
 #include "base/utf8.h"
 
-#include <ctype.h>
-
 enum { EXCERPT_SIZE = 24 };
 
 pd_scanner pd_scanner_over(pd_bytes text, pd_arena *arena, pd_problem *error) {
@@ -40,7 +38,7 @@ bool pd_scan_fail(pd_scanner *scanner, const char *expected) {
 }
 
 bool pd_scan_end(pd_scanner *scanner) {
-    while (isspace((uint8_t)*scanner->at)) scanner->at++;
+    while (pd_is_space((uint8_t)*scanner->at)) scanner->at++;
     return scanner->at == scanner->end;
 }
 
@@ -52,7 +50,7 @@ bool pd_scan_symbol(pd_scanner *scanner, const char *symbol) {
 }
 
 static bool is_name_byte(char byte) {
-    return isalnum((uint8_t)byte) || byte == '_' || byte == '#' || (uint8_t)byte >= 0x80;
+    return pd_is_name_byte((uint8_t)byte) || byte == '#';
 }
 
 static pd_bytes take_word(pd_scanner *scanner) {
@@ -252,7 +250,7 @@ bool pd_scan_literal(pd_scanner *scanner, pd_literal *literal) {
 
 bool pd_scan_function(pd_scanner *scanner, pd_literal *literal) {
     const char *start = scanner->at;
-    if (!isalpha((uint8_t)*start) && *start != '_') return false;
+    if (!pd_is_letter((uint8_t)*start) && *start != '_') return false;
     const char *end = start;
     while (is_name_byte(*end) || *end == '.') end++;
     if (*end == '"') return false;

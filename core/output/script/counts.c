@@ -14,26 +14,13 @@ struct pd_script_count {
     uint64_t running;
 };
 
-uint64_t pd_script_change(pd_script *script, uint64_t key, uint64_t total) {
-    uint32_t number = pd_map_get(&script->total_by_key, key);
-    if (!number) {
-        script->arena.failed |=
-            !pd_array_push(&script->totals, total) ||
-            !pd_map_set(&script->total_by_key, key, (uint32_t)script->totals.count);
-        return total;
-    }
-    uint64_t previous = script->totals.items[number - 1];
-    script->totals.items[number - 1] = total;
-    /* A total that fell was reset, or is that of a new thread with an old id. */
-    return total >= previous ? total - previous : total;
-}
-
 static uint64_t change_of(const pd_script_decoded *record, const char *name) {
     uint64_t key[] = {pd_script_field(record, "id").u, pd_script_field(record, "cpu").u,
                       pd_script_field(record, "thread").u, (uint64_t)name[0]};
-    return pd_script_change(record->script,
-                            pd_bytes_hash((pd_bytes){(const uint8_t *)key, sizeof key}),
-                            pd_script_field(record, name).u);
+    uint64_t hash = pd_bytes_hash((pd_bytes){(const uint8_t *)key, sizeof key});
+    uint64_t change = pd_script_field(record, name).u;
+    record->script->arena.failed |= !pd_readings_to_gain(&record->script->readings, hash, &change);
+    return change;
 }
 
 void pd_script_note_threads(const pd_script_decoded *record) {

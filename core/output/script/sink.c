@@ -77,7 +77,9 @@ static bool read_changes(pd_script *script, const pd_event *event) {
     pd_counter *counters = script->counters.items;
     size_t count = event->shape->type->read_counters(event, counters, MAX_COUNTERS);
     for (size_t i = 0; i < count; i++) {
-        counters[i].value = pd_script_change(script, counters[i].key, counters[i].value);
+        if (!pd_readings_to_gain(&script->readings, counters[i].key, &counters[i].value)) {
+            return false;
+        }
     }
     script->counters.count = count;
     return true;
@@ -141,8 +143,7 @@ static void free_script(pd_sink *sink) {
     pd_map_free(&script->cgroups);
     pd_array_free(&script->cgroup_paths);
     pd_array_free(&script->counters);
-    pd_map_free(&script->total_by_key);
-    pd_array_free(&script->totals);
+    pd_readings_free(&script->readings);
     pd_array_free(&script->counts);
     pd_array_free(&script->counted_threads);
     free(script->lines);

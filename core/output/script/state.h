@@ -2,6 +2,7 @@
 #ifndef PD_OUTPUT_SCRIPT_STATE_H
 #define PD_OUTPUT_SCRIPT_STATE_H
 
+#include "model/readings.h"
 #include "output/script/script.h"
 #include "perf/recording.h"
 
@@ -71,8 +72,7 @@ struct pd_script {
     /* The counters of the event in hand that are still to be written, each with its change. */
     PD_ARRAY(pd_counter) counters;
     size_t next_counter;
-    pd_map total_by_key; /* To an index of `totals`, plus one. */
-    PD_ARRAY(uint64_t) totals;
+    pd_readings readings;
 
     /* Of `perf stat record`: the readings of the round in hand, and the threads that it counts. */
     PD_ARRAY(pd_script_count) counts;
@@ -102,9 +102,6 @@ void pd_script_plan_details(const pd_script *script, const pd_event_type *type,
                             pd_script_plan *plan);
 pd_step pd_script_add_details(pd_script *script, const pd_event *event, uint32_t wanted,
                               uint32_t fields);
-
-/* counts.c. How far the running total with this key has moved since it was last given. */
-uint64_t pd_script_change(pd_script *script, uint64_t key, uint64_t total);
 
 /* data_source.c */
 void pd_script_add_data_source(pd_script *script, uint64_t source);

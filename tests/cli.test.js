@@ -151,7 +151,7 @@ describe('the command line', () => {
   it('suggests the whole name for a part of one', () => {
     const { status, stdout, stderr } = runCli(['json', '--name', 'sched_switch', FILE]);
     assert.deepEqual([status, stdout], [0, '']);
-    assert.match(stderr, /Did you mean sched:sched_switch\?/);
+    assert.match(stderr, /^.*Did you mean sched:sched_switch\?.*\n$/);
     assert.equal(runCli(['json', '--name', 'sched:sched_switch', FILE]).stderr, '');
   });
 

@@ -41,8 +41,6 @@ describe('a query', () => {
     }
     assert.match(await warningsFor('scheduler.data', 'qqqqqqq'), /is called qqqqqqq\.$/);
     assert.equal(await warningsFor('scheduler.data', 'sched:*'), '');
-    const { stderr } = runCli(['script', '--name', 'sched_switch', example('scheduler.data')]);
-    assert.match(String(stderr), /Did you mean sched:sched_switch/);
   });
 
   it('matches any item of each list, and every member', () => {

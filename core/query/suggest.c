@@ -1,7 +1,5 @@
 #include "query/suggest.h"
 
-#include "base/scan.h"
-
 #include <ctype.h>
 #include <stdio.h>
 
@@ -35,10 +33,10 @@ static search search_for(pd_bytes wanted) {
     return (search){.wanted = wanted, .best_distance = wanted.size / 2 + 2};
 }
 
-/* `name` is shorter than MAX_LENGTH. Its last part alone is a likely slip too. */
-static void offer(search *state, pd_bytes name, pd_bytes last_part) {
+/* `name` is shorter than MAX_LENGTH. One part of it alone is a likely slip too. */
+static void offer(search *state, pd_bytes name, pd_bytes part) {
     size_t distance =
-        PD_MIN(edit_distance(state->wanted, name), edit_distance(state->wanted, last_part) + 1);
+        PD_MIN(edit_distance(state->wanted, name), edit_distance(state->wanted, part) + 1);
     if (distance >= state->best_distance) return;
     state->best_distance = distance;
     (void)snprintf(state->advice, sizeof state->advice, " Did you mean %.*s?", PD_BYTES_ARGS(name));
@@ -77,10 +75,12 @@ void pd_warn_unknown_name(const pd_trace *trace, pd_bytes glob, pd_warnings *war
     search state = search_for(glob);
     for (size_t i = 0; i < trace->shapes.count; i++) {
         pd_bytes name = trace->shapes.items[i]->name;
-        pd_bytes without_system = name;
-        pd_scan_until(&without_system, ':');
-        if (name.size < MAX_LENGTH)
-            offer(&state, name, without_system.size ? without_system : name);
+        /* As `cycles` is a part of cpu_core/cycles/P. */
+        for (size_t start = 0, end = 0; name.size < MAX_LENGTH && end <= name.size; end++) {
+            if (end < name.size && name.data[end] != ':' && name.data[end] != '/') continue;
+            if (end > start) offer(&state, name, (pd_bytes){name.data + start, end - start});
+            start = end + 1;
+        }
     }
     pd_warn(warnings, "unknown-name", 1, PD_NO_OFFSET,
             "No event of the recording is called %.*s.%s", PD_BYTES_ARGS(state.wanted),

@@ -15,7 +15,7 @@ import {
 } from './command.js';
 import { print, printError, writeWhole } from './output.js';
 import { ProgressLine } from './progress.js';
-import { nameHints, queryFrom, queryHelp, queryOptions } from './query-flags.js';
+import { queryFrom, queryHelp, queryOptions } from './query-flags.js';
 import { outliveRecorder } from './signals.js';
 import { symbolHelp, symbolOptions, symbolsFrom } from './symbol-flags.js';
 
@@ -136,10 +136,6 @@ export async function runCommand(
         },
       );
       opened.push([prefix, trace]);
-      // A record's name has one part.
-      for (const hint of values.nonsample ? [] : nameHints(call.query, trace)) {
-        printError(`perf-data: ${inert(prefix + hint)}\n`);
-      }
       if (input === '-' && sessionOf(trace).parts[0].size === undefined) outliveRecorder();
       return trace;
     },

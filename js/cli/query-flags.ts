@@ -1,8 +1,6 @@
 import type { ParseArgsConfig } from 'node:util';
 import { refuse } from '../error.js';
-import type { EventType } from '../info.js';
 import type { Query } from '../query.js';
-import type { Trace } from '../trace.js';
 import type { FlagValues } from './command.js';
 
 const repeatable = { type: 'string', multiple: true } as const;
@@ -91,15 +89,4 @@ export function queryFrom(values: FlagValues): Query {
     to,
     where: read('where', allOf),
   };
-}
-
-/** A hint for each name that is only part of an event's, as `cycles` is of `cycles:P`. */
-export function nameHints({ name = [] }: Query, trace: Trace): string[] {
-  return [name].flat().flatMap((part: string): string[] => {
-    if (!/^[\w-]+$/.test(part)) return [];
-    const names = trace.eventTypes.map((type: EventType): string => type.name);
-    const meant = names.find((whole: string): boolean => whole.split(/[:/]/).includes(part));
-    if (!meant || names.includes(part)) return [];
-    return [`No event is called ${part}. Did you mean ${meant}?`];
-  });
 }

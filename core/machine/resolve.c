@@ -8,14 +8,6 @@ enum {
     MAX_ANCESTORS = 1000,
 };
 
-/* The low bits of a record's `misc`. */
-enum { MODE_MASK = 7, MODE_UNKNOWN = 0, MODE_KERNEL = 1, MODE_USER = 2, MODE_GUEST_KERNEL = 4 };
-
-#define CONTEXT_KERNEL ((uint64_t)-128)
-#define CONTEXT_USER ((uint64_t)-512)
-#define CONTEXT_USER_DEFERRED ((uint64_t)-640)
-#define CONTEXT_GUEST_KERNEL ((uint64_t)-2176)
-
 /* An address space at one moment. */
 typedef struct {
     pd_space *space; /* NULL for a guest or a hypervisor, and for a process with no records. */
@@ -154,15 +146,16 @@ bool pd_machine_resolve_kernel_address(pd_machine *machine, uint64_t address, pd
 
 static bool open_mode(pd_machine *machine, const pd_event *event, unsigned mode, view *seen) {
     pd_space *space = NULL;
-    if (mode == MODE_KERNEL) space = &machine->kernel_space;
-    if (mode == MODE_USER || mode == MODE_UNKNOWN) space = process_space(machine, event->pid);
-    return open_view(seen, space, event->time, mode == MODE_KERNEL || mode == MODE_GUEST_KERNEL);
+    if (mode == PD_MODE_KERNEL) space = &machine->kernel_space;
+    if (mode == PD_MODE_USER || mode == PD_MODE_UNKNOWN) space = process_space(machine, event->pid);
+    return open_view(seen, space, event->time,
+                     mode == PD_MODE_KERNEL || mode == PD_MODE_GUEST_KERNEL);
 }
 
 static unsigned mode_after(uint64_t marker) {
-    if (marker == CONTEXT_KERNEL) return MODE_KERNEL;
-    if (marker == CONTEXT_USER) return MODE_USER;
-    return marker == CONTEXT_GUEST_KERNEL ? MODE_GUEST_KERNEL : MODE_MASK;
+    if (marker == PD_CONTEXT_KERNEL) return PD_MODE_KERNEL;
+    if (marker == PD_CONTEXT_USER) return PD_MODE_USER;
+    return marker == PD_CONTEXT_GUEST_KERNEL ? PD_MODE_GUEST_KERNEL : PD_MODE_MASK;
 }
 
 /* Each binary that lacks symbols counts a stack once, however many frames it has there. */
@@ -205,18 +198,19 @@ PD_HOT_INLINE pd_step add_run(pd_machine *machine, const view *seen, pd_cursor *
 /* `chain` holds addresses, and markers that say whose they are. */
 static pd_step add_frames(pd_machine *machine, const pd_event *event, pd_cursor chain,
                           pd_stack *stack) {
-    unsigned mode = event->misc & MODE_MASK;
+    unsigned mode = event->misc & PD_MODE_MASK;
     while (chain.left >= 8) {
         uint64_t word = pd_load_u64(chain.at, chain.swap);
         if (word >= PD_FIRST_CONTEXT_MARKER) {
             /* A cookie follows that one. */
-            pd_skip(&chain, word == CONTEXT_USER_DEFERRED ? 16 : 8);
+            pd_skip(&chain, word == PD_CONTEXT_USER_DEFERRED ? 16 : 8);
             mode = mode_after(word);
             continue;
         }
         view seen;
         if (!open_mode(machine, event, mode, &seen)) return PD_STEP_FAILED;
-        seen.sees_past_exec = mode == MODE_USER && (event->misc & MODE_MASK) == MODE_KERNEL;
+        seen.sees_past_exec =
+            mode == PD_MODE_USER && (event->misc & PD_MODE_MASK) == PD_MODE_KERNEL;
         if (seen.sees_past_exec) seen.key |= KEY_PAST_EXEC;
         pd_step step = add_run(machine, &seen, &chain, stack);
         if (step != PD_STEP_CONTINUE) return step;

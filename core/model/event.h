@@ -22,6 +22,19 @@ enum {
 
 /* Callchain entries from here up say whose addresses follow, and are no addresses themselves. */
 #define PD_FIRST_CONTEXT_MARKER ((uint64_t)-4095)
+#define PD_CONTEXT_KERNEL ((uint64_t)-128)
+#define PD_CONTEXT_USER ((uint64_t)-512)
+#define PD_CONTEXT_USER_DEFERRED ((uint64_t)-640)
+#define PD_CONTEXT_GUEST_KERNEL ((uint64_t)-2176)
+
+/* The CPU's mode, in the low bits of a record's `misc`. */
+enum {
+    PD_MODE_UNKNOWN = 0,
+    PD_MODE_KERNEL = 1,
+    PD_MODE_USER = 2,
+    PD_MODE_GUEST_KERNEL = 4,
+    PD_MODE_MASK = 7,
+};
 
 /* An event that cannot be read again from the source. */
 #define PD_NO_POSITION UINT64_MAX

@@ -89,7 +89,4 @@ enum {
 
 enum { PD_FEATURE_HOSTNAME = 3, PD_FEATURE_DIR_FORMAT = 24, PD_FEATURE_COUNT = 256 };
 
-#define PD_CONTEXT_USER ((uint64_t)-512)
-#define PD_CONTEXT_USER_DEFERRED ((uint64_t)-640)
-
 #endif

@@ -24,9 +24,6 @@ enum {
 };
 
 enum {
-    MISC_MODE = 7,
-    MODE_KERNEL = 1,
-    MODE_GUEST_KERNEL = 4,
     MISC_MMAP_DATA = 1 << 13,
     MISC_COMM_EXEC = 1 << 13,
     MISC_FORK_SYNTHESIZED = 1 << 13,
@@ -46,7 +43,7 @@ typedef struct {
 } mmap_record;
 
 static bool is_guest(uint16_t misc) {
-    return (misc & MISC_MODE) >= MODE_GUEST_KERNEL;
+    return (misc & PD_MODE_MASK) >= PD_MODE_GUEST_KERNEL;
 }
 
 static pd_bytes take_name(pd_cursor *body) {
@@ -161,8 +158,8 @@ static bool note_mmap(pd_machine *machine, uint32_t type, uint16_t misc, pd_curs
     mmap_record record = take_mmap(&body, type, misc);
     record.change.time = time;
     if (body.overrun || is_guest(misc)) return true;
-    return (misc & MISC_MODE) == MODE_KERNEL ? note_kernel_mmap(machine, &record)
-                                             : note_user_mmap(machine, record);
+    return (misc & PD_MODE_MASK) == PD_MODE_KERNEL ? note_kernel_mmap(machine, &record)
+                                                   : note_user_mmap(machine, record);
 }
 
 static bool note_fork(pd_machine *machine, uint16_t misc, pd_cursor body, uint64_t time) {
@@ -204,7 +201,7 @@ static bool is_kernel_image(pd_bytes path) {
 static bool note_build_id(pd_machine *machine, pd_build_id_entry entry) {
     pd_build_id build_id = pd_build_id_of(entry.id);
     if (is_guest(entry.misc) || !build_id.size) return true;
-    bool is_kernel = (entry.misc & MISC_MODE) == MODE_KERNEL && is_kernel_image(entry.path);
+    bool is_kernel = (entry.misc & PD_MODE_MASK) == PD_MODE_KERNEL && is_kernel_image(entry.path);
     return pd_machine_note_build_id(machine, is_kernel ? PD_LITERAL(PD_KERNEL_PATH) : entry.path,
                                     build_id);
 }

@@ -4,7 +4,7 @@
 #include "output/script/columns.h"
 #include "output/script/state.h"
 
-enum { FRAME_ROOM = 128, LINE_BITS = 12, MODE_MASK = 7, MODE_KERNEL = 1, MODE_USER = 2 };
+enum { FRAME_ROOM = 128, LINE_BITS = 12 };
 
 static const uint8_t unknown_text[sizeof "[unknown]" + PD_PADDING] = "[unknown]";
 static const pd_bytes unknown = {unknown_text, sizeof "[unknown]" - 1};
@@ -114,7 +114,7 @@ static pd_step resolve_one(pd_script *script, const pd_event *event, uint64_t ad
     alone.ip = address;
     alone.chain.size = 0;
     alone.flags |= PD_HAS_IP;
-    alone.misc = (uint16_t)((alone.misc & ~MODE_MASK) | mode);
+    alone.misc = (uint16_t)((alone.misc & ~PD_MODE_MASK) | mode);
     pd_step step = resolve(script, &alone);
     bool is_found = step == PD_STEP_CONTINUE && script->stack.count;
     *frame = is_found ? script->stack.items[0] : (pd_frame){.address = address};
@@ -126,7 +126,7 @@ static pd_step add_top_frame(pd_script *script, const pd_event *event, uint32_t 
     pd_frame frame = {.address = event->ip};
     pd_step step = PD_STEP_CONTINUE;
     if (fields & (PD_SCRIPT_SYM | PD_SCRIPT_DSO)) {
-        step = resolve_one(script, event, event->ip, event->misc & MODE_MASK, &frame);
+        step = resolve_one(script, event, event->ip, event->misc & PD_MODE_MASK, &frame);
     }
     add_frame(&frame, fields, ' ', &script->job->out);
     return step;
@@ -146,9 +146,9 @@ pd_step pd_script_add_place(pd_script *script, const pd_event *event, uint64_t a
     if (!(fields & (PD_SCRIPT_SYM | PD_SCRIPT_DSO))) return PD_STEP_CONTINUE;
     /* Nothing says whose address it is. */
     pd_frame frame;
-    pd_step step = resolve_one(script, event, address, MODE_USER, &frame);
+    pd_step step = resolve_one(script, event, address, PD_MODE_USER, &frame);
     if (step == PD_STEP_CONTINUE && !frame.binary) {
-        step = resolve_one(script, event, address, MODE_KERNEL, &frame);
+        step = resolve_one(script, event, address, PD_MODE_KERNEL, &frame);
     }
     if (starts_with_space && fields & PD_SCRIPT_SYM) pd_buffer_add_byte(&script->job->out, ' ');
     add_frame(&frame, fields, ' ', &script->job->out);

@@ -56,11 +56,11 @@ PD_HOT_INLINE uint8_t *write_cpu(uint8_t *at, int32_t cpu) {
 }
 
 static uint8_t *write_misc(uint8_t *at, const pd_event *event) {
-    enum { MODE_MASK = 7, OWN_BIT = 1 << 13, PREEMPTED = 1 << 14, WIDTH = 6 };
-    static const char modes[MODE_MASK + 1] = "\0KUHGg";
+    enum { OWN_BIT = 1 << 13, PREEMPTED = 1 << 14, WIDTH = 6 };
+    static const char modes[PD_MODE_MASK + 1] = "\0KUHGg";
     const char *kind = event->shape->kind;
     uint8_t *end = at;
-    if (modes[event->misc & MODE_MASK]) *end++ = (uint8_t)modes[event->misc & MODE_MASK];
+    if (modes[event->misc & PD_MODE_MASK]) *end++ = (uint8_t)modes[event->misc & PD_MODE_MASK];
     if (event->misc & OWN_BIT) {
         bool is_switch = strncmp(kind, "switch", 6) == 0;
         if (strncmp(kind, "mmap", 4) == 0) *end++ = 'M';

@@ -44,7 +44,7 @@ set(LINK_FLAGS --bind --no-entry -fno-rtti ${WASM_FEATURES}
     -sWASM_ASYNC_COMPILATION=0 -sINCOMING_MODULE_JS_API=wasmBinary,locateFile
     -sDYNAMIC_EXECUTION=0 -sWASM_BIGINT=1 -sFILESYSTEM=0
     -sALLOW_MEMORY_GROWTH=1 -sMEMORY_GROWTH_GEOMETRIC_STEP=1 -sMAXIMUM_MEMORY=4GB
-    -sABORTING_MALLOC=0 -sINITIAL_MEMORY=16MB -sTOTAL_STACK=1MB -Wl,--wrap=strtod)
+    -sABORTING_MALLOC=0 -sTEXTDECODER=2 -sINITIAL_MEMORY=16MB -sTOTAL_STACK=1MB -Wl,--wrap=strtod)
 if(EMSCRIPTEN_VERSION VERSION_GREATER_EQUAL 4)
     list(APPEND LINK_FLAGS -sEMBIND_AOT=1 -sEXPORTED_RUNTIME_METHODS=HEAPU8 -Wno-version-check)
 endif()
@@ -58,7 +58,8 @@ function(add_wasm_module name)
     configure_file("${ZSTD_LIB}/../LICENSE" ${name}/zstd-LICENSE COPYONLY)
 endfunction()
 
-# Merging each function into its only caller makes the gzipped module larger, and a second round of
-# -Oz makes it smaller.
-add_wasm_module(release -Oz -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=0,-Oz)
+# Two things make the module larger once it is gzipped: merging each function into its only caller,
+# and the order into which Emscripten's own -Oz puts the functions. So Binaryen's runs after -O2.
+add_wasm_module(release -O2
+    -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=0,--traps-never-happen,-Oz,-Oz)
 add_wasm_module(dev -O1 --profiling-funcs)

@@ -65,7 +65,7 @@ size_t pd_inflate(pd_inflater *inflater, uint8_t *into, size_t room, pd_warnings
     if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) {
         pd_fail_out_of_memory(error);
     } else if (ZSTD_isError(result)) {
-        break_stream(inflater, ZSTD_getErrorName(result), warnings);
+        break_stream(inflater, "zstd cannot decode it", warnings);
     } else if (inflater->yielded > ALWAYS_ALLOWED + inflater->taken * MAX_RATIO) {
         pd_fail(error, "limit", inflater->offset,
                 "The compressed data grows over %d times, which no recording does.", MAX_RATIO);

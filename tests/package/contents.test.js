@@ -7,8 +7,7 @@ import { BUNDLED_PACKAGES } from '../../scripts/lib/licenses.js';
 import { root } from '../support/paths.js';
 import { output, packedPackage } from './project.js';
 
-// This guards against growth. It is above the aim of 250,000, which the package does not meet.
-const OPEN_BUDGET = 260_000;
+const OPEN_BUDGET = 250_000;
 
 const tool = (name) => path.join(root, 'node_modules/.bin', name);
 const installed = (file) => path.join(packedPackage().project, 'node_modules/perf-data', file);

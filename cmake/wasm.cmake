@@ -24,14 +24,14 @@ function(build_for_speed folder)
     endforeach()
 endfunction()
 
-build_for_speed(base buffer digits inert map names sort utf8)
+build_for_speed(base buffer digits inert map sort utf8)
 build_for_speed(model float_text value_text)
 build_for_speed(tracefs decode shape print/evaluate print/helpers print/run)
 build_for_speed(eventheader decode envelope payload tracepoint)
-build_for_speed(machine resolve table threads)
-build_for_speed(perf event frame layout listing merge reader scanner)
+build_for_speed(machine resolve table)
+build_for_speed(perf event layout listing merge reader)
 build_for_speed(mono events reader)
-build_for_speed(query filter glob job probe index/build index/narrow index/radix index/scan)
+build_for_speed(query filter glob probe index/build index/narrow index/radix index/scan)
 build_for_speed(analysis analysis call_trees_sink census durations lane moments scheduling
     seen_threads switches syscalls timeline)
 build_for_speed(output batch columns json json_event json_fields json_spacing json_value
@@ -60,6 +60,8 @@ endfunction()
 
 # Two things make the module larger once it is gzipped: merging each function into its only caller,
 # and the order into which Emscripten's own -Oz puts the functions. So Binaryen's runs after -O2.
-add_wasm_module(release -O2
-    -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=0,--traps-never-happen,-Oz,-Oz)
+set(SIZE_PASSES --one-caller-inline-max-function-size=0 --traps-never-happen --flatten --rereloop
+    -Oz -Oz --strip-target-features)
+list(JOIN SIZE_PASSES "," SIZE_PASSES)
+add_wasm_module(release -O2 -sBINARYEN_EXTRA_PASSES=${SIZE_PASSES})
 add_wasm_module(dev -O1 --profiling-funcs)

@@ -80,10 +80,10 @@ describe('the EventHeader decoder', () => {
     ];
     holds((event, json) => {
       const decoded = decode(event);
-      const { n, meta, ...fields } = JSON.parse(decoded.json({ json }));
+      const { n, meta, ...fields } = JSON.parse(decoded.json({ json: ['None', ...json] }));
       assert.deepEqual([n, meta.level], ['Shop:Event', 4]);
       assert.equal(Object.keys(fields).length, event.fields.length);
-      const compact = JSON.parse(decoded.json({ json: [...json, '-Space'] }));
+      const compact = JSON.parse(decoded.json({ json: ['None', ...json, '-Space'] }));
       assert.deepEqual({ n, ...fields, meta }, compact);
     }, fc.subarray(styles));
   });

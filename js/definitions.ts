@@ -1,7 +1,7 @@
 import { parseDocument } from './core/document.js';
 import { fieldsReader } from './core/field-readers.js';
 import type { Answer, Core, Pointer } from './core/module.js';
-import { type FieldLayout, type Fields, type ValueReader } from './core/values.js';
+import type { FieldLayout, Fields, ValueReader } from './core/values.js';
 import type { HeaderDocument } from './event-header.js';
 
 // By their numbers on the wire, under LinuxTracepoints' names. Encodings start at 1.

@@ -5,7 +5,7 @@ import { decodeText, parseDocument } from './document.js';
 import { fieldsReader, generatedFieldsReader } from './field-readers.js';
 import type { Answer, Core, Pointer } from './module.js';
 import type { Session } from './session.js';
-import { type FieldLayout, type Fields, type ValueReader, type ValueTape } from './values.js';
+import type { FieldLayout, Fields, ValueReader, ValueTape } from './values.js';
 
 interface CatalogBindings extends Core {
   describeClock(trace: Pointer): Answer;

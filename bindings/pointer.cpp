@@ -5,8 +5,10 @@ using emscripten::val;
 namespace {
 
 /* Each trace has an instance of its own, and so its own pair. */
+/* NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables) */
 pd_buffer input;
 pd_buffer answer;
+/* NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables) */
 
 val reserve_input(uint32_t size) {
     input.size = 0;

@@ -1,17 +1,23 @@
 // Usage: node tests/bench/parquet-library.js FILE
-// Runs the Parquet export, and prints `{ ms }`: the time spent inside the library's writer alone.
+// Runs the Parquet export, and prints its time beside the time spent inside the library's writer.
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { buildSync } from 'esbuild';
 import { ParquetWriter } from 'hyparquet-writer';
-import { open } from 'perf-data';
 import { root } from '../support/paths.js';
 
 // dist/ has its own copy of the library, which cannot be reached from here.
 const outfile = path.join(root, 'build/bench/parquet.js');
-const entryPoints = [path.join(root, 'js/export/parquet.ts')];
-buildSync({ entryPoints, outfile, bundle: true, format: 'esm', packages: 'external' });
-const { pieces } = await import(pathToFileURL(outfile));
+const contents = `export { open, useWasm } from './js/index.ts';
+  export { pieces } from './js/export/parquet.ts';`;
+buildSync({
+  stdin: { contents, resolveDir: root },
+  alias: { 'generated:glue': path.join(root, 'build/core/core.mjs') },
+  ...{ outfile, bundle: true, format: 'esm', packages: 'external' },
+});
+const { open, pieces, useWasm } = await import(pathToFileURL(outfile));
+useWasm(readFileSync(path.join(root, 'build/core/core.wasm')));
 
 let ms = 0;
 for (const name of ['write', 'finish']) {
@@ -23,6 +29,7 @@ for (const name of ['write', 'finish']) {
   };
 }
 
+const start = performance.now();
 let bytes = 0;
 for await (const piece of pieces(await open(process.argv[2]), {}, {})) bytes += piece.bytes.length;
-console.log(JSON.stringify({ ms, bytes, processMs: performance.now() }));
+console.log({ exportMs: performance.now() - start, libraryMs: ms, bytes });

@@ -88,11 +88,10 @@ export class TraceEvent {
   /** @internal Takes the next row. It calls nothing, so that the engine inlines it in a loop. */
   constructor(rows: Rows) {
     const { i32: words, next: row } = rows;
-    const at = 2 * row;
+    const at = row << 1;
     const flags = words[at + Word.flags];
     const shape = rows.shapes[words[at + Word.shape]];
-    const low = words[at + Word.tidLow];
-    const tid = words[at + Word.tidHigh] === low >> 31 ? low : Number(rows.i64[row + Slot.tid]);
+    const tid = flags & Has.wideTid ? Number(rows.i64[row + Slot.tid]) : words[at + Word.tidLow];
     rows.next = words[at + Word.nextRowSlot];
     this.#rows = rows;
     this.#row = row;

@@ -54,7 +54,7 @@ PD_HOT_INLINE uint8_t *write_row(uint8_t *at, uint32_t shape, const pd_event *ev
     written->pid = event->pid;
     written->cpu = event->cpu;
     written->shape = shape;
-    written->flags = event->flags;
+    written->flags = event->flags | (event->tid != (int32_t)event->tid ? PD_HAS_WIDE_TID : 0);
     written->comm = event->comm ? event->comm->index + 1 : 0;
     written->record_size = (uint32_t)record_size;
     written->raw_start = (uint32_t)((uintptr_t)event->raw.data - (uintptr_t)event->record.data);

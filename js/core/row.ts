@@ -11,8 +11,7 @@ export enum Slot {
 /** Where it has its 32-bit ones, in words. */
 export enum Word {
   tidLow = 8,
-  tidHigh,
-  pid,
+  pid = 10,
   cpu,
   shape,
   flags,

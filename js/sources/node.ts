@@ -28,8 +28,12 @@ export function attempt<T>(doing: string, action: () => T): T {
   }
 }
 
-function readFully(descriptor: number, into: Uint8Array, offset: number): number {
-  const { readSync } = builtin('fs');
+function readFully(
+  { readSync }: typeof Fs,
+  descriptor: number,
+  into: Uint8Array,
+  offset: number,
+): number {
   let filled = 0;
   while (filled < into.length && Number.isSafeInteger(offset + into.length)) {
     const count = readSync(descriptor, into, filled, into.length - filled, offset + filled);
@@ -49,7 +53,7 @@ export function fileSource(path: string): SyncSource {
     size,
     modifiedAt: mtimeMs,
     readInto: (into: Uint8Array, offset: number): number =>
-      attempt(doing, (): number => readFully(descriptor, into, offset)),
+      attempt(doing, (): number => readFully(fs, descriptor, into, offset)),
     close: (): void => fs.closeSync(descriptor),
   };
 }
@@ -76,7 +80,7 @@ export function temporaryFile(): Scratch {
       size = Math.max(size, offset + bytes.length);
     },
     readInto: (into: Uint8Array, offset: number): number =>
-      attempt(doing, (): number => readFully(descriptor, into, offset)),
+      attempt(doing, (): number => readFully(fs, descriptor, into, offset)),
     close: (): void => fs.closeSync(descriptor),
   };
 }

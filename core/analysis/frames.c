@@ -13,7 +13,7 @@ void pd_frames_free(pd_frames *frames) {
 /* Frames with equal hashes take successive keys. */
 uint32_t pd_frame_number(pd_frames *frames, const pd_frame *frame) {
     uint64_t pointers = pd_frame_pointers(frame);
-    uint64_t key = frame->address + (pointers + frame->binary_offset * 31) * 0x9e3779b97f4a7c15U;
+    uint64_t key = frame->address + (pointers + frame->binary_offset * 31) * PD_HASH_MULTIPLIER;
     for (uint32_t found; (found = pd_map_get(&frames->by_hash, key)); key++) {
         const pd_frame_row *row = &frames->rows.items[found - 1];
         if (row->address == frame->address && row->binary_offset == frame->binary_offset &&

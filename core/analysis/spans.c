@@ -15,7 +15,7 @@ typedef struct pd_open_span {
 } open_span;
 
 static uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+    hash = (hash ^ word) * PD_HASH_MULTIPLIER;
     return hash ^ hash >> 29;
 }
 

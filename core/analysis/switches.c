@@ -2,8 +2,6 @@
  * are missing, and makes the interval before it doubtful. */
 #include "analysis/state.h"
 
-enum { MISC_SWITCH_OUT = 1 << 13, MISC_PREEMPTED = 1 << 14 };
-
 /* A wake-up between two recorded threads is written once for each of them. */
 enum { REPEAT_NANOSECONDS = 100000 };
 
@@ -126,7 +124,7 @@ void pd_on_switch_record(pd_analysis *analysis, const pd_mark *mark) {
     pd_seen_thread *thread = pd_see_thread_of(analysis, event);
     if (thread && event->comm) thread->id.comm = event->comm;
     bool has_tracepoint = analysis->scheduling.has_tracepoint;
-    if (!(event->misc & MISC_SWITCH_OUT)) {
+    if (!(event->misc & PD_MISC_SWITCH_OUT)) {
         if (!thread) return;
         analysis->scheduling.has_switches = thread->is_followed = true;
         bool is_repeat =
@@ -134,7 +132,7 @@ void pd_on_switch_record(pd_analysis *analysis, const pd_mark *mark) {
         if (!is_repeat) switch_in(analysis, mark, thread);
     } else if (!has_tracepoint && thread) {
         switch_out(analysis, mark, thread,
-                   event->misc & MISC_PREEMPTED ? PD_RUNNABLE : PD_SLEEPING);
+                   event->misc & PD_MISC_PREEMPTED ? PD_RUNNABLE : PD_SLEEPING);
     } else if (!has_tracepoint && current) {
         /* A thread that has exited has no id left. */
         switch_out(analysis, mark, current, PD_NO_STATE);

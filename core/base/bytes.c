@@ -9,7 +9,7 @@ __attribute__((noinline)) uint64_t pd_swap_u64(uint64_t value) {
 }
 
 static inline uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+    hash = (hash ^ word) * PD_HASH_MULTIPLIER;
     return hash ^ (hash >> 32);
 }
 

@@ -93,6 +93,9 @@ static inline int64_t pd_sign_extend(uint64_t value, size_t size) {
     return (int64_t)(value << unused_bits) >> unused_bits;
 }
 
+/* 2^64 over the golden ratio: a product with it spreads any input over the high bits. */
+#define PD_HASH_MULTIPLIER 0x9e3779b97f4a7c15U
+
 uint64_t pd_bytes_hash(pd_bytes bytes);
 
 #endif

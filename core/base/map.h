@@ -23,7 +23,7 @@ bool pd_map_set(pd_map *map, uint64_t key, uint32_t value);
 void pd_map_remove(pd_map *map, uint64_t key);
 
 static inline uint32_t pd_map_home(const pd_map *map, uint64_t key) {
-    return (uint32_t)(((key ^ key >> 32) * 0x9e3779b97f4a7c15U) >> 32) & map->mask;
+    return (uint32_t)(((key ^ key >> 32) * PD_HASH_MULTIPLIER) >> 32) & map->mask;
 }
 
 /* The slot that holds `key`, or the empty one where it would go. */

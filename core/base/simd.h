@@ -79,14 +79,13 @@ PD_HOT_INLINE bool pd_padded_equal(pd_bytes a, pd_bytes b) {
 
 /* A hash of bytes that are followed by PD_PADDING, with no branch for the last word. */
 PD_HOT_INLINE uint64_t pd_padded_hash(pd_bytes bytes) {
-    const uint64_t multiplier = 0x9e3779b97f4a7c15U;
     uint64_t hash = bytes.size;
     size_t at = 0;
     for (; at + 8 <= bytes.size; at += 8) {
-        hash = (hash ^ hash >> 29 ^ pd_load_u64(bytes.data + at, false)) * multiplier;
+        hash = (hash ^ hash >> 29 ^ pd_load_u64(bytes.data + at, false)) * PD_HASH_MULTIPLIER;
     }
     uint64_t mask = ((uint64_t)1 << 8 * (bytes.size - at)) - 1;
-    return (hash ^ hash >> 29 ^ (pd_load_u64(bytes.data + at, false) & mask)) * multiplier;
+    return (hash ^ hash >> 29 ^ (pd_load_u64(bytes.data + at, false) & mask)) * PD_HASH_MULTIPLIER;
 }
 
 #endif

@@ -113,7 +113,7 @@ static bool fits(const pd_eventheader_plan *plan, const pd_envelope *envelope, p
 static uint64_t hash_definition(const pd_envelope *envelope, pd_bytes metadata) {
     uint64_t layout = envelope->payload_at ^ (uint64_t)envelope->metadata_at << 20 ^
                       (uint64_t)envelope->activity_at << 40;
-    return (envelope->header * 0x9e3779b97f4a7c15U + layout) ^ pd_bytes_hash(metadata);
+    return (envelope->header * PD_HASH_MULTIPLIER + layout) ^ pd_bytes_hash(metadata);
 }
 
 static const pd_shape *unplanned_shape(pd_eventheader_tracepoint *tracepoint) {

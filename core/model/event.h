@@ -36,6 +36,9 @@ enum {
     PD_MODE_MASK = 7,
 };
 
+/* Bits of a SWITCH or SWITCH_CPU_WIDE record's `misc`. */
+enum { PD_MISC_SWITCH_OUT = 1 << 13, PD_MISC_PREEMPTED = 1 << 14 };
+
 /* An event that cannot be read again from the source. */
 #define PD_NO_POSITION UINT64_MAX
 enum { PD_POSITION_PART_SHIFT = 48 };

@@ -28,7 +28,7 @@ typedef struct {
 static void note(extract *self, const pd_frame *frame) {
     if (!frame->symbol || !frame->binary) return;
     uint64_t start = frame->binary_offset - frame->symbol_offset;
-    uint64_t key = pd_frame_pointers(frame) * 0x9e3779b97f4a7c15U + start;
+    uint64_t key = pd_frame_pointers(frame) * PD_HASH_MULTIPLIER + start;
     uint32_t found = pd_map_get(&self->by_place, key);
     if (!found) {
         used_symbol used = {pd_module_key((const pd_module *)frame->binary), start, 0,

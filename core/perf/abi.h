@@ -36,7 +36,7 @@ enum {
     PD_RECORD_FIRST_OF_SIMPLEPERF = 32768,
 };
 
-enum { PD_MISC_LOST_SAMPLES_BPF = 1 << 15 };
+enum { PD_MISC_MMAP_BUILD_ID = 1 << 14, PD_MISC_LOST_SAMPLES_BPF = 1 << 15 };
 
 enum {
     PD_SAMPLE_IP = 1 << 0,

@@ -1,23 +1,14 @@
 #include "perf/mappings.h"
 
 #include "machine/state.h"
+#include "perf/abi.h"
 #include "perf/build_ids.h"
 #include "perf/mappings_simpleperf.h"
 
 #include <stdio.h>
 
 enum {
-    RECORD_MMAP = 1,
-    RECORD_COMM = 3,
-    RECORD_FORK = 7,
-    RECORD_MMAP2 = 10,
-    RECORD_KSYMBOL = 17,
-    RECORD_BUILD_ID = 67,
-};
-
-enum {
     FEATURE_BUILD_ID = 2,
-    FEATURE_HOSTNAME = 3,
     FEATURE_OSRELEASE = 4,
     FEATURE_SIMPLEPERF_FILE = 128,
     FEATURE_SIMPLEPERF_FILE2 = 132,
@@ -27,7 +18,6 @@ enum {
     MISC_MMAP_DATA = 1 << 13,
     MISC_COMM_EXEC = 1 << 13,
     MISC_FORK_SYNTHESIZED = 1 << 13,
-    MISC_MMAP_BUILD_ID = 1 << 14,
 };
 
 enum { LARGEST_KERNEL = 256 << 20 };
@@ -65,8 +55,8 @@ static mmap_record take_mmap(pd_cursor *body, uint32_t type, uint16_t misc) {
     record.change.start = pd_take_u64(body);
     record.change.end = range_end(record.change.start, pd_take_u64(body));
     record.change.file_offset = pd_take_u64(body);
-    if (type == RECORD_MMAP2) {
-        if (misc & MISC_MMAP_BUILD_ID) {
+    if (type == PD_RECORD_MMAP2) {
+        if (misc & PD_MISC_MMAP_BUILD_ID) {
             size_t size = pd_take_u8(body);
             pd_skip(body, 3);
             record.build_id = first_bytes(pd_take_bytes(body, PD_BUILD_ID_SIZE), size);
@@ -209,16 +199,16 @@ static bool note_build_id(pd_machine *machine, pd_build_id_entry entry) {
 bool pd_perf_note_mapping_record(pd_trace *trace, uint32_t type, uint16_t misc, pd_cursor body,
                                  uint64_t time) {
     switch (type) {
-    case RECORD_MMAP:
-    case RECORD_MMAP2:
+    case PD_RECORD_MMAP:
+    case PD_RECORD_MMAP2:
         return note_mmap(trace->machine, type, misc, body, time);
-    case RECORD_FORK:
+    case PD_RECORD_FORK:
         return note_fork(trace->machine, misc, body, time);
-    case RECORD_COMM:
+    case PD_RECORD_COMM:
         return note_comm(trace->machine, misc, body, time);
-    case RECORD_KSYMBOL:
+    case PD_RECORD_KSYMBOL:
         return note_ksymbol(trace->machine, body, time);
-    case RECORD_BUILD_ID:
+    case PD_RECORD_HEADER_BUILD_ID:
         return note_build_id(trace->machine, pd_take_build_id(&body, misc));
     default:
         return true;
@@ -243,7 +233,7 @@ bool pd_perf_note_symbol_feature(pd_trace *trace, uint32_t feature_bit, pd_curso
     switch (feature_bit) {
     case FEATURE_BUILD_ID:
         return note_build_ids(machine, section);
-    case FEATURE_HOSTNAME:
+    case PD_FEATURE_HOSTNAME:
         return note_text(machine, &machine->hostname, section);
     case FEATURE_OSRELEASE:
         return note_text(machine, &machine->os_release, section);

@@ -6,7 +6,6 @@
 
 /* Bits of the header's `misc`, whose meaning depends on the type. */
 enum { MISC_DATA = 13, MISC_EXEC = 13, MISC_OUT = 13, MISC_PREEMPT = 14, MISC_BPF = 15 };
-enum { MISC_MMAP_BUILD_ID = 1 << 14 };
 
 /* The facts are the attr's read_format and this. */
 enum { HAS_BUILD_ID = 1 };
@@ -211,7 +210,7 @@ const pd_shape *pd_perf_record_shape(pd_perf *perf, uint32_t type, uint16_t misc
     pd_perf_metadata *metadata = pd_perf_metadata_of(perf);
     if (!metadata) return NULL;
     pd_map *shapes = &metadata->record_shapes;
-    bool has_build_id = type == PD_RECORD_MMAP2 && misc & MISC_MMAP_BUILD_ID;
+    bool has_build_id = type == PD_RECORD_MMAP2 && misc & PD_MISC_MMAP_BUILD_ID;
     const pd_shape *shape = find_shape(perf, shapes, shape_key(type, has_build_id, attr));
     if (shape) return shape;
     const record_layout *layout = layout_of(type);

@@ -56,7 +56,7 @@ PD_HOT_INLINE uint8_t *write_cpu(uint8_t *at, int32_t cpu) {
 }
 
 static uint8_t *write_misc(uint8_t *at, const pd_event *event) {
-    enum { OWN_BIT = 1 << 13, PREEMPTED = 1 << 14, WIDTH = 6 };
+    enum { OWN_BIT = 1 << 13, WIDTH = 6 };
     static const char modes[PD_MODE_MASK + 1] = "\0KUHGg";
     const char *kind = event->shape->kind;
     uint8_t *end = at;
@@ -66,7 +66,7 @@ static uint8_t *write_misc(uint8_t *at, const pd_event *event) {
         if (strncmp(kind, "mmap", 4) == 0) *end++ = 'M';
         if (strcmp(kind, "comm") == 0) *end++ = 'E';
         if (is_switch) *end++ = 'S';
-        if (is_switch && event->misc & PREEMPTED) *end++ = 'p';
+        if (is_switch && event->misc & PD_MISC_PREEMPTED) *end++ = 'p';
     }
     return pd_write_padding(end, (size_t)(end - at), WIDTH);
 }

@@ -24,7 +24,7 @@ static bool is_origin_of(const pd_origin *origin, const pd_event *event, int32_t
 }
 
 static uint64_t hash_origin(const pd_event *event, int32_t part) {
-    const uint64_t odd = 0x9e3779b97f4a7c15U;
+    const uint64_t odd = PD_HASH_MULTIPLIER;
     uint64_t hash = (uint64_t)event->tid * odd + (uintptr_t)event->shape;
     hash = hash * odd + ((uint64_t)event->pid << 32 | (uint32_t)event->cpu);
     hash = hash * odd + (uintptr_t)event->comm;

@@ -2,11 +2,11 @@
 
 extern "C" {
 #include "eventheader/bare.h"
+#include "model/trace.h"
 #include "output/definitions.h"
 #include "output/items.h"
 #include "output/json.h"
 #include "output/one_event.h"
-#include "session/session.h"
 }
 
 using emscripten::val;

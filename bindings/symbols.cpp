@@ -3,8 +3,8 @@
 extern "C" {
 #include "analysis/frames.h"
 #include "machine/load.h"
+#include "model/trace.h"
 #include "output/symbol_extract.h"
-#include "session/session.h"
 }
 
 using emscripten::val;

@@ -82,6 +82,12 @@ struct pd_trace {
 bool pd_trace_add_type(pd_trace *trace, pd_event_type *type);
 bool pd_trace_add_shape(pd_trace *trace, pd_shape *shape);
 
+/* As pd_format's `restore`. */
+static inline bool pd_trace_restore(pd_trace *trace, pd_bytes record, uint64_t time,
+                                    pd_event *event) {
+    return trace->format->restore(trace, record, time, event);
+}
+
 /* Counts a failure of `decode` among the pass's warnings. False when it was lack of memory. */
 bool pd_report_malformed(pd_warnings *warnings, const pd_event *event, const char *fault);
 

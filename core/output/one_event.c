@@ -16,8 +16,8 @@ static bool restore_listed(pd_trace *trace, pd_cursor *list, pd_bytes bytes, pd_
     uint64_t record_at = pd_take_u32(list);
     uint32_t size = pd_take_u32(list);
     if (time_at + sizeof(uint64_t) > bytes.size || record_at + size > bytes.size) return false;
-    return trace->format->restore(trace, (pd_bytes){bytes.data + record_at, size},
-                                  pd_load_u64(bytes.data + time_at, false), event);
+    return pd_trace_restore(trace, (pd_bytes){bytes.data + record_at, size},
+                            pd_load_u64(bytes.data + time_at, false), event);
 }
 
 void pd_write_event_texts(pd_trace *trace, pd_bytes padded_input, size_t count, pd_buffer *out) {

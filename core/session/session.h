@@ -14,10 +14,4 @@ void pd_trace_free(pd_trace *trace);
  * stream. NULL when out of memory. */
 pd_task *pd_open_task(pd_trace *trace);
 
-/* As pd_format's `restore`. */
-static inline bool pd_trace_restore(pd_trace *trace, pd_bytes record, uint64_t time,
-                                    pd_event *event) {
-    return trace->format->restore(trace, record, time, event);
-}
-
 #endif

@@ -54,7 +54,7 @@ bool pd_restore_indexed(const pd_store *store, uint32_t id, pd_bytes record, pd_
                         pd_problem *error) {
     pd_trace *trace = store->trace;
     const pd_origin *origin = pd_store_origin(store, id);
-    if (!trace->format->restore(trace, record, pd_store_time(store, id), event) ||
+    if (!pd_trace_restore(trace, record, pd_store_time(store, id), event) ||
         event->shape != origin->shape) {
         return fail_changed(pd_store_location(store, id), error);
     }

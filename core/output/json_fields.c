@@ -135,14 +135,6 @@ bool pd_json_plan_fields(pd_json_fields *plan, pd_bytes lead, const pd_field *na
     return finish_plan(&state, plan);
 }
 
-bool pd_json_plan_object(pd_json_fields *plan, const pd_schema *schema, uint32_t json,
-                         pd_arena *arena) {
-    planner state = {.arena = arena, .json = json};
-    plan_struct(&state,
-                &(pd_field){.members = schema->fields, .member_count = schema->field_count});
-    return finish_plan(&state, plan);
-}
-
 /* Where writing goes on from `at`, with the plan's room and `more`; NULL when out of memory. */
 PD_HOT_INLINE uint8_t *make_room(const pd_json_fields *plan, pd_buffer *out, uint8_t *at,
                                  size_t more) {

@@ -22,10 +22,6 @@ void pd_json_name_fields(const pd_field *fields, size_t count, uint32_t json, pd
 bool pd_json_plan_fields(pd_json_fields *plan, pd_bytes lead, const pd_field *named, size_t count,
                          uint32_t json, pd_arena *arena);
 
-/* The same for a whole object of a schema's fields, with its braces. */
-bool pd_json_plan_object(pd_json_fields *plan, const pd_schema *schema, uint32_t json,
-                         pd_arena *arena);
-
 void pd_json_write_fields(const pd_json_fields *plan, const pd_value *values, pd_buffer *out);
 
 #endif

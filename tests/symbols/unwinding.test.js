@@ -198,6 +198,7 @@ describe('unwinding without tables', () => {
   const BASE = 0x10000;
   const SP = 0x7000;
   const x86 = { arch: 'x86_64', word: 8, pc: 8, mask: 0xff0fffn };
+  const arm64 = { arch: 'aarch64', word: 8, pc: 32, mask: 0x1ffffffffn };
 
   it('follows the frame pointers of generated code, and says when it has none', async () => {
     const at = (ip, bp, ...stack) => ({
@@ -241,13 +242,40 @@ describe('unwinding without tables', () => {
   });
 
   it("steps out of arm64's PLT", async () => {
-    const arm64 = { arch: 'aarch64', word: 8, pc: 32, mask: 0x1ffffffffn };
     const samples = [[0x3d0], [0x3dc], [0x3b0], [0x3b4, 0, 0]];
     const stacks = samples.map((sample) => [...sample, BASE + 0x39c]);
     assert.deepEqual(
       await unwindStubs(arm64, 'stubs-aarch64.so', stacks, { 30: BASE + 0x39c, 31: SP }),
       samples.map(([offset]) => [offset, 0x39c, 0x39c, CUT]),
     );
+  });
+
+  it('tells a new thread from its parent, and from a fork, right after clone', async () => {
+    const onX86 = (result, stack) =>
+      unwindStubs(x86, 'starts-x86_64.so', [[0x387, BASE + 0x395]], { 0: result, 4: stack, 7: SP });
+    assert.deepEqual(await onX86(0, SP), [[0x387]]);
+    assert.deepEqual(await onX86(123, SP), [[0x387, 0x395]]);
+    assert.deepEqual(await onX86(0, 0), [[0x387, 0x395]]);
+    const onArm64 = (result, stack) =>
+      unwindStubs(arm64, 'starts-aarch64.so', [[0x388]], {
+        ...{ 0: result, 1: stack, 30: BASE + 0x394, 31: SP },
+      });
+    assert.deepEqual(await onArm64(0, SP), [[0x388]]);
+    assert.deepEqual(await onArm64(123, SP), [[0x388, 0x394]]);
+    assert.deepEqual(await onArm64(0, 0), [[0x388, 0x394]]);
+  });
+
+  it('ends at a function without a name that a table says is returned to', async () => {
+    const samples = [
+      [0x3a5, BASE + 0x3b0],
+      [0x3a5, BASE + 0x3a5, BASE + 0x395],
+      [0x3c0, BASE + 0x3b0],
+    ];
+    assert.deepEqual(await unwindStubs(x86, 'starts-x86_64.so', samples, { 7: SP }), [
+      [0x3a5, 0x3b0],
+      [0x3a5, 0x3a5, 0x395],
+      [0x3c0, CUT],
+    ]);
   });
 
   it('goes through the signal return of a 32-bit vDSO that is missing', async () => {

@@ -171,7 +171,7 @@ static void plan_shortcut(const pd_processor *processor, pd_site *site) {
     const pd_recovery *return_address = pd_rule_recovery_of(rule, rule->return_column);
     const pd_recovery *fp = pd_rule_recovery_of(rule, processor->fp);
     bool is_common = site->kind == PD_SITE_IS_IN_BINARY && rule->kind == PD_RULE_EXACT &&
-                     rule->cfa.kind == PD_IS_REGISTER_OFFSET && return_address &&
+                     !rule->start && rule->cfa.kind == PD_IS_REGISTER_OFFSET && return_address &&
                      is_near_cfa(return_address) && (!fp || is_near_cfa(fp)) &&
                      !pd_rule_recovery_of(rule, processor->sp);
     if (!is_common) return;

@@ -188,9 +188,25 @@ static pd_step apply_rule(pd_walk *walk, const pd_site *site) {
     return PD_STEP_CONTINUE;
 }
 
+/* clone gives a child 0. One that is given no stack of its own has a copy of its parent's. */
+static bool is_new_thread(const pd_walk *walk) {
+    const pd_processor *processor = walk->stack.processor;
+    const pd_registers *registers = &walk->registers;
+    return pd_is_known(registers, processor->call_result) &&
+           pd_is_known(registers, processor->second_argument) &&
+           registers->values[processor->call_result] == 0 &&
+           registers->values[processor->second_argument] != 0;
+}
+
+/* check_site() has stopped at the start of a context that no table led to. */
+static bool is_outermost(const pd_walk *walk, const pd_rule *rule) {
+    return rule->kind == PD_RULE_OUTERMOST || rule->start == PD_START_OF_CONTEXT ||
+           (rule->start == PD_START_OF_NEW_THREAD && is_new_thread(walk));
+}
+
 /* `site` is a copy, since looking up another may replace it in the cache. */
 static pd_step step_out(pd_walk *walk, pd_site site) {
-    if (site.rule->kind == PD_RULE_OUTERMOST) return PD_STEP_END;
+    if (is_outermost(walk, site.rule)) return PD_STEP_END;
     bool has_left = false;
     pd_step step = PD_STEP_CONTINUE;
     if (site.rule->entry_reach) step = try_leaving_at_entry(walk, &site, &has_left);

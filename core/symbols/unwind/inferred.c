@@ -51,6 +51,15 @@ bool pd_infer_signal_rule(const pd_unwind_files *files, const pd_code_place *pla
     return false;
 }
 
+bool pd_follows_clone_call(const pd_unwind_files *files, const pd_code_place *place) {
+    excerpt near = code_around(files, place->offset, PD_LONGEST_CLONE_CALL, 1);
+    for (size_t i = 0; i < PD_COUNT(place->processor->clone_calls); i++) {
+        pd_bytes call = place->processor->clone_calls[i];
+        if (has_at(near.code, near.at - call.size, call)) return true;
+    }
+    return false;
+}
+
 static bool is_return_at(const pd_processor *processor, pd_bytes code, size_t at) {
     const pd_bytes *instructions = processor->return_instructions;
     return has_at(code, at, instructions[0]) || has_at(code, at, instructions[1]);

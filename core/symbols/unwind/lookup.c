@@ -93,6 +93,30 @@ static void prefer_link_register(const pd_unwind_files *files, const pd_code_pla
     }
 }
 
+/* A call that never returns can also end where the next function starts. */
+static bool is_function_returned_to(const pd_unwind_files *files, const pd_code_place *place) {
+    uint64_t address = pd_linked_address(files->image, place->offset);
+    pd_fde fde;
+    return search(files, files->image, true, address, &fde) && fde.start == address &&
+           pd_call_at(files, place->processor, place->offset, true).kind == PD_NO_CALL;
+}
+
+static pd_stack_start start_at(const pd_unwind_files *files, const pd_code_place *place,
+                               const pd_rule_draft *draft) {
+    if (draft->kind == PD_RULE_OUTERMOST || draft->kind == PD_RULE_SIGNAL ||
+        files->reads->is_waiting) {
+        return PD_NO_START;
+    }
+    if (place->is_return_address) {
+        return is_function_returned_to(files, place) ? PD_START_OF_CONTEXT : PD_NO_START;
+    }
+    /* glibc's wrapper has no table entry here on x86, and elsewhere has that of a leaf. */
+    bool may_be_wrapper =
+        draft->kind != PD_RULE_EXACT || draft->columns[draft->return_column].kind == PD_UNCHANGED;
+    return may_be_wrapper && pd_follows_clone_call(files, place) ? PD_START_OF_NEW_THREAD
+                                                                 : PD_NO_START;
+}
+
 void pd_draft_rule(const pd_unwind_files *files, const pd_code_place *place, pd_rule_draft *draft) {
     *draft = (pd_rule_draft){0};
     uint64_t address = pd_linked_address(files->image, place->offset - place->is_return_address);
@@ -109,6 +133,7 @@ void pd_draft_rule(const pd_unwind_files *files, const pd_code_place *place, pd_
     } else if (place->processor->chain_quirk == PD_CHAIN_LACKS_LINK && !place->is_return_address) {
         prefer_link_register(files, place, draft);
     }
+    draft->start = start_at(files, place, draft);
 }
 
 bool pd_offset_into_table_entry(const pd_unwind_files *files, uint64_t offset, uint64_t *into) {

@@ -54,6 +54,7 @@ void pd_infer_rule(const pd_unwind_files *files, const pd_code_place *place, pd_
 /* False unless the place is in the code that a signal handler returns to. */
 bool pd_infer_signal_rule(const pd_unwind_files *files, const pd_code_place *place,
                           pd_rule_draft *draft);
+bool pd_follows_clone_call(const pd_unwind_files *files, const pd_code_place *place);
 /* For a place in a vDSO whose file is missing. */
 void pd_infer_vdso_rule(const pd_code_place *place, pd_rule_draft *draft);
 

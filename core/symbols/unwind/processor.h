@@ -11,7 +11,7 @@ typedef struct {
     uint16_t context_at; /* From the stack pointer. */
 } pd_signal_return;
 
-enum { PD_LONGEST_SIGNAL_RETURN = 9 };
+enum { PD_LONGEST_SIGNAL_RETURN = 9, PD_LONGEST_CLONE_CALL = 9 };
 
 /* What the user frames that the kernel collects for `perf record -g` get wrong. */
 typedef enum {
@@ -42,6 +42,10 @@ typedef struct {
     uint64_t usual_mask;     /* What perf asks for with --call-graph dwarf. */
     pd_bytes signal_context; /* The registers in `struct sigcontext`, in its order. */
     pd_signal_return signal_returns[4];
+    /* The code that loads the number of clone or clone3, and makes the system call. */
+    pd_bytes clone_calls[2];
+    uint8_t call_result;     /* Of a system call. */
+    uint8_t second_argument; /* Of a system call, which leaves it as it was. */
     pd_bytes return_instructions[2];
     /* The rest may be NULL. The first tells whether the instruction at `at` points the frame
      * pointer at a new record. */

@@ -47,7 +47,9 @@ static void put_recovery(const pd_draft_recovery *draft, unsigned column, size_t
 }
 
 void pd_finish_rule(const pd_rule_draft *draft, pd_buffer *rule) {
-    pd_rule head = {.kind = (uint8_t)draft->kind, .entry_reach = draft->entry_reach};
+    pd_rule head = {.kind = (uint8_t)draft->kind,
+                    .start = (uint8_t)draft->start,
+                    .entry_reach = draft->entry_reach};
     bool has_caller = draft->kind > PD_RULE_OUTERMOST;
     if (has_caller) head.return_column = draft->return_column;
     for (size_t i = 0; has_caller && i < PD_COLUMN_COUNT; i++) {

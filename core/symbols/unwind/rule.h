@@ -49,11 +49,22 @@ typedef enum {
     PD_RULE_KIND_COUNT,
 } pd_rule_kind;
 
+/* A place where a stack may start, though no table says so. */
+typedef enum {
+    PD_NO_START,
+    /* Right after the clone system call, where both the parent and a new thread go on. */
+    PD_START_OF_NEW_THREAD,
+    /* A function's start that is returned to, as makecontext() arranges. Any pointer to a function
+     * looks the same, so it counts only where a table gave it as the return address. */
+    PD_START_OF_CONTEXT,
+} pd_stack_start;
+
 /* Its `count` recoveries follow it, and then their expressions. */
 typedef struct {
     uint8_t kind; /* pd_rule_kind */
     uint8_t return_column;
-    uint16_t count;
+    uint8_t count;
+    uint8_t start; /* pd_stack_start */
     /* The function may have no frame yet. It has none if the place where a call leaves its return
      * address has one, from a call to at most this many bytes before the rule's address. */
     uint32_t entry_reach;
@@ -82,6 +93,7 @@ typedef struct {
     pd_rule_kind kind;
     uint8_t return_column;
     uint32_t entry_reach;
+    pd_stack_start start;
     pd_draft_recovery cfa;
     pd_draft_recovery columns[PD_COLUMN_COUNT];
 } pd_rule_draft;

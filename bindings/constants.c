@@ -183,6 +183,7 @@ void pd_constants_of_analyses(void) {
     MEMBER(profilesOnly, PD_TREES_PROFILES_ONLY);
     MEMBER(byComm, PD_TREES_BY_COMM);
     MEMBER(byName, PD_TREES_BY_NAME);
+    MEMBER(byKind, PD_TREES_BY_KIND);
     MEMBER(byFrame, PD_TREES_BY_FRAME);
     MEMBER(withInlines, PD_TREES_WITH_INLINES);
     MEMBER(withLines, PD_TREES_WITH_LINES);

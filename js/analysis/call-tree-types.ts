@@ -42,6 +42,8 @@ export interface ProfileFunction extends ProfileWeights {
   qualifier?: string;
   isKernel: boolean;
   hasSymbol: boolean;
+  /** Its code was compiled at run time. */
+  isJit?: boolean;
   /** It was seen only as inlined code. The weights of one that is also called include both. */
   isInline?: boolean;
   /** It is `[truncated]`, which stands for the callers that a cut stack lacks. */

@@ -9,6 +9,7 @@ pd_call_trees *pd_call_trees_new(unsigned options, pd_bytes event) {
     trees->options = options;
     trees->frames.functions.sameness =
         options & PD_TREES_BY_NAME ? PD_SAME_BY_NAME : PD_SAME_BY_BUILD;
+    if (options & PD_TREES_BY_KIND) trees->frames.functions.sameness = PD_SAME_BY_KIND;
     trees->frames.stack.wants_inlines = options & PD_TREES_WITH_INLINES;
     trees->frames.stack.wants_lines = options & PD_TREES_WITH_LINES;
     if (event.size) trees->chosen = pd_names_intern(&trees->texts, event);

@@ -17,6 +17,8 @@ enum {
     PD_TREES_BY_FRAME = 1 << 4,
     PD_TREES_WITH_INLINES = 1 << 5,
     PD_TREES_WITH_LINES = 1 << 6,
+    /* As PD_TREES_BY_NAME, but the kernel's, a JIT's and inlined functions are kept apart. */
+    PD_TREES_BY_KIND = 1 << 7,
 };
 
 /* A parent is before its children. The weights are those of the stacks that end here. */

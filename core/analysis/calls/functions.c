@@ -61,7 +61,12 @@ static uint32_t intern(pd_functions *functions, pd_function function) {
     pd_buffer_add_byte(text, function.is_thread);
     pd_buffer_add_bytes(text, function.full_name);
     pd_buffer_add_byte(text, 0);
-    if (functions->sameness != PD_SAME_BY_NAME) add_place(text, &function, functions->sameness);
+    if (functions->sameness == PD_SAME_BY_KIND) {
+        pd_buffer_add_byte(
+            text, (uint8_t)(function.is_kernel | function.is_jit << 1 | function.is_inline << 2));
+    } else if (functions->sameness != PD_SAME_BY_NAME) {
+        add_place(text, &function, functions->sameness);
+    }
     if (text->failed || !pd_array_reserve(&functions->all, 1)) return PD_NO_NUMBER;
     const pd_name *identity = pd_names_intern(&functions->identities, pd_buffer_bytes(text));
     if (!identity) return PD_NO_NUMBER;
@@ -109,7 +114,7 @@ static void add_name(pd_functions *functions, const pd_frame *frame, bool is_com
     } else if (!is_compiled) {
         pd_buffer_add_bytes(text, name);
     } else {
-        if (functions->sameness == PD_SAME_BY_NAME) name = without_clone_suffix(name);
+        if (functions->sameness >= PD_SAME_BY_KIND) name = without_clone_suffix(name);
         function->name_start = (uint32_t)pd_add_short_name(text, name).start;
         if (text->size < name.size) function->full_name = name;
     }
@@ -120,10 +125,11 @@ uint32_t pd_functions_add(pd_functions *functions, const pd_frame *frame) {
     pd_function function = {.binary = binary,
                             .line = frame->line,
                             .is_kernel = frame->is_kernel,
+                            .is_jit = binary && holds_jit_code(binary),
                             .has_symbol = frame->symbol != NULL,
                             .is_inline = frame->is_inline && functions->sameness != PD_SAME_BY_NAME,
                             .is_cut = frame->is_cut};
-    bool is_compiled = frame->has_address && binary && !holds_jit_code(binary);
+    bool is_compiled = frame->has_address && binary && !function.is_jit;
     add_name(functions, frame, is_compiled, &function);
     /* A JIT compiles the same method again at another place, and inlined code is in many places. */
     function.has_offset =
@@ -152,6 +158,7 @@ void pd_function_describe(const pd_function *function, pd_buffer *doc) {
     if (binary && binary->build_id.size) pd_doc_hex(doc, "buildId", binary->build_id);
     pd_doc_bool(doc, "isKernel", function->is_kernel);
     pd_doc_bool(doc, "hasSymbol", function->has_symbol);
+    if (function->is_jit) pd_doc_bool(doc, "isJit", true);
     if (function->is_cut) pd_doc_bool(doc, "isCut", true);
     if (function->is_thread) pd_doc_bool(doc, "isThread", true);
 }

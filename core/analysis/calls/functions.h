@@ -29,6 +29,7 @@ typedef struct {
     bool has_offset;
     bool has_namesake_in_binary;
     bool is_kernel;
+    bool is_jit;
     bool has_symbol;
     bool is_inline;
     bool is_cut;
@@ -39,6 +40,7 @@ typedef struct {
 typedef enum {
     PD_SAME_BY_PATH,  /* At one place in files of the same path and build id. */
     PD_SAME_BY_BUILD, /* At one place in any copy of a build, or anywhere in one JIT's code. */
+    PD_SAME_BY_KIND,  /* If both or neither are the kernel's, a JIT's, and inlined. */
     PD_SAME_BY_NAME,  /* Always, even if one is inlined or is the compiler's clone. */
 } pd_sameness;
 

@@ -41,5 +41,7 @@ function(add_wasm_module name)
     endforeach()
 endfunction()
 
-add_wasm_module(release -O2)
+# V8 optimizes a whole function at a time, and only for its next call. Merging each function into
+# its one caller would make that slower and later.
+add_wasm_module(release -O2 -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=30)
 add_wasm_module(dev -O1 --profiling-funcs)

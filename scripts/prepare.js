@@ -6,6 +6,6 @@ import { main, root } from './lib/system.js';
 
 // It also runs it for each `npx perf-data` in a checkout, which should not wait for a build.
 const isBuiltForNpx =
-  process.env.npm_command === 'exec' && existsSync(path.join(root, 'dist/cli.js'));
+  process.env.npm_command === 'exec' && existsSync(path.join(root, 'dist/cli.cjs'));
 
 if (!isBuiltForNpx) await main(installAndBuild);

@@ -8,5 +8,5 @@ const EXAMPLE = ['info', 'examples/scheduler.data'];
 await main(async () => {
   await installAndBuild();
   const args = process.argv.length > 2 ? process.argv.slice(2) : EXAMPLE;
-  await run(process.execPath, ['dist/cli.js', ...args], { stdio: 'inherit' });
+  await run(process.execPath, ['dist/cli.cjs', ...args], { stdio: 'inherit' });
 });

@@ -1,10 +1,12 @@
-#!/usr/bin/env node
-import './node-version.js';
 import { TraceError } from '../base/error.js';
 import { inert } from '../base/inert.js';
+import { useCompiledCore } from '../wasm/load.js';
 import { runCommand } from './call.js';
 import { type Command, UsageError } from './command.js';
 import { ClosedPipe, print, printError } from './io/output.js';
+import type { Launch } from './launch.js';
+
+declare const launch: Launch;
 
 interface Entry {
   readonly summary: string;
@@ -89,4 +91,9 @@ function fail(error: unknown): number {
   return isWrongCall ? 2 : 1;
 }
 
-process.exitCode = await run(process.argv.slice(2)).catch(fail);
+useCompiledCore(launch.core);
+run(process.argv.slice(2))
+  .catch(fail)
+  .then((status: number): void => {
+    process.exitCode = status;
+  });

@@ -14,6 +14,11 @@ export function useWasm(bytes: Uint8Array): void {
   suppliedBytes = checkedBytes('The core', bytes).slice();
 }
 
+/** @internal Supplies a core whose compiling began before this module was loaded. */
+export function useCompiledCore(module: Promise<WebAssembly.Module>): void {
+  loading = module;
+}
+
 /** Loads and compiles the core once, and gives a factory of isolated instances. */
 export async function loadCore(): Promise<() => unknown> {
   loading ??= compileCore().catch((error: unknown): never => {

@@ -26,22 +26,25 @@ function generatedModules(coreDir) {
 }
 
 /**
- * Serves the `require` of Node's own modules, which an ES module lacks. commander requires
- * `node:child_process`, which takes 4 ms and which we never make it use, so each is loaded only
- * when something of it is read.
+ * Serves Node's own modules to a plain script, which cannot import them. commander requires
+ * `node:child_process`, which takes 4 ms and which we never make it use, so what is required is loaded
+ * only when something of it is read.
  */
 const lazyBuiltins = {
   name: 'lazy-builtins',
   setup(build) {
     const namespace = 'builtin';
-    build.onResolve({ filter: /^node:/ }, (args) =>
-      args.kind === 'require-call' ? { path: args.path, namespace } : { external: true },
-    );
-    build.onLoad({ filter: /./, namespace }, (args) => ({
-      contents: `module.exports = new Proxy({}, {
-        get: (_, key) => process.getBuiltinModule('${args.path}')[key],
-      });`,
+    build.onResolve({ filter: /^node:/ }, ({ path: name, kind }) => ({
+      path: name,
+      namespace,
+      pluginData: kind,
+      suffix: `?${kind}`,
     }));
+    build.onLoad({ filter: /./, namespace }, ({ path: name, pluginData: kind }) => {
+      const builtin = `process.getBuiltinModule('${name}')`;
+      const lazy = `new Proxy({}, { get: (_, key) => ${builtin}[key] })`;
+      return { contents: `module.exports = ${kind === 'require-call' ? lazy : builtin};` };
+    });
   },
 };
 
@@ -60,6 +63,25 @@ function compile(options) {
   return esbuild.build({ ...shared, ...options }).catch(() => {
     throw new Stop('esbuild failed');
   });
+}
+
+/** The commands become one script, whose value is a function of a `Launch`: see js/cli/launch.ts. */
+async function bundleCommands(coreDir) {
+  const { outputFiles } = await compile({
+    entryPoints: ['js/cli/main.ts'],
+    format: 'iife',
+    define: { 'import.meta.url': 'launch.url' },
+    minify: true,
+    lineLimit: 200,
+    write: false,
+    plugins: [generatedModules(coreDir), lazyBuiltins],
+  });
+  const code = outputFiles[0].text.replaceAll(/\bimport\(/g, 'launch.importBeside(');
+  // V8 compiles a function in parentheses at once, and so parses it only once.
+  writeFileSync(path.join(dist, 'commands.cjs'), `(function (launch) {${code}})`);
+  const outfile = path.join(dist, 'cli.cjs');
+  await compile({ entryPoints: ['js/cli/launcher.ts'], format: 'cjs', outdir: undefined, outfile });
+  chmodSync(outfile, 0o755);
 }
 
 /** All files lie beside core.wasm, so that one relative URL finds it from any of them. */
@@ -85,15 +107,5 @@ export async function bundle(coreDir) {
     inject: [WHOLE_LIBRARY],
     plugins: [generatedModules(coreDir)],
   });
-  await compile({
-    entryPoints: { cli: 'js/cli/main.ts' },
-    splitting: true,
-    chunkNames: 'cli-[name]-[hash]',
-    // Node's version has to be checked before any chunk uses what an old one lacks.
-    inject: ['js/cli/node-version.ts', WHOLE_LIBRARY],
-    minifyWhitespace: true,
-    lineLimit: 200,
-    plugins: [generatedModules(coreDir), lazyBuiltins],
-  });
-  chmodSync(path.join(dist, 'cli.js'), 0o755);
+  await bundleCommands(coreDir);
 }

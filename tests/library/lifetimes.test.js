@@ -178,7 +178,7 @@ describe('a Node that lacks process.getBuiltinModule', () => {
     );
 
   it('is named as too old by the command', () => {
-    const { status, stderr } = run('dist/cli.js', 'info', PIPE);
+    const { status, stderr } = run('dist/cli.cjs', 'info', PIPE);
     assert.equal(status, 1);
     assert.match(stderr, /^perf-data: Node [\d.]+ is too old\. Use Node 22\.3 .*\n$/);
   });

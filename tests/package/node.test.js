@@ -48,7 +48,7 @@ describe('the package in Node', function () {
       if (!prefix) skipWithout(this, 'micromamba, mamba or conda');
       const node = which('node', programFolders(prefix));
       const { project } = packedPackage();
-      const cli = [node, 'node_modules/perf-data/dist/cli.js'];
+      const cli = [node, 'node_modules/perf-data/dist/cli.cjs'];
       assertImportDecodes(project, node);
       assertCommandDecodes(project, ...cli);
 

@@ -3,7 +3,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { root } from './paths.js';
 
-export const cliPath = path.join(root, 'dist/cli.js');
+export const cliPath = path.join(root, 'dist/cli.cjs');
 
 /** Runs `perf-data` to its end: `{ status, stdout, stderr }`. The options are `spawnSync`'s. */
 export function runCli(args, options) {

@@ -39,6 +39,50 @@ static pd_step end_scouting(pd_job *job) {
     return PD_STEP_CONTINUE;
 }
 
+static size_t keep_accepted(pd_job *job, size_t count) {
+    if (!job->filter || job->sink->wants_unfiltered) return count;
+    return pd_filter_keep(job->filter, job->events, count, &job->task.error);
+}
+
+static void offer_events(pd_job *job, size_t count) {
+    job->pending = (pd_event_run){job->events, job->events + count};
+    job->has_unflushed |= count > 0;
+}
+
+static void start_naming(pd_job *job, size_t count) {
+    for (size_t i = 0; i < count; i++) job->events[i].named_stack = NULL;
+    pd_stack_namer_reuse(&job->naming.namer);
+    job->naming.next = 0;
+    job->naming.count = count;
+    job->naming.is_for_filter = true;
+}
+
+static bool needs_named_stack(pd_job *job, const pd_event *event) {
+    if (!job->naming.is_for_filter) return job->sink->wants_named_stacks && !event->named_stack;
+    return job->filter_has_stacks &&
+           pd_filter_needs_stack(job->filter, event, job->sink->wants_unfiltered);
+}
+
+/* It is called again, for the same event, after the host has looked for symbols. */
+static pd_step name_stacks(pd_job *job) {
+    pd_step step = PD_STEP_CONTINUE;
+    pd_machine_count_in(job->trace->machine, &job->naming.tally);
+    for (; job->naming.next < job->naming.count; job->naming.next++) {
+        pd_event *event = &job->events[job->naming.next];
+        if (!needs_named_stack(job, event)) continue;
+        step = pd_name_stack(&job->naming.namer, job->trace, event);
+        if (step != PD_STEP_CONTINUE) break;
+    }
+    pd_machine_count_in(job->trace->machine, &job->tally);
+    if (step == PD_STEP_FAILED) return pd_task_out_of_memory(&job->task);
+    if (step != PD_STEP_CONTINUE) return step;
+    if (!job->naming.is_for_filter) offer_events(job, job->naming.count);
+    job->naming.count = job->naming.is_for_filter ? keep_accepted(job, job->naming.count) : 0;
+    job->naming.is_for_filter = false;
+    job->naming.next = 0;
+    return PD_STEP_CONTINUE;
+}
+
 static pd_step read_events(pd_job *job) {
     size_t count = 0;
     pd_step step = job->reader->next(job->reader, job->events, PD_JOB_RUN_LENGTH, &count);
@@ -61,11 +105,11 @@ static pd_step read_events(pd_job *job) {
         job->after_pause = step;
         return PD_STEP_CONTINUE;
     }
-    if (job->filter && !job->sink->wants_unfiltered) {
-        count = pd_filter_keep(job->filter, job->events, count, &job->task.error);
+    if (job->filter_has_stacks || job->sink->wants_named_stacks) {
+        start_naming(job, count);
+    } else {
+        offer_events(job, keep_accepted(job, count));
     }
-    job->pending = (pd_event_run){job->events, job->events + count};
-    job->has_unflushed |= count > 0;
     return step;
 }
 
@@ -94,6 +138,7 @@ static pd_step flush(pd_job *job) {
 
 static pd_step advance(pd_job *job) {
     if (job->pending.next != job->pending.end) return write_events(job);
+    if (job->naming.count) return name_stacks(job);
     if (job->phase == PD_JOB_READING) return read_events(job);
     return job->phase == PD_JOB_FINISHED ? PD_STEP_END : flush(job);
 }
@@ -118,6 +163,8 @@ static void free_job(pd_task *task) {
     pd_job *job = (pd_job *)task;
     bool is_whole = job->has_read_all && !job->filter;
     pd_machine_end_count(job->trace->machine, &job->tally, is_whole);
+    pd_machine_end_count(job->trace->machine, &job->naming.tally, is_whole);
+    pd_stack_namer_free(&job->naming.namer);
     job->reader->free(job->reader);
     job->sink->free(job->sink);
     pd_filter_free(job->filter);
@@ -158,6 +205,7 @@ pd_task *pd_job_new(pd_trace *trace, const pd_query *query, pd_sink *sink) {
     }
     if (error.code) job->task.error = error;
     job->filter = filter;
+    job->filter_has_stacks = pd_filter_has_stacks(filter);
     job->is_scouting =
         needs_start && trace->is_seekable && (query->file_order || sink->wants_records);
     job->options = options;

@@ -4,6 +4,7 @@
 
 #include "machine/machine.h"
 #include "query/filter.h"
+#include "query/stack_namer.h"
 
 typedef struct pd_job pd_job;
 typedef struct pd_sink pd_sink;
@@ -28,8 +29,9 @@ struct pd_sink {
     bool wants_records; /* It wants every record, and not only the samples. */
     /* `job->out` is handed over only when the sink returns PD_STEP_OUTPUT. */
     bool frames_output;
-    bool wants_unfiltered; /* It needs every event for context, and asks `job->filter` itself. */
-    bool wants_span;       /* It needs the trace's `span` to be known at the end. */
+    bool wants_unfiltered;   /* It needs every event for context, and asks `job->filter` itself. */
+    bool wants_span;         /* It needs the trace's `span` to be known at the end. */
+    bool wants_named_stacks; /* It reads its events' `named_stack`. */
 };
 
 enum { PD_JOB_RUN_LENGTH = 384 };
@@ -50,6 +52,15 @@ struct pd_job {
     pd_times_met times; /* Only where the sink wants the span. */
     pd_sink *sink;
     pd_event_run pending;
+    /* A run whose stacks are being named, first for the filter and then for the sink. */
+    struct {
+        pd_stack_namer namer;
+        pd_tally tally; /* It is apart from the sink's, so that no sample counts twice. */
+        size_t next;
+        size_t count;
+        bool is_for_filter;
+    } naming;
+    bool filter_has_stacks;
     enum { PD_JOB_READING, PD_JOB_PAUSING, PD_JOB_FINISHING, PD_JOB_FINISHED } phase;
     pd_step after_pause;
     pd_tally tally; /* Counts the unnamed frames that the sink resolves. */

@@ -3,6 +3,7 @@
 #define PD_MODEL_EVENT_H
 
 #include "base/names.h"
+#include "model/named_stack.h"
 #include "model/shape.h"
 
 /* An event's flags. */
@@ -68,6 +69,9 @@ struct pd_event {
     pd_bytes record; /* Enough for the format's `restore` to make this event again. */
     pd_bytes raw;    /* Inside `record`. */
     pd_bytes chain;  /* Inside `record`: 64-bit words, innermost first, with markers. */
+    /* Readers leave this alone. A pass sets it, for all its events, only if its filter or its sink
+     * reads it. It is NULL for an event with no stack. */
+    const pd_named_stack *named_stack;
 };
 
 /* `perf record --off-cpu` gives its closing totals made-up times near 2^64, so that they sort

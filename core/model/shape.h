@@ -8,6 +8,7 @@
 
 typedef struct pd_shape pd_shape;
 typedef struct pd_event_type pd_event_type;
+typedef struct pd_label pd_label;
 typedef struct pd_trace pd_trace;
 
 /* What an EventHeader provider says of an event, apart from its fields. */
@@ -60,6 +61,8 @@ struct pd_shape {
      * line breaks and tabs in the format's own wording. */
     bool (*render_inert)(const pd_shape *shape, const pd_event *event, pd_kernel_namer *namer,
                          pd_buffer *out);
+    /* Optional. See pd_label_of(). */
+    const pd_label *(*label_of)(const pd_shape *shape, uint32_t position, pd_trace *trace);
     /* NULL when the events mark no span. */
     bool (*span_edge)(const pd_shape *shape, const pd_event *event, pd_span_edge *edge);
 };

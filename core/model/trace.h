@@ -102,6 +102,7 @@ struct pd_trace {
     bool is_seekable;
     bool is_quick_to_read; /* A second read of the same bytes costs little more than a copy. */
     bool has_wide_tids;    /* Thread ids need more than 32 bits. */
+    bool omits_inlines;    /* The stacks that queries see have no frames for inlined calls. */
     pd_arena arena;
     pd_names names; /* The names of threads. */
     PD_ARRAY(pd_event_type *) types;

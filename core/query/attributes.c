@@ -2,8 +2,8 @@
 
 enum { UUID_SIZE = 16 };
 
-#define FIELD(text, its_kind)                                                                      \
-    { .name = {(const uint8_t *)(text), sizeof(text) - 1}, .kind = PD_KIND_##its_kind }
+#define FIELD(text, its_kind, ...)                                                                 \
+    { .name = {(const uint8_t *)(text), sizeof(text) - 1}, .kind = PD_KIND_##its_kind, __VA_ARGS__ }
 
 static const pd_field fields[PD_ATTRIBUTE_COUNT] = {
     [PD_ATTRIBUTE_TIME] = FIELD("time", U64),
@@ -15,6 +15,10 @@ static const pd_field fields[PD_ATTRIBUTE_COUNT] = {
     [PD_ATTRIBUTE_KIND] = FIELD("kind", TEXT),
     [PD_ATTRIBUTE_PERIOD] = FIELD("period", U64),
     [PD_ATTRIBUTE_IP] = FIELD("ip", U64),
+    [PD_ATTRIBUTE_TEXT] = FIELD("text", TEXT),
+    [PD_ATTRIBUTE_FUNCTION] = FIELD("function", TEXT),
+    [PD_ATTRIBUTE_BINARY] = FIELD("binary", TEXT),
+    [PD_ATTRIBUTE_STACK] = FIELD("stack", TEXT, .is_array = true),
     [PD_ATTRIBUTE_PROVIDER] = FIELD("provider", TEXT),
     [PD_ATTRIBUTE_LEVEL] = FIELD("level", U32),
     [PD_ATTRIBUTE_KEYWORD] = FIELD("keyword", U64),
@@ -37,12 +41,13 @@ static const struct {
     {"COMM", PD_ATTRIBUTE_COMM},
 };
 
-int pd_attribute_find(const pd_shape *shape, pd_bytes name) {
+int pd_attribute_find(const pd_shape *shape, pd_bytes name, bool has_dollar) {
     for (size_t i = 0; i < PD_COUNT(kernel_names); i++) {
         if (pd_bytes_equal(name, pd_bytes_of(kernel_names[i].name)))
             return kernel_names[i].attribute;
     }
     int found = pd_schema_find(&pd_attributes, name);
+    if (found >= PD_ATTRIBUTE_TEXT && found <= PD_ATTRIBUTE_STACK && !has_dollar) return -1;
     return found < PD_ATTRIBUTE_PROVIDER || shape->header ? found : -1;
 }
 
@@ -100,6 +105,12 @@ bool pd_attribute_read(pd_attribute attribute, const pd_event *event, pd_value *
     case PD_ATTRIBUTE_IP:
         value->u = event->ip;
         return event->flags & PD_HAS_IP;
+    case PD_ATTRIBUTE_FUNCTION:
+        if (event->named_stack) value->bytes = event->named_stack->functions.items[0]->name;
+        return event->named_stack;
+    case PD_ATTRIBUTE_BINARY:
+        if (event->named_stack) value->bytes = event->named_stack->binary;
+        return event->named_stack && value->bytes.size;
     default:
         return read_from_header(attribute, event, value);
     }

@@ -14,6 +14,10 @@ typedef enum {
     PD_ATTRIBUTE_KIND,
     PD_ATTRIBUTE_PERIOD,
     PD_ATTRIBUTE_IP,
+    PD_ATTRIBUTE_TEXT, /* This and the next three need their `$`. */
+    PD_ATTRIBUTE_FUNCTION,
+    PD_ATTRIBUTE_BINARY,
+    PD_ATTRIBUTE_STACK,
     PD_ATTRIBUTE_PROVIDER, /* The attributes from here on are EventHeader's. */
     PD_ATTRIBUTE_LEVEL,
     PD_ATTRIBUTE_KEYWORD,
@@ -31,8 +35,8 @@ extern const pd_schema pd_attributes;
 
 /* Returns the attribute that events of this shape have under this name, which may be the kernel's
  * name for it, or -1. */
-int pd_attribute_find(const pd_shape *shape, pd_bytes name);
-/* False when this event lacks it. */
+int pd_attribute_find(const pd_shape *shape, pd_bytes name, bool has_dollar);
+/* False when this event lacks it. It does not read the text or the stack. */
 bool pd_attribute_read(pd_attribute attribute, const pd_event *event, pd_value *value);
 
 static inline bool pd_attribute_is_of_shape(pd_attribute attribute) {
@@ -45,8 +49,13 @@ static inline bool pd_attribute_is_of_place(pd_attribute attribute) {
     return attribute >= PD_ATTRIBUTE_CPU && attribute <= PD_ATTRIBUTE_COMM;
 }
 
+/* Whether it is read from the event's `named_stack`. */
+static inline bool pd_attribute_is_of_stack(pd_attribute attribute) {
+    return attribute >= PD_ATTRIBUTE_FUNCTION && attribute <= PD_ATTRIBUTE_STACK;
+}
+
 static inline bool pd_attribute_needs_record(pd_attribute attribute) {
-    return attribute == PD_ATTRIBUTE_PERIOD || attribute == PD_ATTRIBUTE_IP ||
+    return (attribute >= PD_ATTRIBUTE_PERIOD && attribute <= PD_ATTRIBUTE_STACK) ||
            attribute >= PD_ATTRIBUTE_ACTIVITY;
 }
 

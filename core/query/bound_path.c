@@ -1,9 +1,12 @@
 #include "query/bound_path.h"
 
+#include "model/value_text.h"
+
 void pd_inspection_free(pd_inspection *inspection) {
     for (size_t i = 0; i < PD_SOURCE_COUNT; i++) pd_values_free(&inspection->values[i]);
     pd_array_free(&inspection->found);
     pd_buffer_free(&inspection->text);
+    pd_labeller_free(&inspection->labeller);
 }
 
 const pd_schema *pd_source_schema(const pd_shape *shape, pd_source source) {
@@ -72,8 +75,9 @@ pd_bound_path pd_bind_path(const pd_path *path, const pd_shape *shape, pd_arena 
          source < PD_SOURCE_COUNT; source++) {
         pd_bound_path bound = {.schema = pd_source_schema(shape, source),
                                .source = (uint8_t)source};
-        int position = source == PD_IN_ATTRIBUTES ? pd_attribute_find(shape, name)
-                                                  : pd_schema_find(bound.schema, name);
+        int position = source == PD_IN_ATTRIBUTES
+                           ? pd_attribute_find(shape, name, path->is_attribute)
+                           : pd_schema_find(bound.schema, name);
         if (!bound.schema || position < 0) continue;
         pd_bound_step *steps = pd_arena_new(arena, pd_bound_step, path->step_count);
         bound.steps = steps;
@@ -81,6 +85,40 @@ pd_bound_path pd_bind_path(const pd_path *path, const pd_shape *shape, pd_arena 
         break;
     }
     return (pd_bound_path){0};
+}
+
+static const pd_label *label_of(const pd_bound_path *bound, pd_trace *trace,
+                                const pd_shape *shape) {
+    if (!bound->schema || bound->source != PD_IN_FIELDS || bound->pick != PD_PICK_VALUES) {
+        return NULL;
+    }
+    const pd_bound_step *last = &bound->steps[bound->step_count - 1];
+    if (last->siblings[last->position].style == PD_STYLE_ERRNO) return &pd_errno_label;
+    bool is_whole_field = last == bound->steps && last->element == PD_EVERY_ELEMENT;
+    return is_whole_field ? pd_label_of(trace, shape, last->position) : NULL;
+}
+
+pd_bound_path pd_bind_labelled(const pd_path *path, pd_trace *trace, const pd_shape *shape,
+                               pd_arena *arena) {
+    pd_bound_path bound = pd_bind_path(path, shape, arena);
+    bound.label = label_of(&bound, trace, shape);
+    arena->failed |= trace->arena.failed;
+    if (!bound.label) return bound;
+    bound.pick = PD_PICK_LABEL;
+    bound.kind = PD_KIND_TEXT;
+    bound.is_plain = false;
+    return bound;
+}
+
+pd_bound_path pd_bound_path_unlabelled(const pd_bound_path *bound) {
+    const pd_bound_step *last = &bound->steps[bound->step_count - 1];
+    return (pd_bound_path){bound->schema, bound->steps, bound->step_count, bound->source,
+                           last->siblings[last->position].kind};
+}
+
+bool pd_path_needs_stack(const pd_path *path) {
+    return path->is_attribute && pd_attribute_is_of_stack((pd_attribute)pd_schema_find(
+                                     &pd_attributes, path->steps->name));
 }
 
 PD_HOT_INLINE bool add(pd_inspection *inspection, pd_value value, uint8_t kind) {
@@ -97,9 +135,31 @@ static bool add_function(pd_inspection *inspection, uint64_t address) {
            add(inspection, name, PD_KIND_TEXT);
 }
 
+static bool add_label(const pd_bound_path *bound, pd_inspection *inspection, const pd_field *field,
+                      const pd_value *value) {
+    pd_labeller *labeller = &inspection->labeller;
+    labeller->trace = inspection->trace;
+    if (inspection->found.count == 0) pd_labeller_trim(labeller);
+    pd_value text = {.bytes =
+                         pd_label_text(labeller, bound->label, field, inspection->event, value)};
+    inspection->out_of_memory |= labeller->out_of_memory;
+    return add(inspection, text, PD_KIND_TEXT);
+}
+
+/* A variant's errno is null when its value is absent. */
+static bool add_errno(const pd_bound_path *bound, pd_inspection *inspection, uint8_t kind,
+                      const pd_value *value) {
+    static const pd_field number = {.kind = PD_KIND_I32};
+    if (kind != PD_KIND_VARIANT) return add_label(bound, inspection, &number, value);
+    if (value->variant.style == PD_STYLE_ERRNO)
+        return add_label(bound, inspection, &number, value + 1);
+    return add(inspection, value[1], value->variant.kind);
+}
+
 PD_HOT_INLINE bool add_leaf(const pd_bound_path *bound, pd_inspection *inspection, uint8_t kind,
                             const pd_value *value) {
     if (bound->pick == PD_PICK_FUNCTION) return add_function(inspection, value->u);
+    if (bound->pick == PD_PICK_LABEL) return add_errno(bound, inspection, kind, value);
     if (kind == PD_KIND_VARIANT) return add(inspection, value[1], value->variant.kind);
     return add(inspection, *value, kind);
 }
@@ -114,6 +174,8 @@ static bool walk(const pd_bound_path *bound, const pd_bound_step *step, const pd
     const pd_field *field = &step->siblings[step->position];
     bool is_last = step == bound->steps + bound->step_count - 1;
     bool is_whole = step->element == PD_EVERY_ELEMENT;
+    if (bound->label && bound->label != &pd_errno_label)
+        return add_label(bound, inspection, field, value);
     if (!field->is_array) {
         if (!is_last) return walk(bound, step + 1, value, inspection);
         if (is_whole) return add_leaf(bound, inspection, field->kind, value);
@@ -143,12 +205,39 @@ void pd_bound_path_decode(const pd_bound_path *bound, pd_inspection *inspection)
     inspection->out_of_memory |= fault == pd_values_out_of_memory;
 }
 
+static bool add_text(pd_inspection *inspection) {
+    pd_buffer *text = &inspection->text;
+    text->size = 0;
+    pd_buffer_reserve(text, 0);
+    /* This may decode the fields again, but to the same values. */
+    pd_event_text(inspection->event, inspection->trace->kernel_namer,
+                  &inspection->values[PD_IN_FIELDS], text);
+    inspection->out_of_memory |= text->failed;
+    return !text->failed &&
+           add(inspection, (pd_value){.bytes = pd_buffer_bytes(text)}, PD_KIND_TEXT);
+}
+
+static bool add_stack(const pd_bound_path *bound, pd_inspection *inspection) {
+    const pd_named_stack *stack = inspection->event->named_stack;
+    if (!stack) return false;
+    size_t count = stack->functions.count;
+    if (bound->pick == PD_PICK_LENGTH) return add(inspection, (pd_value){.u = count}, PD_KIND_U32);
+    uint32_t element = bound->steps->element;
+    for (size_t i = element == PD_EVERY_ELEMENT ? 0 : element; i < count && i <= element; i++) {
+        add(inspection, (pd_value){.bytes = stack->functions.items[i]->name}, PD_KIND_TEXT);
+    }
+    return inspection->found.count;
+}
+
 bool pd_bound_path_read(const pd_bound_path *bound, pd_inspection *inspection) {
     inspection->found.count = 0;
     if (!bound->schema) return false;
     if (bound->source == PD_IN_ATTRIBUTES) {
+        pd_attribute attribute = (pd_attribute)bound->steps->position;
+        if (attribute == PD_ATTRIBUTE_TEXT) return add_text(inspection);
+        if (attribute == PD_ATTRIBUTE_STACK) return add_stack(bound, inspection);
         pd_value value = {0};
-        return pd_attribute_read((pd_attribute)bound->steps->position, inspection->event, &value) &&
+        return pd_attribute_read(attribute, inspection->event, &value) &&
                add_leaf(bound, inspection, bound->kind, &value);
     }
     const pd_value *tape = pd_bound_path_tape(bound, inspection);

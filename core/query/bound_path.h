@@ -3,7 +3,7 @@
 #ifndef PD_QUERY_BOUND_PATH_H
 #define PD_QUERY_BOUND_PATH_H
 
-#include "model/trace.h"
+#include "model/label.h"
 #include "query/attributes.h"
 #include "query/where.h"
 
@@ -31,7 +31,8 @@ typedef struct {
     uint8_t source; /* pd_source */
     uint8_t kind;   /* The pd_kind of what it picks. */
     bool is_plain;  /* It picks one value, at a place on the tape that never changes. */
-    enum { PD_PICK_VALUES, PD_PICK_LENGTH, PD_PICK_FUNCTION } pick;
+    enum { PD_PICK_VALUES, PD_PICK_LENGTH, PD_PICK_FUNCTION, PD_PICK_LABEL } pick;
+    const pd_label *label; /* For PD_PICK_LABEL. */
 } pd_bound_path;
 
 typedef struct {
@@ -49,7 +50,8 @@ typedef struct {
     pd_values values[PD_SOURCE_COUNT];
     /* What the last pd_bound_path_read() found: one value, or an array's elements. */
     PD_ARRAY(pd_scalar) found;
-    pd_buffer text; /* Of a value that is compared as it is written. */
+    pd_buffer text; /* Of the event, or of a value that is compared as it is written. */
+    pd_labeller labeller;
 } pd_inspection;
 
 static inline void pd_inspect(pd_inspection *inspection, const pd_event *event) {
@@ -64,6 +66,13 @@ void pd_inspection_free(pd_inspection *inspection);
 const pd_schema *pd_source_schema(const pd_shape *shape, pd_source source);
 /* When out of memory, the arena says so. */
 pd_bound_path pd_bind_path(const pd_path *path, const pd_shape *shape, pd_arena *arena);
+/* The same, but a field that has a label is read as that label, which is a text. */
+pd_bound_path pd_bind_labelled(const pd_path *path, pd_trace *trace, const pd_shape *shape,
+                               pd_arena *arena);
+/* For a path that picks a label: the one that picks the values instead. */
+pd_bound_path pd_bound_path_unlabelled(const pd_bound_path *bound);
+/* Whether it reads the events' `named_stack`, which a pass fills only when it is asked to. */
+bool pd_path_needs_stack(const pd_path *path);
 /* Whether it reads more than an event's shape, flags, time, cpu, pid, tid and comm. */
 static inline bool pd_bound_path_needs_record(const pd_bound_path *bound) {
     return bound->schema && (bound->source != PD_IN_ATTRIBUTES ||
@@ -87,7 +96,7 @@ PD_HOT_INLINE const pd_value *pd_bound_path_tape(const pd_bound_path *bound,
 }
 
 /* Returns false if the event has no such field, or is malformed. An empty array counts as
- * present. */
+ * present. The texts that it finds are valid until the next read. */
 bool pd_bound_path_read(const pd_bound_path *bound, pd_inspection *inspection);
 
 #endif

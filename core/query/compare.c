@@ -3,9 +3,17 @@
 #include "base/utf8.h"
 #include "model/value_text.h"
 #include "query/glob.h"
+#include "symbols/file.h"
 
 #include <ctype.h>
 #include <math.h>
+
+pd_bound_path pd_bind_comparison(const pd_comparison *comparison, pd_trace *trace,
+                                 const pd_shape *shape, pd_arena *arena) {
+    return comparison->literal.type == PD_IS_TEXT
+               ? pd_bind_labelled(&comparison->path, trace, shape, arena)
+               : pd_bind_path(&comparison->path, shape, arena);
+}
 
 bool pd_comparison_fits(const pd_comparison *comparison, pd_kind kind) {
     if (kind == PD_KIND_VARIANT) return true;
@@ -136,6 +144,35 @@ static bool time_holds(const pd_comparison *comparison, const pd_inspection *ins
                comparison->is_negated;
 }
 
+static bool matches_full_name(const pd_comparison *comparison, const pd_named_stack *stack,
+                              size_t first, size_t count) {
+    for (size_t i = first; i < first + count && comparison->op == PD_OP_EQUAL; i++) {
+        pd_bytes name = stack->functions.items[i]->full_name;
+        if (name.size && matches_text(comparison, name)) return true;
+    }
+    return false;
+}
+
+/* A labelled field of text or bytes also goes by its value, a binary by its file's name, and a
+ * function by its full name. Only `==` takes the last, since a glob would match parameters. */
+static bool matches_alias(const pd_comparison *comparison, const pd_bound_path *bound,
+                          pd_inspection *inspection) {
+    if (comparison->literal.type != PD_IS_TEXT) return false;
+    if (bound->label) {
+        pd_bound_path unlabelled = pd_bound_path_unlabelled(bound);
+        return pd_kind_has_bytes(unlabelled.kind) &&
+               pd_comparison_holds(comparison, &unlabelled, inspection) != comparison->is_negated;
+    }
+    pd_attribute attribute = pd_bound_path_attribute(bound);
+    if (!pd_attribute_is_of_stack(attribute)) return false;
+    const pd_named_stack *stack = inspection->event->named_stack;
+    if (attribute == PD_ATTRIBUTE_BINARY)
+        return matches_text(comparison, pd_base_name(stack->binary));
+    uint32_t element = bound->steps->element;
+    return matches_full_name(comparison, stack, element == PD_EVERY_ELEMENT ? 0 : element,
+                             inspection->found.count);
+}
+
 bool pd_comparison_holds(const pd_comparison *comparison, const pd_bound_path *bound,
                          pd_inspection *inspection) {
     if (bound->is_plain) {
@@ -152,5 +189,5 @@ bool pd_comparison_holds(const pd_comparison *comparison, const pd_bound_path *b
             return !comparison->is_negated;
         }
     }
-    return comparison->is_negated;
+    return matches_alias(comparison, bound, inspection) != comparison->is_negated;
 }

@@ -4,6 +4,9 @@
 
 #include "query/bound_path.h"
 
+/* Binds the comparison's path: to the field's label, if it has one and the literal is a text. */
+pd_bound_path pd_bind_comparison(const pd_comparison *comparison, pd_trace *trace,
+                                 const pd_shape *shape, pd_arena *arena);
 /* Whether values of this kind can be compared with the literal at all. */
 bool pd_comparison_fits(const pd_comparison *comparison, pd_kind kind);
 /* Whether the event has the field, and any of its values matches; or none does, where the

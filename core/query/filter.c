@@ -67,9 +67,11 @@ static uint16_t skip_decided(const pd_filter_test *tests, uint16_t at) {
 static void plan_test(pd_filter *filter, const pd_shape *shape, pd_filter_test *tests, size_t at) {
     const pd_comparison *comparison = &filter->where.comparisons.items[at];
     pd_filter_test *planned = &tests[at];
-    pd_bound_path bound = pd_bind_path(&comparison->path, shape, &filter->where.arena);
+    pd_bound_path bound =
+        pd_bind_comparison(comparison, filter->inspection.trace, shape, &filter->where.arena);
     if (pd_comparison_fits(comparison, bound.kind)) planned->bound = bound;
     planned->needs_record = pd_bound_path_needs_record(&planned->bound);
+    planned->needs_stack = pd_attribute_is_of_stack(pd_bound_path_attribute(&planned->bound));
     planned->is_of_place = pd_attribute_is_of_place(pd_bound_path_attribute(&planned->bound));
     planned->next[0] = skip_decided(tests, comparison->next[0]);
     planned->next[1] = skip_decided(tests, comparison->next[1]);
@@ -89,8 +91,11 @@ const pd_filter_plan *pd_filter_make_plan(pd_filter *filter, const pd_shape *sha
     if (!tests || !pd_array_cover(&filter->plans, shape->index)) return NULL;
     for (size_t at = count; at-- > 0;) plan_test(filter, shape, tests, at);
     pd_filter_plan *plan = &filter->plans.items[shape->index];
-    *plan = (pd_filter_plan){tests, is_named ? PD_WHERE_ACCEPT : PD_WHERE_REJECT, false};
-    for (size_t at = 0; at < count; at++) plan->tests_place |= tests[at].is_of_place;
+    *plan = (pd_filter_plan){tests, is_named ? PD_WHERE_ACCEPT : PD_WHERE_REJECT};
+    for (size_t at = 0; at < count; at++) {
+        plan->tests_place |= tests[at].is_of_place;
+        plan->tests_stack |= tests[at].needs_stack;
+    }
     if (count) plan->first = skip_decided(tests, 0);
     return filter->where.arena.failed ? NULL : plan;
 }
@@ -114,13 +119,17 @@ PD_HOT_INLINE bool has_number(const pd_filter *filter, pd_query_key key, bool ha
            (has && pd_map_get(&filter->numbers[key], (uint64_t)value));
 }
 
+/* How much is known of an event. */
+typedef enum { KNOWS_OUTLINE, KNOWS_RECORD, KNOWS_STACK } knowledge;
+
 PD_HOT_INLINE pd_filter_verdict judge_by_where(pd_filter *filter, const pd_filter_plan *plan,
-                                               const pd_event *event, bool is_whole) {
+                                               const pd_event *event, knowledge known) {
     pd_inspect(&filter->inspection, event);
     size_t at = plan->first;
     while (at < PD_WHERE_REJECT) {
         const pd_filter_test *next = &plan->tests[at];
-        if (!is_whole && next->needs_record) return PD_UNDECIDED;
+        if (known == KNOWS_OUTLINE && next->needs_record) return PD_UNDECIDED;
+        if (known == KNOWS_RECORD && next->needs_stack) return PD_UNDECIDED;
         at = next->next[pd_comparison_holds(&filter->where.comparisons.items[at], &next->bound,
                                             &filter->inspection)];
     }
@@ -141,7 +150,7 @@ PD_HOT_INLINE bool is_in_range(const pd_filter *filter, const pd_event *event) {
            (pd_event_has_true_time(event) && event->time >= from && event->time <= to);
 }
 
-PD_HOT_INLINE pd_filter_verdict judge(pd_filter *filter, const pd_event *event, bool is_whole) {
+PD_HOT_INLINE pd_filter_verdict judge(pd_filter *filter, const pd_event *event, knowledge known) {
     const pd_filter_plan *plan = pd_filter_plan_for(filter, event->shape);
     bool is_listed =
         plan && plan->first != PD_WHERE_REJECT && is_in_range(filter, event) &&
@@ -149,13 +158,13 @@ PD_HOT_INLINE pd_filter_verdict judge(pd_filter *filter, const pd_event *event, 
         has_number(filter, PD_QUERY_TID, event->flags & PD_HAS_TID, event->tid) &&
         has_number(filter, PD_QUERY_CPU, event->flags & PD_HAS_CPU, event->cpu) &&
         (!filter->query.lists[PD_QUERY_COMM].is_given || has_comm(filter, event->comm));
-    return is_listed ? judge_by_where(filter, plan, event, is_whole) : PD_REJECTED;
+    return is_listed ? judge_by_where(filter, plan, event, known) : PD_REJECTED;
 }
 
 size_t pd_filter_keep(pd_filter *filter, pd_event *events, size_t count, pd_problem *error) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        if (judge(filter, &events[i], true) != PD_ACCEPTED) continue;
+        if (judge(filter, &events[i], KNOWS_STACK) != PD_ACCEPTED) continue;
         if (kept != i) events[kept] = events[i];
         kept++;
     }
@@ -163,11 +172,28 @@ size_t pd_filter_keep(pd_filter *filter, pd_event *events, size_t count, pd_prob
     return kept;
 }
 
+static pd_filter_verdict judge_one(pd_filter *filter, const pd_event *event, knowledge known) {
+    return judge(filter, event, known);
+}
+
 pd_filter_verdict pd_filter_judge(pd_filter *filter, const pd_event *event, bool is_whole,
                                   pd_problem *error) {
-    pd_filter_verdict verdict = judge(filter, event, is_whole);
+    pd_filter_verdict verdict = judge_one(filter, event, is_whole ? KNOWS_STACK : KNOWS_OUTLINE);
     if (filter->inspection.out_of_memory) pd_fail_out_of_memory(error);
     return verdict;
+}
+
+bool pd_filter_has_stacks(const pd_filter *filter) {
+    bool found = false;
+    for (size_t i = 0; filter && i < filter->where.comparisons.count; i++)
+        found |= pd_path_needs_stack(&filter->where.comparisons.items[i].path);
+    return found;
+}
+
+bool pd_filter_needs_stack(pd_filter *filter, const pd_event *event, bool is_for_intervals) {
+    const pd_filter_plan *plan = pd_filter_plan_for(filter, event->shape);
+    if (!plan || !plan->tests_stack || plan->first >= PD_WHERE_REJECT) return false;
+    return is_for_intervals || judge_one(filter, event, KNOWS_RECORD) == PD_UNDECIDED;
 }
 
 bool pd_filter_has_times(const pd_filter *filter) {

@@ -23,6 +23,12 @@ static inline bool pd_filter_accepts(pd_filter *filter, const pd_event *event, p
     return pd_filter_judge(filter, event, true, error) == PD_ACCEPTED;
 }
 
+/* Whether `where` reads the events' `named_stack`. Accepts NULL. */
+bool pd_filter_has_stacks(const pd_filter *filter);
+/* Whether the filter may read the stack of this event, which is whole. `is_for_intervals` means
+ * that pd_filter_match() may be asked too, which takes less for granted. */
+bool pd_filter_needs_stack(pd_filter *filter, const pd_event *event, bool is_for_intervals);
+
 /* The query's `from` and `to`, on the recording's clock. A relative one is known once an event has
  * come. False when it has neither. Accepts NULL. */
 bool pd_filter_range(const pd_filter *filter, uint64_t *from, uint64_t *to);

@@ -13,11 +13,12 @@ static const char *advice_for(pd_kind kind) {
 
 static bool check_comparison(pd_filter *filter, const pd_comparison *comparison,
                              pd_problem *error) {
-    const pd_trace *trace = filter->inspection.trace;
+    pd_trace *trace = filter->inspection.trace;
     const pd_path *path = &comparison->path;
     const char *advice = NULL;
     for (size_t i = 0; i < trace->shapes.count; i++) {
-        pd_bound_path bound = pd_bind_path(path, trace->shapes.items[i], &filter->where.arena);
+        pd_bound_path bound =
+            pd_bind_comparison(comparison, trace, trace->shapes.items[i], &filter->where.arena);
         if (!bound.schema) continue;
         if (bound.pick == PD_PICK_FUNCTION && !trace->kernel_namer) {
             advice = "unknown without kernel symbols; give the recording machine's kallsyms";

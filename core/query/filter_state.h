@@ -12,6 +12,7 @@ typedef struct {
     pd_bound_path bound;
     uint16_t next[2];
     bool needs_record;
+    bool needs_stack;
     bool is_of_place;
 } pd_filter_test;
 
@@ -19,6 +20,7 @@ typedef struct {
     const pd_filter_test *tests; /* One for each comparison; NULL until the shape is planned. */
     uint16_t first;              /* A test, PD_WHERE_REJECT or PD_WHERE_ACCEPT. */
     bool tests_place;
+    bool tests_stack;
 } pd_filter_plan;
 
 struct pd_filter {

@@ -52,6 +52,7 @@ export const command: Command = {
   notes:
     'A LIST replaces the default. It may hold Default, All, None and -Name:\nDefault,Flags,-Comm\n',
   takesQuery: true,
+  takesSymbols: true,
   takesManyInputs: true,
   async run(call: Call): Promise<void> {
     const options = optionsFrom(call);

@@ -1,9 +1,9 @@
 /* Pairs each thread's entries into system calls with its returns. */
 #include "analysis/intervals/ranking.h"
 #include "analysis/pass/subscriptions.h"
-#include "analysis/trackers/syscall_names.h"
 #include "base/digits.h"
 #include "base/document.h"
+#include "model/syscall_names.h"
 
 /* The two families of tracepoints: raw_syscalls:* and syscalls:*. */
 enum { RAW_FAMILY = 1, NAMED_FAMILY = 2 };

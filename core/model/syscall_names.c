@@ -1,4 +1,4 @@
-#include "analysis/trackers/syscall_names.h"
+#include "model/syscall_names.h"
 
 #include "base/scan.h"
 

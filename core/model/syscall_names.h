@@ -1,6 +1,6 @@
 /* The names of Linux's system calls, by architecture. */
-#ifndef PD_ANALYSIS_TRACKERS_SYSCALL_NAMES_H
-#define PD_ANALYSIS_TRACKERS_SYSCALL_NAMES_H
+#ifndef PD_MODEL_SYSCALL_NAMES_H
+#define PD_MODEL_SYSCALL_NAMES_H
 
 #include "base/bytes.h"
 

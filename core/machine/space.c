@@ -1,7 +1,5 @@
 #include "machine/space.h"
 
-#include "base/sort.h"
-
 /* A JIT makes too many changes to scan. Blocks of them, laid out as in a Fenwick tree, are
  * flattened on demand (see base/skyline.h), so that any prefix of the list can be searched with a
  * few binary searches. */
@@ -27,16 +25,11 @@ bool pd_space_add(pd_space *space, pd_change change) {
     return pd_array_push(&space->changes, change);
 }
 
-bool pd_space_count_until(pd_space *space, uint64_t time, size_t *count) {
-    pd_change *changes = space->changes.items;
-    size_t all = space->changes.count;
+bool pd_space_sort(pd_space *space) {
     size_t sorted = space->sorted_count;
-    if (sorted < all) {
-        if (!pd_keyed_sort(changes + sorted, all - sorted, sizeof *changes)) return false;
-        space->sorted_count = all;
-    }
-    bool is_past_all = all == 0 || changes[all - 1].time <= time;
-    *count = is_past_all ? all : pd_keyed_rank(changes, all, sizeof *changes, time);
+    size_t all = space->changes.count;
+    if (!pd_keyed_sort(space->changes.items + sorted, all - sorted, sizeof(pd_change))) return false;
+    space->sorted_count = all;
     return true;
 }
 

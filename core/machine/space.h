@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/skyline.h"
+#include "base/sort.h"
 
 typedef struct pd_module pd_module;
 typedef struct pd_generated pd_generated;
@@ -43,8 +44,18 @@ typedef struct {
 void pd_space_free(pd_space *space);
 /* Changes may come in any order; equal times keep theirs. False when out of memory. */
 bool pd_space_add(pd_space *space, pd_change change);
+bool pd_space_sort(pd_space *space);
+
 /* Counts the changes up to and including `time`. False when out of memory. */
-bool pd_space_count_until(pd_space *space, uint64_t time, size_t *count);
+static inline bool pd_space_count_until(pd_space *space, uint64_t time, size_t *count) {
+    size_t all = space->changes.count;
+    if (PD_UNLIKELY(space->sorted_count < all) && !pd_space_sort(space)) return false;
+    const pd_change *changes = space->changes.items;
+    bool is_past_all = all == 0 || changes[all - 1].time <= time;
+    *count = is_past_all ? all : pd_keyed_rank(changes, all, sizeof *changes, time);
+    return true;
+}
+
 /* The last of the first `count` changes that covers `address`, or NULL. */
 const pd_change *pd_space_find(pd_space *space, size_t count, uint64_t address);
 

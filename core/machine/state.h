@@ -164,8 +164,6 @@ bool pd_machine_needs_survey(pd_machine *machine, pd_survey_extent extent);
 
 /* stacks/tally.c */
 
-/* The tally to count in, emptied if symbols have been added since it began. */
-pd_tally *pd_machine_tally(pd_machine *machine);
 /* Returns the tally that warnings are based on, or NULL if no stack was resolved since symbols were
  * last added. */
 const pd_tally *pd_machine_fullest_tally(const pd_machine *machine);

@@ -2,7 +2,7 @@
 
 #include "machine/generated.h"
 
-bool pd_view_open(pd_view *view, pd_space *space, uint64_t time, bool is_kernel) {
+PD_HOT_INLINE bool open_view(pd_view *view, pd_space *space, uint64_t time, bool is_kernel) {
     *view =
         (pd_view){.space = space, .key = (space ? 0 : PD_KEY_FOREIGN) | is_kernel * PD_KEY_KERNEL};
     view->is_kernel = is_kernel;
@@ -13,6 +13,10 @@ bool pd_view_open(pd_view *view, pd_space *space, uint64_t time, bool is_kernel)
     if (space && space->generated) pd_find_latest_code(space->generated, time, &latest);
     view->key |= ((latest ? latest->serial : 0) + 1) << PD_KEY_SERIAL_SHIFT;
     return true;
+}
+
+bool pd_view_open(pd_view *view, pd_space *space, uint64_t time, bool is_kernel) {
+    return open_view(view, space, time, is_kernel);
 }
 
 static bool find_mapping(pd_machine *machine, pd_view view, uint64_t address,
@@ -53,7 +57,7 @@ bool pd_view_of_mode(pd_machine *machine, const pd_event *event, unsigned mode, 
     if (mode == PD_MODE_USER || mode == PD_MODE_UNKNOWN)
         space = pd_machine_process_space(machine, event->pid);
     machine->latest_lookup = PD_MAX(machine->latest_lookup, time);
-    if (!pd_view_open(view, space, time, mode == PD_MODE_KERNEL || mode == PD_MODE_GUEST_KERNEL)) {
+    if (!open_view(view, space, time, mode == PD_MODE_KERNEL || mode == PD_MODE_GUEST_KERNEL)) {
         return false;
     }
     view->sees_past_exec = mode == PD_MODE_USER && (event->misc & PD_MODE_MASK) == PD_MODE_KERNEL;

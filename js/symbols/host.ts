@@ -44,8 +44,10 @@ export function fileOf(source: ByteSource): { path: string; stats: BigIntStats }
   return isSync(source) ? source.file : undefined;
 }
 
+let kernelNotes: Uint8Array | undefined;
+
 /** Empty on a system that has none. */
-function kernelNotes(): Uint8Array {
+function readKernelNotes(): Uint8Array {
   try {
     return builtin('fs').readFileSync('/sys/kernel/notes');
   } catch {
@@ -94,6 +96,7 @@ export function hostFacts(recording: ByteSource, hasDebuginfod: boolean = false)
   const { DEBUGINFOD_CACHE_PATH, XDG_CACHE_HOME } = process.env;
   const os = builtin('os');
   const stats = fileOf(recording)?.stats;
+  kernelNotes ??= readKernelNotes();
   return {
     hostname: os.hostname(),
     osRelease: os.release(),
@@ -108,6 +111,6 @@ export function hostFacts(recording: ByteSource, hasDebuginfod: boolean = false)
     debuginfodCache:
       DEBUGINFOD_CACHE_PATH || (XDG_CACHE_HOME ? `${XDG_CACHE_HOME}/debuginfod_client` : ''),
     hasDebuginfod,
-    kernelNotes: kernelNotes(),
+    kernelNotes,
   };
 }

@@ -64,7 +64,8 @@ function* loading(
   canSurvey: boolean,
 ): Generator<Request, Outcome, Uint8Array> {
   const { parts } = session;
-  if (fileOf(source)) {
+  // A search has described the host as it began.
+  if (fileOf(source) && !route.isSought) {
     (session.core as SymbolBindings).describeHost(session.pointer, hostFacts(parts[0]));
   }
   const purpose = canSurvey ? Purpose.afterSurvey : Purpose.now;

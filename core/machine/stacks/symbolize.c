@@ -5,7 +5,7 @@
 #include "machine/stacks/expand.h"
 #include "machine/stacks/unwind.h"
 
-enum { CACHE_BITS = 15 };
+enum { CACHE_BITS = 15, CACHE_LINE = 64 };
 
 struct pd_cached_frame {
     pd_frame frame;
@@ -44,10 +44,10 @@ static pd_step look_up(pd_machine *machine, const pd_view *view, bool may_ask, p
                                     : step;
 }
 
-bool pd_prepare_frame_cache(pd_machine *machine) {
-    if (PD_LIKELY(machine->cache && !machine->is_cache_stale)) return true;
-    free(machine->cache);
-    machine->cache = calloc((size_t)1 << CACHE_BITS, sizeof *machine->cache);
+bool pd_renew_frame_cache(pd_machine *machine) {
+    size_t size = sizeof *machine->cache << CACHE_BITS;
+    if (!machine->cache) machine->cache = aligned_alloc(CACHE_LINE, size);
+    if (machine->cache) memset(machine->cache, 0, size);
     pd_unwinder_forget_sites(machine->unwinder);
     machine->is_cache_stale = false;
     machine->latest_lookup = 0;
@@ -142,10 +142,13 @@ pd_step pd_symbolize_run(pd_machine *machine, const pd_view *view, pd_cursor *ch
     const uint8_t *end = at + (chain->left & ~(size_t)7);
     pd_frame *next = stack->items + stack->count;
     const pd_module *counted = NULL;
+    /* Unlike `key`, this does not depend on the slot before, so the slots load side by side. */
+    uint32_t slot_key = key;
     for (; at < end; at += 8) {
         uint64_t address = pd_load_u64(at, swap);
         if (address >= PD_FIRST_CONTEXT_MARKER) break;
-        pd_cached_frame *slot = cache_slot(cache, key, address);
+        pd_cached_frame *slot = cache_slot(cache, slot_key, address);
+        slot_key = caller_key;
         if (PD_UNLIKELY(slot->view_key != key || slot->frame.address != address)) {
             pd_step step = fill_slot(machine, view, key, address, true, slot);
             if (step != PD_STEP_CONTINUE) return step;

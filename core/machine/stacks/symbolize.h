@@ -5,8 +5,13 @@
 #include "base/cursor.h"
 #include "machine/view.h"
 
+bool pd_renew_frame_cache(pd_machine *machine);
+
 /* To be called before each stack. False when out of memory. */
-bool pd_prepare_frame_cache(pd_machine *machine);
+static inline bool pd_prepare_frame_cache(pd_machine *machine) {
+    return PD_LIKELY(machine->cache && !machine->is_cache_stale) || pd_renew_frame_cache(machine);
+}
+
 /* Adds a frame for each 64-bit word up to the next marker, and leaves `chain` at that. The stack
  * must have room for them. If it wants inlined frames, it grows by those as well, and keeps room
  * for the rest of `chain` and two more. Steps as pd_machine_resolve_stack() does. */

@@ -37,14 +37,10 @@ void pd_machine_count_in(pd_machine *machine, pd_tally *tally) {
     if (machine) machine->tally = tally ? tally : &machine->tally_of_single_events;
 }
 
-pd_tally *pd_machine_tally(pd_machine *machine) {
-    pd_tally *tally = machine->tally;
-    if (PD_UNLIKELY(tally->revision != machine->revision)) {
-        bool has_restarted = tally->stack_count > 0;
-        pd_tally_free(tally);
-        *tally = (pd_tally){.revision = machine->revision, .has_restarted = has_restarted};
-    }
-    return tally;
+void pd_tally_restart(pd_tally *tally, uint32_t revision) {
+    bool has_restarted = tally->stack_count > 0;
+    pd_tally_free(tally);
+    *tally = (pd_tally){.revision = revision, .has_restarted = has_restarted};
 }
 
 static const pd_tally *fuller(const pd_machine *machine, const pd_tally *a, const pd_tally *b) {

@@ -50,6 +50,8 @@ typedef struct pd_tally {
 } pd_tally;
 
 void pd_tally_free(pd_tally *tally);
+/* Empties it, because symbols have been added since it began. */
+void pd_tally_restart(pd_tally *tally, uint32_t revision);
 /* Counts an unnamed frame of the stack that is being resolved. False when out of memory. */
 bool pd_tally_add(pd_tally *tally, const struct pd_module *module, bool is_leaf);
 /* Counts a stack that stops early. False when out of memory. */

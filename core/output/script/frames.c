@@ -132,6 +132,8 @@ static pd_step add_stack(pd_script *script, uint32_t fields) {
     /* perf has no frame that marks where a stack was cut, and its limit counts no inlined calls. */
     if (count && frames[count - 1].is_cut) count--;
     pd_buffer_add_byte(out, '\n');
+    /* The copies below are hard to predict, so the lines' slots are first loaded side by side. */
+    for (size_t i = 0; i < count; i++) (void)*(volatile uint32_t *)&line_slot(lines, &frames[i])->size;
     for (size_t i = 0, left = script->max_stack; i < count && left; i++) {
         const pd_frame *frame = &frames[i];
         pd_script_line *line = line_slot(lines, frame);
@@ -140,8 +142,8 @@ static pd_step add_stack(pd_script *script, uint32_t fields) {
         }
         uint8_t *at = pd_buffer_reserve(out, line->size);
         if (PD_UNLIKELY(!at)) return PD_STEP_FAILED;
-        pd_buffer_commit(out,
-                         pd_copy_padded(at, script->line_texts.data + line->start, line->size));
+        pd_copy_padded_long(at, script->line_texts.data + line->start, line->size);
+        pd_buffer_commit(out, at + line->size);
         left -= !frame->is_inline;
     }
     return PD_STEP_CONTINUE;

@@ -22,6 +22,7 @@ pd_machine *pd_machine_new(pd_trace *trace) {
     machine->reads.find_companion = pd_find_companion;
     machine->generation = machine->revision = 1;
     machine->tally = &machine->tally_of_single_events;
+    machine->is_cache_stale = true;
     machine->kernel_end = UINT64_MAX;
     machine->kernel = pd_machine_module(machine, PD_LITERAL(PD_KERNEL_PATH), (pd_build_id){0}, 0);
     if (!machine->kernel) {
@@ -55,7 +56,7 @@ void pd_machine_free(pd_machine *machine) {
     pd_names_free(&machine->module_keys);
     pd_buffer_free(&machine->scratch);
     pd_arena_free(&machine->arena);
-    free(machine->cache);
+    pd_recent_free(&machine->cache);
     pd_unwinder_free(machine->unwinder);
     free(machine);
 }

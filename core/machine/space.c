@@ -28,7 +28,8 @@ bool pd_space_add(pd_space *space, pd_change change) {
 bool pd_space_sort(pd_space *space) {
     size_t sorted = space->sorted_count;
     size_t all = space->changes.count;
-    if (!pd_keyed_sort(space->changes.items + sorted, all - sorted, sizeof(pd_change))) return false;
+    if (!pd_keyed_sort(space->changes.items + sorted, all - sorted, sizeof(pd_change)))
+        return false;
     space->sorted_count = all;
     return true;
 }

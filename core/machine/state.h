@@ -3,6 +3,7 @@
 #ifndef PD_MACHINE_STATE_H
 #define PD_MACHINE_STATE_H
 
+#include "base/recent.h"
 #include "machine/files/debug_files.h"
 #include "machine/files/directory.h"
 #include "machine/files/search.h"
@@ -10,7 +11,6 @@
 
 #define PD_KERNEL_PATH "[kernel.kallsyms]"
 
-typedef struct pd_cached_frame pd_cached_frame;
 typedef struct pd_unwinder pd_unwinder;
 typedef struct pd_answers pd_answers;
 
@@ -78,7 +78,7 @@ struct pd_machine {
     } survey;
 
     pd_places places;
-    pd_cached_frame *cache;
+    pd_recent cache; /* Of frames: see stacks/symbolize.c. */
     uint64_t latest_lookup;
     bool is_cache_stale;
     pd_unwinder *unwinder; /* NULL until a stack needs it. */

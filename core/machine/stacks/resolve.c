@@ -83,7 +83,8 @@ pd_step pd_machine_resolve_stack(pd_machine *machine, const pd_event *event, pd_
     }
     if (!pd_prepare_frame_cache(machine)) return PD_STEP_FAILED;
     pd_tally *tally = machine->tally;
-    if (PD_UNLIKELY(tally->revision != machine->revision)) pd_tally_restart(tally, machine->revision);
+    if (PD_UNLIKELY(tally->revision != machine->revision))
+        pd_tally_restart(tally, machine->revision);
     pd_cursor chain = pd_cursor_over(event->chain, pd_event_swapped(event));
     pd_cut cut = {0};
     pd_step step = may_need_unwinding(event)

@@ -5,16 +5,16 @@
 #include "machine/stacks/expand.h"
 #include "machine/stacks/unwind.h"
 
-enum { CACHE_BITS = 15, CACHE_LINE = 64 };
+enum { MOST_CACHED_FRAMES = 1 << 15 };
 
-struct pd_cached_frame {
+typedef struct {
     pd_frame frame;
     uint32_t view_key;
     bool was_interrupted; /* The next frame is the interrupted instruction, and not a caller. */
     uint8_t place_wants;  /* The PD_WANTS_ bits that `place` was found for; 0 until it is. */
     pd_module *lacking;   /* The frame's binary, if its symbols give the frame no name. */
     const pd_source_place *place;
-};
+} cached_frame;
 
 static pd_step look_up(pd_machine *machine, const pd_view *view, bool may_ask, pd_frame *frame) {
     const pd_change *mapping = NULL;
@@ -45,19 +45,10 @@ static pd_step look_up(pd_machine *machine, const pd_view *view, bool may_ask, p
 }
 
 bool pd_renew_frame_cache(pd_machine *machine) {
-    size_t size = sizeof *machine->cache << CACHE_BITS;
-    if (!machine->cache) machine->cache = aligned_alloc(CACHE_LINE, size);
-    if (machine->cache) memset(machine->cache, 0, size);
     pd_unwinder_forget_sites(machine->unwinder);
-    machine->is_cache_stale = false;
     machine->latest_lookup = 0;
-    return machine->cache;
-}
-
-PD_HOT_INLINE pd_cached_frame *cache_slot(pd_cached_frame *cache, uint32_t view_key,
-                                          uint64_t address) {
-    uint32_t hash = ((uint32_t)address + view_key * 0x85ebca6bU) * 0x9e3779b1U;
-    return &cache[hash >> (32 - CACHE_BITS)];
+    machine->is_cache_stale = !pd_recent_clear(&machine->cache);
+    return !machine->is_cache_stale;
 }
 
 static pd_frame unnamed_frame(const pd_view *view, uint64_t address) {
@@ -81,15 +72,27 @@ static pd_step look_up_call(pd_machine *machine, const pd_view *view, pd_frame *
     return step;
 }
 
-static pd_step fill_slot(pd_machine *machine, const pd_view *view, uint32_t key, uint64_t address,
-                         bool may_ask, pd_cached_frame *slot) {
+PD_HOT_INLINE uint64_t hash_of(uint32_t key, uint64_t address) {
+    return (address + ((uint64_t)key << 24)) * PD_HASH_MULTIPLIER;
+}
+
+PD_HOT_INLINE cached_frame *find_cached(const pd_recent *cache, uint32_t key, uint64_t address) {
+    cached_frame *slot = pd_recent_find(cache, hash_of(key, address));
+    return slot && slot->view_key == key && slot->frame.address == address ? slot : NULL;
+}
+
+PD_COLD pd_step add_to_cache(pd_machine *machine, const pd_view *view, uint32_t key,
+                             uint64_t address, bool may_ask) {
     pd_frame frame = unnamed_frame(view, address);
     pd_step step = look_up(machine, view, may_ask, &frame);
     if (step == PD_STEP_CONTINUE && key & PD_KEY_CALLER) step = look_up_call(machine, view, &frame);
     if (step != PD_STEP_CONTINUE) return step;
+    cached_frame *slot = pd_recent_add(&machine->cache, hash_of(key, address), sizeof *slot,
+                                       MOST_CACHED_FRAMES * sizeof *slot);
+    if (!slot) return PD_STEP_FAILED;
     pd_module *module = (pd_module *)frame.binary;
     bool was_interrupted = frame.is_kernel && frame.symbol && pd_is_interrupt_entry(frame.symbol);
-    *slot = (pd_cached_frame){frame, key, was_interrupted, .lacking = frame.symbol ? NULL : module};
+    *slot = (cached_frame){frame, key, was_interrupted, .lacking = frame.symbol ? NULL : module};
     return PD_STEP_CONTINUE;
 }
 
@@ -101,18 +104,17 @@ bool pd_machine_resolve_kernel_address(pd_machine *machine, uint64_t address, pd
     }
     /* Apart from stacks' frames, whose binaries have been asked for. */
     view.key |= PD_KEY_PAST_EXEC;
-    pd_cached_frame *slot = cache_slot(machine->cache, view.key, address);
-    if ((slot->view_key != view.key || slot->frame.address != address) &&
-        fill_slot(machine, &view, view.key, address, false, slot) != PD_STEP_CONTINUE) {
+    if (!find_cached(&machine->cache, view.key, address) &&
+        add_to_cache(machine, &view, view.key, address, false) != PD_STEP_CONTINUE) {
         return false;
     }
-    *frame = slot->frame;
+    *frame = find_cached(&machine->cache, view.key, address)->frame;
     return true;
 }
 
 /* Adds the slot's frame with its line, after the calls that were inlined at its address. It leaves
  * room for `spare` more frames. */
-static pd_step add_expanded(pd_machine *machine, const pd_view *view, pd_cached_frame *slot,
+static pd_step add_expanded(pd_machine *machine, const pd_view *view, cached_frame *slot,
                             unsigned wants, size_t spare, pd_stack *stack) {
     if (PD_UNLIKELY(slot->place_wants != wants)) {
         const pd_source_place *place;
@@ -131,7 +133,6 @@ static pd_step add_expanded(pd_machine *machine, const pd_view *view, pd_cached_
 pd_step pd_symbolize_run(pd_machine *machine, const pd_view *view, pd_cursor *chain,
                          pd_stack *stack) {
     enum { SPARE_FRAMES = 2 };
-    pd_cached_frame *cache = machine->cache;
     uint32_t key = view->key;
     uint32_t caller_key =
         stack->is_literal || machine->chains_hold_calls ? key : key | PD_KEY_CALLER;
@@ -142,15 +143,12 @@ pd_step pd_symbolize_run(pd_machine *machine, const pd_view *view, pd_cursor *ch
     const uint8_t *end = at + (chain->left & ~(size_t)7);
     pd_frame *next = stack->items + stack->count;
     const pd_module *counted = NULL;
-    /* Unlike `key`, this does not depend on the slot before, so the slots load side by side. */
-    uint32_t slot_key = key;
     for (; at < end; at += 8) {
         uint64_t address = pd_load_u64(at, swap);
         if (address >= PD_FIRST_CONTEXT_MARKER) break;
-        pd_cached_frame *slot = cache_slot(cache, slot_key, address);
-        slot_key = caller_key;
-        if (PD_UNLIKELY(slot->view_key != key || slot->frame.address != address)) {
-            pd_step step = fill_slot(machine, view, key, address, true, slot);
+        cached_frame *slot;
+        while (PD_UNLIKELY(!(slot = find_cached(&machine->cache, key, address)))) {
+            pd_step step = add_to_cache(machine, view, key, address, true);
             if (step != PD_STEP_CONTINUE) return step;
         }
         bool is_leaf = next == stack->items;
@@ -163,7 +161,12 @@ pd_step pd_symbolize_run(pd_machine *machine, const pd_view *view, pd_cursor *ch
         } else {
             pd_frame_copy(next++, &slot->frame);
         }
-        key = slot->was_interrupted ? view->key : caller_key;
+        key = caller_key;
+        if (PD_UNLIKELY(slot->was_interrupted)) {
+            /* This keeps it a branch. Otherwise each lookup would wait for the one before. */
+            __asm__ volatile("");
+            key = view->key;
+        }
         if (slot->lacking != counted && slot->lacking && !next[-1].symbol && !stack->is_uncounted) {
             counted = slot->lacking;
             if (!pd_tally_add(machine->tally, counted, is_leaf)) return PD_STEP_FAILED;

@@ -9,7 +9,7 @@ bool pd_renew_frame_cache(pd_machine *machine);
 
 /* To be called before each stack. False when out of memory. */
 static inline bool pd_prepare_frame_cache(pd_machine *machine) {
-    return PD_LIKELY(machine->cache && !machine->is_cache_stale) || pd_renew_frame_cache(machine);
+    return PD_LIKELY(!machine->is_cache_stale) || pd_renew_frame_cache(machine);
 }
 
 /* Adds a frame for each 64-bit word up to the next marker, and leaves `chain` at that. The stack

@@ -4,7 +4,7 @@
 #include "output/script/columns.h"
 #include "output/script/state.h"
 
-enum { FRAME_ROOM = 128, LINE_BITS = 14, MOST_CACHED_TEXT = 8 << 20 };
+enum { FRAME_ROOM = 128, MOST_CACHED_TEXT = 4 << 20 };
 
 /* Among the fields: a user frame has its offset in its file where its address would be. */
 enum { OFFSET_FOR_IP = 1 << 30 };
@@ -77,72 +77,70 @@ static void add_frame(const pd_script *script, const pd_frame *frame, uint32_t f
 }
 
 /* The cached line of a frame. A profile has few distinct frames, and each occurs many times. */
-struct pd_script_line {
+typedef struct {
     uint64_t address;
     uint64_t binary_offset;
     const pd_binary *binary;
     const pd_symbol *symbol;
     const pd_source_line *source;
     uint32_t fields;
-    uint32_t start; /* In the script's `line_texts`. */
     uint32_t size;
     bool is_inline;
-};
+    uint8_t text[];
+} cached_line;
 
-PD_HOT_INLINE pd_script_line *line_slot(pd_script_line *lines, const pd_frame *frame) {
-    uint32_t key = (uint32_t)frame->address + (uint32_t)(uintptr_t)frame->symbol * 0x85ebca6bU +
-                   (uint32_t)(uintptr_t)frame->line + frame->is_inline;
-    return &lines[key * 0x9e3779b1U >> (32 - LINE_BITS)];
+PD_HOT_INLINE uint64_t hash_of(const pd_frame *frame) {
+    uint64_t pointers = (uintptr_t)frame->symbol + (uintptr_t)frame->line + frame->is_inline;
+    return (frame->address + (pointers << 24)) * PD_HASH_MULTIPLIER;
 }
 
-PD_HOT_INLINE bool holds(const pd_script_line *line, const pd_frame *frame, uint32_t fields) {
+PD_HOT_INLINE bool holds(const cached_line *line, const pd_frame *frame, uint32_t fields) {
     return line->address == frame->address && line->binary_offset == frame->binary_offset &&
            line->symbol == frame->symbol && line->binary == frame->binary &&
            line->source == frame->line && line->fields == fields &&
            line->is_inline == frame->is_inline;
 }
 
-/* A C++ name can have thousands of bytes, so the texts share one buffer, which is emptied when it
- * is full. */
-PD_COLD bool fill_line(pd_script *script, pd_script_line *line, const pd_frame *frame,
-                       uint32_t fields) {
-    pd_buffer *texts = &script->line_texts;
-    if (texts->size > MOST_CACHED_TEXT) {
-        memset(script->lines, 0, sizeof *line << LINE_BITS);
-        texts->size = 0;
-    }
-    size_t start = texts->size;
-    add_frame(script, frame, fields, '\t', texts);
-    pd_buffer_add_byte(texts, '\n');
-    *line = (pd_script_line){frame->address,  frame->binary_offset,
-                             frame->binary,   frame->symbol,
-                             frame->line,     fields,
-                             (uint32_t)start, (uint32_t)(texts->size - start),
-                             frame->is_inline};
-    return !texts->failed;
+/* NULL when out of memory. */
+PD_COLD const cached_line *add_to_cache(pd_script *script, const pd_frame *frame, uint32_t fields) {
+    pd_recent *lines = &script->lines;
+    cached_line *line =
+        pd_recent_add(lines, hash_of(frame), offsetof(cached_line, text), MOST_CACHED_TEXT);
+    if (!line) return NULL;
+    size_t start = lines->items.size;
+    add_frame(script, frame, fields, '\t', &lines->items);
+    pd_buffer_add_byte(&lines->items, '\n');
+    if (lines->items.failed) return NULL;
+    line = pd_recent_find(lines, hash_of(frame));
+    line->address = frame->address;
+    line->binary_offset = frame->binary_offset;
+    line->binary = frame->binary;
+    line->symbol = frame->symbol;
+    line->source = frame->line;
+    line->fields = fields;
+    line->size = (uint32_t)(lines->items.size - start);
+    line->is_inline = frame->is_inline;
+    return line;
 }
 
 static pd_step add_stack(pd_script *script, uint32_t fields) {
-    if (!script->lines) script->lines = calloc((size_t)1 << LINE_BITS, sizeof *script->lines);
-    pd_script_line *lines = script->lines;
-    if (!lines) return PD_STEP_FAILED;
+    if (!script->lines.tags && !pd_recent_clear(&script->lines)) return PD_STEP_FAILED;
     pd_buffer *out = &script->job->out;
     const pd_frame *frames = script->stack.items;
     size_t count = script->stack.count;
     /* perf has no frame that marks where a stack was cut, and its limit counts no inlined calls. */
     if (count && frames[count - 1].is_cut) count--;
     pd_buffer_add_byte(out, '\n');
-    /* The copies below are hard to predict, so the lines' slots are first loaded side by side. */
-    for (size_t i = 0; i < count; i++) (void)*(volatile uint32_t *)&line_slot(lines, &frames[i])->size;
     for (size_t i = 0, left = script->max_stack; i < count && left; i++) {
         const pd_frame *frame = &frames[i];
-        pd_script_line *line = line_slot(lines, frame);
-        if (PD_UNLIKELY(!holds(line, frame, fields)) && !fill_line(script, line, frame, fields)) {
-            return PD_STEP_FAILED;
+        const cached_line *line = pd_recent_find(&script->lines, hash_of(frame));
+        if (PD_UNLIKELY(!line || !holds(line, frame, fields))) {
+            line = add_to_cache(script, frame, fields);
+            if (!line) return PD_STEP_FAILED;
         }
         uint8_t *at = pd_buffer_reserve(out, line->size);
         if (PD_UNLIKELY(!at)) return PD_STEP_FAILED;
-        pd_copy_padded_long(at, script->line_texts.data + line->start, line->size);
+        pd_copy_padded_long(at, line->text, line->size);
         pd_buffer_commit(out, at + line->size);
         left -= !frame->is_inline;
     }

@@ -162,8 +162,7 @@ static void free_script(pd_sink *sink) {
     pd_names_free(&script->symbols);
     pd_map_free(&script->verdicts);
     pd_buffer_free(&script->scratch);
-    pd_buffer_free(&script->line_texts);
-    free(script->lines);
+    pd_recent_free(&script->lines);
     free(script);
 }
 

@@ -3,6 +3,7 @@
 #define PD_OUTPUT_SCRIPT_STATE_H
 
 #include "base/names.h"
+#include "base/recent.h"
 #include "model/readings.h"
 #include "output/script/script.h"
 
@@ -23,7 +24,6 @@ typedef struct {
 
 typedef struct pd_script_record pd_script_record;
 typedef struct pd_script_count pd_script_count;
-typedef struct pd_script_line pd_script_line;
 
 /* How the events of one shape are written. */
 typedef struct {
@@ -69,9 +69,8 @@ struct pd_script {
     size_t data_source_width;
     pd_script_clock clock;
     pd_stack stack;
-    pd_script_line *lines;
-    pd_buffer line_texts;
-    pd_map cgroups; /* To an index of `cgroup_paths`, plus one. */
+    pd_recent lines; /* The text of frames. */
+    pd_map cgroups;  /* To an index of `cgroup_paths`, plus one. */
     PD_ARRAY(pd_bytes) cgroup_paths;
 
     /* The counters of the event in hand that are still to be written, each with its change. */

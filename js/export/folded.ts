@@ -16,10 +16,11 @@ export async function* chunks(
   query: Query,
   options: ExportOptions,
 ): AsyncGenerator<Uint8Array> {
-  const { weight = 'period', signal } = options;
+  const { weight = 'period', annotate, signal } = options;
   if (weight !== 'period' && weight !== 'samples') refuse('weight', 'period or samples', weight);
   const session = sessionOf(trace);
-  const collection = new TreeCollection(session, TreeBits.byComm | TreeBits.byName, options);
+  const sameness = annotate ? TreeBits.byKind : TreeBits.byName;
+  const collection = new TreeCollection(session, TreeBits.byComm | sameness, options);
   try {
     await collection.fill(query, options);
     yield* session.chunks(

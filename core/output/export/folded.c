@@ -29,8 +29,17 @@ static void join_last_number(pd_buffer *text) {
     if (at && text->data[at - 1] == ' ') text->data[at - 1] = '_';
 }
 
+/* An inlined call in the kernel has only the first of these, as in stackcollapse-perf.pl. */
+static const char *mark_of(const pd_function *function) {
+    return function->is_inline   ? "_[i]"
+           : function->is_kernel ? "_[k]"
+           : function->is_jit    ? "_[j]"
+                                 : "";
+}
+
 /* As in stackcollapse-perf.pl, a semicolon becomes a colon, and a blank in a thread's name "_". */
-static pd_bytes escaped(pd_arena *arena, const pd_function *function, bool is_distinct) {
+static pd_bytes escaped(folded *self, const pd_function *function, bool is_distinct) {
+    pd_arena *arena = &self->arena;
     pd_buffer text = {0};
     pd_buffer_add_inert(&text, is_distinct ? function->distinct_name : function->name);
     for (size_t i = 0; i < text.size; i++) {
@@ -38,6 +47,7 @@ static pd_bytes escaped(pd_arena *arena, const pd_function *function, bool is_di
         if (text.data[i] == ' ' && function->is_thread) text.data[i] = '_';
     }
     join_last_number(&text);
+    if (self->trees->options & PD_TREES_BY_KIND) pd_buffer_add_text(&text, mark_of(function));
     pd_bytes name = pd_arena_copy(arena, pd_buffer_bytes(&text));
     arena->failed |= text.failed;
     pd_buffer_free(&text);
@@ -68,20 +78,24 @@ static bool add_node(folded *self) {
     bool is_distinct = has_overload_beside(self, self->last_nodes.items[depth]);
     self->last_nodes.items[depth] = self->walk.node;
     pd_bytes *name = &self->names[2 * node->label + is_distinct];
-    if (!name->data) *name = escaped(&self->arena, function_at(self, self->walk.node), is_distinct);
+    if (!name->data) *name = escaped(self, function_at(self, self->walk.node), is_distinct);
     self->line.size = depth ? self->ends.items[depth - 1] : 0;
-    if (depth) pd_buffer_add_byte(&self->line, ';');
-    pd_buffer_add_bytes(&self->line, *name);
+    uint8_t *at = pd_buffer_reserve(&self->line, name->size + 1);
+    if (!at || self->arena.failed) return false;
+    if (depth) *at++ = ';';
+    pd_buffer_commit(&self->line, pd_copy_padded(at, name->data, name->size));
     self->ends.items[depth] = self->line.size;
 
     uint64_t weight = self->counts_samples ? node->samples : node->period;
-    if (weight) {
-        pd_buffer_add_bytes(&self->out, pd_buffer_bytes(&self->line));
-        pd_buffer_add_byte(&self->out, ' ');
-        pd_buffer_add_decimal(&self->out, weight);
-        pd_buffer_add_byte(&self->out, '\n');
-    }
-    return !self->arena.failed && !self->line.failed && !self->out.failed;
+    if (!weight) return true;
+    at = pd_buffer_reserve(&self->out, self->line.size + PD_DIGITS_ROOM + 2);
+    if (!at) return false;
+    at = pd_copy_padded(at, self->line.data, self->line.size);
+    *at++ = ' ';
+    at = pd_write_decimal(at, weight);
+    *at++ = '\n';
+    pd_buffer_commit(&self->out, at);
+    return true;
 }
 
 static pd_step step_folded(pd_task *task) {

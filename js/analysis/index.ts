@@ -1,7 +1,9 @@
-export { formatAmount } from '../base/amounts.js';
+export { formatAmount, formatGrowth } from '../base/amounts.js';
 export { type AnalyzeOptions, analyze } from './analyze.js';
 export { type CallTreeOptions, callTrees } from './call-tree.js';
 export type * from './call-tree-types.js';
+export { compare } from './compare/compare.js';
+export type * from './compare/types.js';
 export type * from './results.js';
 export { timeline } from './timeline.js';
 export type * from './tracks.js';

@@ -25,3 +25,11 @@ export function formatAmount(amount: number, unit?: string): string {
   const digits = isWhole ? grouped(Math.round(scaled)) : scaled.toFixed(scaled < 9.995 ? 2 : 1);
   return `${digits} ${scale[step]}`;
 }
+
+/** How much a figure grew or shrank, as in "+12.5%". One that was zero is "new". */
+export function formatGrowth(old: number, latest: number): string {
+  if (old === latest) return '0%';
+  if (old === 0) return 'new';
+  const size = (100 * Math.abs(latest - old)) / old;
+  return `${latest > old ? '+' : '-'}${size < 99.95 ? size.toFixed(1) : grouped(Math.round(size))}%`;
+}

@@ -25,7 +25,8 @@ const sharedFlags: readonly Flag[] = [
 ];
 
 function flagsOf(name: string, summary: string, command: Command): Flags {
-  const usage = `[FLAG...] [FILE${command.takesManyInputs ? '...' : ''}]`;
+  const files = command.operands?.join(' ') ?? `[FILE${command.takesManyInputs ? '...' : ''}]`;
+  const usage = `[FLAG...] ${files}`;
   return new Flags(name, usage, `${summary[0].toUpperCase()}${summary.slice(1)}.`, {
     Flags: command.flags,
     'Choosing events': command.takesQuery ? queryFlags : [],
@@ -41,7 +42,11 @@ async function inputsOf(
   operands: string[],
 ): Promise<string[]> {
   const named = [...([values.input ?? []].flat() as string[]), ...operands];
-  if (named.length > 1 && !command.takesManyInputs) {
+  if (command.operands) {
+    if (named.length !== command.operands.length) {
+      throw new UsageError(`${name} needs the recordings ${command.operands.join(' and ')}.`);
+    }
+  } else if (named.length > 1 && !command.takesManyInputs) {
     throw new UsageError(`${name} reads one recording, but ${named.length} are named.`);
   }
   if (named.includes('') || values.output === '') throw new UsageError('A file name is empty.');

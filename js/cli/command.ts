@@ -33,6 +33,8 @@ export interface Call {
    * has succeeded. It replaces no input, and is no more readable than the recordings.
    */
   write(output: Output): Promise<void>;
+  /** Writes to standard output, even with `-o`. */
+  print(output: Output): Promise<void>;
   /**
    * Adds files to a folder under the same rules, replacing any of the same name, and returns their
    * count.
@@ -54,12 +56,19 @@ export interface Command {
   /** Whether it takes `--symfs`, `--kallsyms` and the other flags for symbols. */
   readonly takesSymbols?: boolean;
   readonly takesManyInputs?: boolean;
+  /** The names of its recordings in the help, if it needs exactly those. */
+  readonly operands?: readonly string[];
+  /** Whether it keeps exit status 1 for a run that gives `'failed'`, so that errors give 2. */
+  readonly isTest?: boolean;
   /** Whether its output already lists the trace's warnings. */
   readonly printsWarnings?: boolean;
   /** Whether it goes on using its trace after `run`, as a server does. */
   readonly keepsRunning?: boolean;
-  run(call: Call): Promise<void>;
+  run(call: Call): Promise<void> | Promise<'failed' | undefined>;
 }
+
+/** The exit status for an input that cannot be read, or an output that cannot be written. */
+export const errorStatusOf = ({ isTest }: Command): number => (isTest ? 2 : 1);
 
 /** A mistake in the command line, which ends the command with exit status 2. */
 export class UsageError extends Error {}

@@ -2,7 +2,7 @@ import { TraceError } from '../base/error.js';
 import { inert } from '../base/inert.js';
 import { useCompiledCore } from '../wasm/load.js';
 import { runCommand } from './call.js';
-import { type Command, UsageError } from './command.js';
+import { type Command, errorStatusOf, UsageError } from './command.js';
 import { ClosedPipe, print, printError } from './io/output.js';
 import type { Launch } from './launch.js';
 
@@ -30,6 +30,10 @@ const commands: Readonly<Record<string, Entry>> = {
   report: {
     summary: 'top functions, system call times, scheduling delays and spans',
     load: (): ReturnType<Entry['load']> => import('./report/index.js'),
+  },
+  diff: {
+    summary: 'what changed between two recordings',
+    load: (): ReturnType<Entry['load']> => import('./diff/index.js'),
   },
   export: {
     summary: 'stacks, a timeline or tables, for other tools',
@@ -75,12 +79,18 @@ async function run([name, ...args]: string[]): Promise<number> {
     throw new UsageError(`There is no command "${name}". The commands are ${names}.`);
   }
   const { summary, load } = commands[name];
-  return runCommand(name, summary, (await load()).command, args);
+  const { command } = await load();
+  return runCommand(name, summary, command, args).catch((error: unknown): number =>
+    fail(error, errorStatusOf(command)),
+  );
 }
 
-function fail(error: unknown): number {
+function fail(error: unknown, errorStatus: number = 1): number {
   if (error instanceof ClosedPipe) return 0;
-  if (!(error instanceof TraceError || error instanceof UsageError)) throw error;
+  if (!(error instanceof TraceError || error instanceof UsageError)) {
+    console.error(error);
+    return errorStatus;
+  }
   const isWrongCall =
     error instanceof UsageError || ['bad-query', 'bad-argument'].includes(error.code);
   // A filter's error has lines of its own, which point at the column.
@@ -88,7 +98,7 @@ function fail(error: unknown): number {
     ? error.message.split('\n').map(inert).join('\n')
     : inert(error.message);
   printError(`perf-data: ${message}\n`);
-  return isWrongCall ? 2 : 1;
+  return isWrongCall ? 2 : errorStatus;
 }
 
 useCompiledCore(launch.core);

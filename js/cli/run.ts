@@ -7,6 +7,7 @@ import type { Trace } from '../trace/trace.js';
 import {
   type Call,
   type Command,
+  errorStatusOf,
   type FlagValues,
   type Output,
   type Superseded,
@@ -73,6 +74,10 @@ export class Run implements Call {
     const path = this.values.output as string | undefined;
     if (this.#staging && path !== '/dev/stdout')
       return this.#staging.addFile(path as string, output);
+    return this.print(output);
+  }
+
+  print(output: Output): Promise<void> {
     return print(output, (isShown: boolean): void => {
       this.#recorder?.stopIfCut();
       if (isShown) this.#progress.clear();
@@ -91,11 +96,13 @@ export class Run implements Call {
   /** Gives the exit status. */
   async perform(command: Command): Promise<number> {
     try {
-      await command.run(this).finally((): void => this.#progress.clear());
+      const outcome = await command.run(this).finally((): void => this.#progress.clear());
       // Ctrl-C may have ended a named pipe early, and not have been noticed yet.
       if (this.#staging) await receiveEvents();
       this.#recorder?.stopIfCut();
-      const status = this.#conclude(command);
+      const status = this.#conclude(command)
+        ? Number(outcome === 'failed')
+        : errorStatusOf(command);
       // An open stream would keep the process alive.
       if (this.#recorder && !command.keepsRunning) this.#close();
       return status;
@@ -112,8 +119,8 @@ export class Run implements Call {
     for (const [, trace] of this.#opened) trace.close();
   }
 
-  /** Prints the warnings, and puts the outputs in place unless one of them fails the run. */
-  #conclude({ printsWarnings, keepsRunning }: Command): number {
+  /** Prints the warnings, and puts the outputs in place unless one of them fails the run. Returns whether none did. */
+  #conclude({ printsWarnings, keepsRunning }: Command): boolean {
     const { strict, output } = this.values;
     let failure: string | undefined;
     for (const [input, { warnings }] of this.#opened) {
@@ -131,6 +138,6 @@ export class Run implements Call {
         `perf-data: Nothing was written to ${inert(String(output))}, because ${failure}.\n`,
       );
     }
-    return failure ? 1 : 0;
+    return !failure;
   }
 }

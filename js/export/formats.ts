@@ -4,13 +4,15 @@ import type { RunOptions } from '../wasm/run.js';
 
 /** The options of every export. A format ignores those of the others. */
 export interface ExportOptions extends RunOptions {
-  /** For `folded` and `pprof`: the one event to write, which may be a counter of a group. */
+  /** For `folded`, `svg` and `pprof`: the one event to write, which may be a counter of a group. */
   readonly event?: string;
-  /** For `folded` and `pprof`: `false` leaves out inlined frames. By default as for `open`. */
+  /** For the same: `false` leaves out inlined frames. By default as for `open`. */
   readonly inline?: boolean | undefined;
-  /** For `folded`: what a line's number is. By default the sum of periods, as in `perf report`. */
+  /** For `folded` and `svg`: a stack's weight. By default the sum of periods, as in `perf report`. */
   readonly weight?: 'period' | 'samples';
-  /** For `html`: the recording's name on the page. By default, that of its file. */
+  /** For `folded`: ends kernel, JIT and inlined frames with `_[k]`, `_[j]` and `_[i]`. */
+  readonly annotate?: boolean;
+  /** For `html` and `svg`: the recording's name. By default, `html` has that of its file. */
   readonly title?: string;
   /** For `html`: the view and filter that it opens with, as the fragment of the viewer's URL. */
   readonly view?: string;
@@ -39,7 +41,7 @@ export type Exporter = { chunks: Export<Uint8Array> } | { pieces: Export<FilePie
 
 /** What `perf-data export --format` takes. */
 export type FormatName =
-  'folded' | 'pprof' | 'chrome' | 'csv' | 'arrow' | 'parquet' | 'html' | 'symbols';
+  'folded' | 'svg' | 'pprof' | 'chrome' | 'csv' | 'arrow' | 'parquet' | 'html' | 'symbols';
 
 /** Every export format, by name. */
 export const formats: Readonly<Record<FormatName, Format>> = {
@@ -47,6 +49,12 @@ export const formats: Readonly<Record<FormatName, Format>> = {
     description: 'folded stacks, for FlameGraph and speedscope',
     extension: '.folded',
     mediaType: 'text/plain',
+    isFolder: false,
+  },
+  svg: {
+    description: 'a flame graph, as one picture',
+    extension: '.svg',
+    mediaType: 'image/svg+xml',
     isFolder: false,
   },
   pprof: {
@@ -96,6 +104,7 @@ export const formats: Readonly<Record<FormatName, Format>> = {
 /** @internal Each is loaded, with its library, only when it is asked for. */
 export const exporters: Readonly<Record<FormatName, () => Promise<Exporter>>> = {
   folded: (): Promise<Exporter> => import('./folded.js'),
+  svg: (): Promise<Exporter> => import('./flame-graph/profile.js'),
   pprof: (): Promise<Exporter> => import('./pprof.js'),
   chrome: (): Promise<Exporter> => import('./chrome.js'),
   csv: (): Promise<Exporter> => import('./tables/csv.js'),

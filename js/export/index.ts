@@ -1,4 +1,5 @@
 export { exportFile, exportFiles, exportZip } from './files.js';
+export { drawComparison } from './flame-graph/difference.js';
 export {
   type ExportOptions,
   type FilePiece,

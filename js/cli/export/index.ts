@@ -29,11 +29,12 @@ const formatRows = Object.entries(formats).map(
 
 const flags: readonly Flag[] = [
   ['-f, --format <NAME>', "one of the formats below; by default, that of the output's extension"],
-  ['--event <NAME>', 'the event whose stacks are written, for folded and pprof'],
+  ['--event <NAME>', 'the event whose stacks are written, for folded, svg and pprof'],
   [
     '--weight <period|samples>',
-    'what each folded stack is weighted by: period (the default) or samples',
+    'what each stack is weighted by, for folded and svg: period (the default) or samples',
   ],
+  ['--annotate', 'end kernel, JIT and inlined frames of folded stacks with _[k], _[j] and _[i]'],
   [
     '--dataset',
     'add to a Parquet dataset, as event=NAME/host=HOST/FILE.parquet. Each recording is ' +
@@ -99,17 +100,26 @@ function print(
     );
   }
   if (!isTerminal(1)) return call.write(chunks);
-  if (/^text\/|\/json$/.test(mediaType)) return call.write(shown(chunks));
+  if (/^text\/|(\/json|\+xml)$/.test(mediaType)) return call.write(shown(chunks));
   throw new UsageError(`${format} is not text. Give -o FILE, or redirect the output.`);
 }
 
-function optionsFor(format: FormatName, { event, weight }: FlagValues): ExportOptions {
-  if (event !== undefined && format !== 'folded' && format !== 'pprof') {
-    throw new UsageError(`--event applies only to folded and pprof. For ${format}, use --name.`);
+/** The flags that only some formats take. */
+const FORMATS_OF_FLAG: Readonly<Record<string, readonly FormatName[]>> = {
+  event: ['folded', 'svg', 'pprof'],
+  weight: ['folded', 'svg'],
+  annotate: ['folded'],
+};
+
+function optionsFor(format: FormatName, values: FlagValues): ExportOptions {
+  const options: FlagValues = {};
+  for (const [flag, takers] of Object.entries(FORMATS_OF_FLAG)) {
+    options[flag] = values[flag];
+    if (values[flag] === undefined || takers.includes(format)) continue;
+    const advice = flag === 'event' ? ` For ${format}, use --name.` : '';
+    throw new UsageError(`--${flag} applies only to ${takers.join(', ')}.${advice}`);
   }
-  if (weight !== undefined && format !== 'folded')
-    throw new UsageError('--weight applies only to the folded format.');
-  return { event, weight } as ExportOptions;
+  return options;
 }
 
 async function run(call: Call): Promise<void> {

@@ -1,0 +1,119 @@
+import { compare } from '../../analysis/compare/compare.js';
+import type { Comparison } from '../../analysis/compare/types.js';
+import { formatGrowth } from '../../base/amounts.js';
+import { refuse } from '../../base/error.js';
+import { inert } from '../../base/inert.js';
+import { drawComparison } from '../../export/flame-graph/difference.js';
+import type { Trace } from '../../trace/trace.js';
+import { type Call, type Command, type Flag, type FlagValues, UsageError } from '../command.js';
+import { ClosedPipe, printError } from '../io/output.js';
+import { symbolsFrom } from '../symbol-flags.js';
+import { inertJson } from '../text.js';
+import { comparisonLines } from './text.js';
+
+const flags: readonly Flag[] = [
+  [
+    '--fail-above <P%>',
+    'exit with status 1 if the total grew by more than this, and by more than noise',
+  ],
+  [
+    '--variation <P%>',
+    'how much longer the same code may take in another run, which counts as noise; 30% by default',
+  ],
+  ['--normalize', 'scale the old profile to the new total, to compare shares'],
+  ['--event <NAME>', 'the event whose functions to compare; by default the main one'],
+  ['-n, --top <N|all>', 'rows in each table: 15 by default'],
+  ['--json', 'write one JSON object, with every row'],
+  ['--old-symbols <PATH>', 'as --symbols, --symfs or --kallsyms, but only for OLD', 'repeats'],
+  ['--new-symbols <PATH>', 'the same for NEW', 'repeats'],
+  [
+    '-o, --output <FILE>',
+    'write to this file instead of standard output. A name that ends in .svg gets the differential ' +
+      'flame graph, and the tables are still printed',
+  ],
+  ['--strict', 'if there is any warning, exit with status 2 and do not write the file of -o'],
+];
+
+const notes = `The exit status is 1 only for --fail-above. Every error gives 2.
+`;
+
+function fractionFrom(values: FlagValues, flag: string): number | undefined {
+  const given = values[flag];
+  if (given === undefined) return undefined;
+  // Without the sign, 0.05 could be meant as either 5% or 0.05%.
+  if (!/^\d*\.?\d+%$/.test(String(given))) refuse(`--${flag}`, 'a percentage such as 5%', given);
+  return Number.parseFloat(String(given)) / 100;
+}
+
+function topFrom({ top }: FlagValues): number | undefined {
+  if (top === undefined) return undefined;
+  if (!/^(all|[1-9]\d*)$/.test(String(top))) refuse('--top', 'a count or "all"', top);
+  return top === 'all' ? Number.POSITIVE_INFINITY : Number(top);
+}
+
+/** Says why the gate fails, if it does. */
+function objection({ profile }: Comparison, limit: number, limitText: unknown): string | undefined {
+  if (!profile) {
+    throw new UsageError(
+      '--fail-above needs a profile in both recordings. To test the count of a tracepoint, give --event.',
+    );
+  }
+  const { event, old, clearChange } = profile;
+  if (clearChange <= limit * old) return undefined;
+  const where = profile.isNoise ? ' in code that clearly changed' : '';
+  return `${event} grew by ${formatGrowth(old, old + clearChange).replace('+', '')}${where}, which is above ${limitText}.`;
+}
+
+async function show(call: Call, comparison: Comparison, top: number | undefined): Promise<void> {
+  const { json, output } = call.values;
+  const text = json
+    ? inertJson({ ...comparison, nodes: undefined })
+    : comparisonLines(comparison, top).join('\n');
+  if (!/\.svg$/i.test(String(output))) return call.write([text]);
+  await call.write([drawComparison(comparison, { title: call.inputs.join(' to ') })]);
+  await call.print([text]);
+}
+
+async function run(call: Call): Promise<'failed' | undefined> {
+  const { values, inputs } = call;
+  const [limit, variation] = [
+    fractionFrom(values, 'fail-above'),
+    fractionFrom(values, 'variation'),
+  ];
+  const top = topFrom(values);
+  const normalize = Boolean(values.normalize);
+  if (normalize && limit !== undefined) {
+    throw new UsageError('--normalize makes the totals equal, so --fail-above could never fail.');
+  }
+  if (inputs[0] === '-' && inputs[1] === '-')
+    throw new UsageError('Only one recording can be standard input.');
+  const open = (input: string, flag: string): Promise<Trace> =>
+    call.open(input, {
+      symbols: [values[flag] ?? [], symbolsFrom(values).symbols].flat() as string[],
+    });
+  const comparison = await compare(
+    await open(inputs[0], 'old-symbols'),
+    await open(inputs[1], 'new-symbols'),
+    call.query,
+    { variation, normalize, ...(values.event !== undefined && { event: String(values.event) }) },
+  );
+  const failure =
+    limit === undefined ? undefined : objection(comparison, limit, values['fail-above']);
+  // A reader that stops early, as `head` does, must not open the gate.
+  await show(call, comparison, top).catch((error: unknown): void => {
+    if (!(error instanceof ClosedPipe)) throw error;
+  });
+  if (!failure) return undefined;
+  printError(`perf-data: ${inert(failure)}\n`);
+  return 'failed';
+}
+
+export const command: Command = {
+  flags,
+  notes,
+  takesQuery: true,
+  takesSymbols: true,
+  operands: ['OLD', 'NEW'],
+  isTest: true,
+  run,
+};

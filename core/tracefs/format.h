@@ -50,6 +50,7 @@ typedef struct {
     const pd_schema *fields;
     const pd_schema *common;
     const struct pd_print_program *program;
+    const pd_label **labels; /* For each of its own fields. */
     bool is_compiled;
 } pd_tracefs_plans;
 

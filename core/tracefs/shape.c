@@ -1,6 +1,6 @@
 #include "tracefs/catalog.h"
 #include "tracefs/decode.h"
-#include "tracefs/print/program.h"
+#include "tracefs/labels.h"
 
 typedef struct {
     pd_shape shape;
@@ -8,27 +8,38 @@ typedef struct {
 } tracepoint_shape;
 
 /* A recording may hold thousands of formats, of which few are ever printed. */
-static const pd_print_program *program_of(const pd_shape *shape, pd_buffer *out) {
+static const pd_print_program *program_of(const pd_shape *shape, bool *out_of_memory) {
     const pd_tracefs_format *format = ((const tracepoint_shape *)shape)->format;
     pd_tracefs_plans *plans = format->plans;
     if (PD_UNLIKELY(!plans->is_compiled)) {
         plans->program = pd_print_compile(format, plans->arena);
         plans->is_compiled = true;
-        out->failed |= !plans->program && plans->arena->failed;
+        *out_of_memory |= !plans->program && plans->arena->failed;
     }
     return plans->program;
 }
 
 static bool render(const pd_shape *shape, const pd_event *event, pd_kernel_namer *namer,
                    pd_buffer *out) {
-    const pd_print_program *program = program_of(shape, out);
+    const pd_print_program *program = program_of(shape, &out->failed);
     return program && pd_print_run(program, event, namer, false, out);
 }
 
 static bool render_inert(const pd_shape *shape, const pd_event *event, pd_kernel_namer *namer,
                          pd_buffer *out) {
-    const pd_print_program *program = program_of(shape, out);
+    const pd_print_program *program = program_of(shape, &out->failed);
     return program && pd_print_run(program, event, namer, true, out);
+}
+
+static const pd_label *label_of(const pd_shape *shape, uint32_t position, pd_trace *trace) {
+    const pd_tracefs_format *format = ((const tracepoint_shape *)shape)->format;
+    pd_tracefs_plans *plans = format->plans;
+    if (!plans->labels) {
+        const pd_print_program *program = program_of(shape, &trace->arena.failed);
+        plans->labels = pd_tracefs_labels(format, program, trace->arch, plans->arena);
+        trace->arena.failed |= !plans->labels;
+    }
+    return plans->labels ? plans->labels[position] : NULL;
 }
 
 pd_shape *pd_tracefs_new_shape(const pd_tracefs_format *format, pd_arena *arena) {
@@ -44,6 +55,7 @@ pd_shape *pd_tracefs_new_shape(const pd_tracefs_format *format, pd_arena *arena)
     made->shape = (pd_shape){.fields = plans->fields,
                              .common = plans->common,
                              .render = render,
-                             .render_inert = render_inert};
+                             .render_inert = render_inert,
+                             .label_of = label_of};
     return &made->shape;
 }

@@ -172,10 +172,16 @@ static void add_pointee(pd_bytes extension, pd_bytes bytes, int32_t width, pd_pr
     }
 }
 
+bool pd_extension_makes_label(pd_bytes extension, const pd_expr *argument) {
+    uint8_t kind = extension.data[0];
+    if (pd_extension_names_code(extension) || kind == 'e') return pd_expr_is_number(argument);
+    return strchr("IiMmUhb", kind) && argument->class == PD_CLASS_ARRAY;
+}
+
 void pd_print_add_extension(pd_bytes extension, const pd_expr *argument, int32_t width,
                             pd_print_event *event, pd_buffer *out) {
     uint8_t kind = extension.data[0];
-    bool is_symbol = (kind | 0x20) == 's' || (kind | 0x20) == 'f' || kind == 'B';
+    bool is_symbol = pd_extension_names_code(extension);
     if (!is_symbol && kind != 'e') {
         add_pointee(extension, pd_expr_bytes(argument, event), width, event, out);
         return;

@@ -12,6 +12,14 @@ static inline bool pd_extension_takes_width(pd_bytes extension) {
     return extension.size && (extension.data[0] == 'h' || extension.data[0] == 'b');
 }
 
+static inline bool pd_extension_names_code(pd_bytes extension) {
+    uint8_t kind = extension.data[0];
+    return (kind | 0x20) == 's' || (kind | 0x20) == 'f' || kind == 'B';
+}
+
+/* Whether it makes more of this argument than a number, with only what is recorded. */
+bool pd_extension_makes_label(pd_bytes extension, const pd_expr *argument);
+
 /* `width` is negative when there is none. */
 void pd_print_add_extension(pd_bytes extension, const pd_expr *argument, int32_t width,
                             pd_print_event *event, pd_buffer *out);

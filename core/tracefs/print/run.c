@@ -1,12 +1,13 @@
 /* printf, for one event. */
 #include "base/digits.h"
 #include "base/inert.h"
+#include "base/scan.h"
 #include "base/simd.h"
 #include "model/event.h"
 #include "model/float_text.h"
 #include "tracefs/print/helpers.h"
+#include "tracefs/print/passage.h"
 #include "tracefs/print/pointers.h"
-#include "tracefs/print/program.h"
 
 /* Writes a pointer as the C library does, and therefore as perf does. */
 PD_HOT_INLINE uint8_t *write_pointer(uint8_t *at, uint64_t value) {
@@ -165,4 +166,25 @@ bool pd_print_run(const pd_print_program *program, const pd_event *event, pd_ker
     }
     out->size = first;
     return false;
+}
+
+bool pd_print_run_passage(const pd_print_program *program, pd_print_passage passage,
+                          const pd_event *event, pd_kernel_namer *namer, pd_buffer *out) {
+    if (event->raw.size < program->format->fixed_size) return false;
+    pd_print_event state = {program->format, event->raw, namer, pd_event_swapped(event)};
+    size_t start = out->size;
+    for (const pd_print_piece *piece = passage.first; piece < passage.end; piece++) {
+        if (piece > passage.first) pd_buffer_add_bytes(out, piece->literal);
+        add_conversion(piece, &state, out);
+        state.is_unknown |= out->size - start > PD_PRINT_MAX_TEXT;
+        if (state.is_unknown || state.is_malformed || out->failed) {
+            out->size = start;
+            return false;
+        }
+    }
+    if (out->size == start) return true;
+    pd_bytes text = pd_scan_trimmed((pd_bytes){out->data + start, out->size - start});
+    memmove(out->data + start, text.data, text.size);
+    out->size = start + text.size;
+    return true;
 }

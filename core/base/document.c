@@ -42,6 +42,13 @@ void pd_doc_number(pd_buffer *doc, const char *key, int64_t value) {
     pd_buffer_add_signed(doc, value);
 }
 
+void pd_doc_float(pd_buffer *doc, const char *key, double value) {
+    begin_value(doc, key, "");
+    /* JSON has no word for infinity, but a number that is too large is read as one. */
+    pd_buffer_printf(doc, __builtin_isinf(value) ? "%.0fe999" : "%.17g",
+                     __builtin_isinf(value) ? __builtin_copysign(1, value) : value);
+}
+
 void pd_doc_bigint(pd_buffer *doc, const char *key, uint64_t value) {
     begin_value(doc, key, "{\"$bigint\":\"");
     pd_buffer_add_decimal(doc, value);

@@ -16,6 +16,8 @@ void pd_doc_null(pd_buffer *doc, const char *key);
 void pd_doc_bool(pd_buffer *doc, const char *key, bool value);
 /* A JavaScript number: exact up to 2^53. */
 void pd_doc_number(pd_buffer *doc, const char *key, int64_t value);
+/* Any float but NaN. */
+void pd_doc_float(pd_buffer *doc, const char *key, double value);
 void pd_doc_bigint(pd_buffer *doc, const char *key, uint64_t value);
 void pd_doc_signed_bigint(pd_buffer *doc, const char *key, int64_t value);
 void pd_doc_text(pd_buffer *doc, const char *key, pd_bytes text);

@@ -4,6 +4,8 @@ export { type CallTreeOptions, callTrees } from './call-tree.js';
 export type * from './call-tree-types.js';
 export { compare } from './compare/compare.js';
 export type * from './compare/types.js';
+export { group } from './group.js';
+export type * from './group-types.js';
 export type * from './results.js';
 export { timeline } from './timeline.js';
 export type * from './tracks.js';

@@ -35,6 +35,10 @@ const commands: Readonly<Record<string, Entry>> = {
     summary: 'what changed between two recordings',
     load: (): ReturnType<Entry['load']> => import('./diff/index.js'),
   },
+  group: {
+    summary: 'counts, sums and percentiles by any fields, or by time',
+    load: (): ReturnType<Entry['load']> => import('./group/index.js'),
+  },
   export: {
     summary: 'stacks, a timeline or tables, for other tools',
     load: (): ReturnType<Entry['load']> => import('./export/index.js'),

@@ -22,7 +22,7 @@ const LAYERS = {
   ],
   'core/symbols': [['demangle'], ['*']],
   'core/perf': [['*'], ['salvage', 'text'], ['format.c']],
-  'core/analysis': [['intervals', 'calls'], ['pass'], ['trackers'], ['*'], ['timeline']],
+  'core/analysis': [['intervals', 'groups', 'calls'], ['pass'], ['trackers'], ['*'], ['timeline']],
   'core/output': [['host', 'json', 'script'], ['export']],
   js: [
     ['base'],
@@ -35,7 +35,13 @@ const LAYERS = {
     ['cli', 'whole-library.ts'],
   ],
   'js/export': [['tables'], ['*']],
-  'js/cli': [['command.ts', 'text.ts'], ['io'], ['export', 'info', 'report', 'view'], ['*']],
+  'js/cli': [
+    ['command.ts', 'text.ts'],
+    ['io'],
+    ['export', 'info', 'report', 'view'],
+    ['group'],
+    ['*'],
+  ],
 };
 
 const INCLUDE = /^#include (["<][^">]+)/gm;

@@ -3,25 +3,23 @@
 #define PD_ANALYSIS_INTERVALS_DURATIONS_H
 
 #include "base/array.h"
-#include "base/buffer.h"
-
-enum { PD_EXACT_DURATIONS = 4096 };
+#include "base/distribution.h"
 
 typedef struct {
     uint64_t count;
     uint64_t total;
-    uint64_t min;
-    uint64_t max;
     uint64_t max_start;
-    /* Each duration; or, past PD_EXACT_DURATIONS of them, the counts of a logarithmic histogram. */
-    PD_ARRAY(uint64_t) slots;
+    pd_distribution distribution;
 } pd_durations;
 
 void pd_durations_free(pd_durations *durations);
 /* False when out of memory. */
 bool pd_durations_add(pd_durations *durations, uint64_t start, uint64_t duration);
-/* Adds nothing to the document when there is no duration. */
-void pd_durations_describe(pd_durations *durations, const char *key, pd_buffer *doc);
+/* These add nothing to the document when there is no duration. The second works as
+ * pd_histogram_describe(). */
+void pd_durations_describe(const pd_durations *durations, const char *key, pd_buffer *doc);
+void pd_durations_describe_histogram(const pd_durations *durations, const char *key,
+                                     pd_buffer *doc);
 
 /* A sum of nanoseconds or of periods. A damaged file's may not fit, and then stays at the limit. */
 static inline uint64_t pd_add_capped(uint64_t total, uint64_t more) {

@@ -22,25 +22,24 @@ function decode(piece: Element): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-/** A file is gzipped and cut into pieces, each of which is an element of base64. */
+/** A file is cut into pieces, each of which is gzipped, and is an element of base64. */
 async function unpack(id: number | 'worker', onProgress?: (done: number) => void): Promise<Blob> {
   const pieces = document.querySelectorAll(`script[data-file="${id}"]`);
-  let next = 0;
-  const packed = new ReadableStream({
-    pull(output: ReadableStreamDefaultController): void {
-      if (next % 100 === 0) onProgress?.(next / pieces.length);
-      if (next < pieces.length) output.enqueue(decode(pieces[next++]));
-      else output.close();
-    },
-  });
-  return new Response(packed.pipeThrough(new DecompressionStream('gzip')))
-    .blob()
-    .catch((): never => {
-      throw new Error(DAMAGED);
-    });
+  const parts: Blob[] = [];
+  try {
+    for (const piece of pieces) {
+      onProgress?.(parts.length / pieces.length);
+      const packed = new Blob([decode(piece)]).stream();
+      parts.push(await new Response(packed.pipeThrough(new DecompressionStream('gzip'))).blob());
+    }
+  } catch {
+    throw new Error(DAMAGED);
+  }
+  return new Blob(parts);
 }
 
 async function load(): Promise<void> {
+  if (!document.getElementById('end')) throw new Error(DAMAGED);
   const { title, view, files }: Contents = JSON.parse(
     document.getElementById('contents')?.textContent ?? '',
   );

@@ -16,6 +16,8 @@ export interface ExportOptions extends RunOptions {
   readonly title?: string;
   /** For `html`: the view and filter that it opens with, as the fragment of the viewer's URL. */
   readonly view?: string;
+  /** @internal For `html`: gzips bytes and gives them as base64, where the host has a quicker way. */
+  readonly pack?: (bytes: Uint8Array) => Promise<string>;
 }
 
 /** What a menu or a download needs to know of an export format. */

@@ -1,8 +1,7 @@
 // The viewer and a recording as one page. web/standalone.tsx reads what this writes.
 import { TraceError, throwIfAborted } from '../base/error.js';
 import type { Query } from '../query/query.js';
-import { streamOf } from '../sources/gzip.js';
-import type { ByteSource } from '../sources/source.js';
+import { type ByteSource, chunksOf } from '../sources/source.js';
 import type { Trace } from '../trace/trace.js';
 import type { ExportOptions } from './formats.js';
 import { type ViewerFile, viewerFiles } from './viewer-files.js';
@@ -15,38 +14,47 @@ function contentsElement(contents: object): Uint8Array {
   return encoder.encode(`<script type="application/json" id="contents">${json}</script>\n`);
 }
 
-function pieceElement(file: number, bytes: Uint8Array): Uint8Array {
-  const base64 = btoa(String.fromCharCode.apply(null, bytes as unknown as number[]));
-  return encoder.encode(`<script type="text/plain" data-file="${file}">${base64}</script>\n`);
+/** Pieces are gzipped apart, so that the platform's threads can work on several at once. */
+const PIECE_SIZE = 1 << 20;
+const PIECES_AT_ONCE = 8;
+/** So many bytes are passed to a function as its arguments. A multiple of 3 needs no padding. */
+const BASE64_STEP = 3 << 13;
+
+async function gzipToBase64(bytes: Uint8Array): Promise<string> {
+  const { readable, writable } = new CompressionStream('gzip');
+  const writer = writable.getWriter();
+  const [packed] = await Promise.all([
+    new Response(readable).arrayBuffer(),
+    writer.write(bytes.slice()),
+    writer.close(),
+  ]);
+  let base64 = '';
+  for (let at = 0; at < packed.byteLength; at += BASE64_STEP) {
+    const step = new Uint8Array(packed).subarray(at, at + BASE64_STEP);
+    base64 += btoa(String.fromCharCode.apply(null, step as unknown as number[]));
+  }
+  return base64;
 }
 
-/** A piece's bytes are passed to a function as separate arguments, so it cannot be much larger. */
-const PIECE_SIZE = 1 << 15;
+function pieceElement(file: number, base64: string): Uint8Array {
+  return encoder.encode(`<script type="text/plain" data-file="${file}">${base64}</script>\n`);
+}
 
 async function* pieces(
   file: number,
   source: ByteSource,
-  { signal, onProgress }: ExportOptions,
+  { signal, onProgress, pack = gzipToBase64 }: ExportOptions,
 ): AsyncGenerator<Uint8Array> {
+  const pending: Promise<Uint8Array>[] = [];
   let bytesRead = 0;
-  const counter = new TransformStream({
-    transform(chunk: Uint8Array, output: TransformStreamDefaultController): void {
-      bytesRead += chunk.length;
-      onProgress?.({ bytesRead, totalBytes: source.size });
-      output.enqueue(chunk);
-    },
-  });
-  // Safari cannot iterate a stream.
-  const reader = streamOf(source)
-    .pipeThrough(counter)
-    .pipeThrough(new CompressionStream('gzip'))
-    .getReader();
-  for (let { value: chunk } = await reader.read(); chunk; { value: chunk } = await reader.read()) {
+  for await (const chunk of chunksOf(source, PIECE_SIZE)) {
     throwIfAborted(signal);
-    for (let at = 0; at < chunk.length; at += PIECE_SIZE) {
-      yield pieceElement(file, chunk.subarray(at, at + PIECE_SIZE));
-    }
+    bytesRead += chunk.length;
+    onProgress?.({ bytesRead, totalBytes: source.size });
+    pending.push(pack(chunk).then((base64: string): Uint8Array => pieceElement(file, base64)));
+    if (pending.length === PIECES_AT_ONCE) yield* pending.splice(0, 1);
   }
+  yield* pending;
 }
 
 /**
@@ -77,4 +85,6 @@ export async function* chunks(
     files: files.map(({ role, name }: ViewerFile): object => ({ role, name })),
   });
   for (const [index, file] of files.entries()) yield* pieces(index, await file.source(), options);
+  // A page that was cut between two pieces lacks this.
+  yield encoder.encode('<template id="end"></template>\n');
 }

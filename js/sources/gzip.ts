@@ -23,17 +23,6 @@ export function isGzip(start: Uint8Array): boolean {
   return MAGIC.every((byte: number, i: number): boolean => start[i] === byte);
 }
 
-export function streamOf(source: ByteSource): ReadableStream<Uint8Array<ArrayBuffer>> {
-  const chunks = chunksOf(source);
-  return new ReadableStream<Uint8Array<ArrayBuffer>>({
-    async pull(controller: ReadableStreamDefaultController): Promise<void> {
-      const { done, value } = await chunks.next();
-      if (done) controller.close();
-      else controller.enqueue(value.slice());
-    },
-  });
-}
-
 /** Throws when `taken` bytes have become more than `growth` allows. */
 export function checkGrowth(
   taken: number,

@@ -87,9 +87,12 @@ export async function readFrom(
 }
 
 /** All of a source, from its start. */
-export async function* chunksOf(source: ByteSource): AsyncGenerator<Uint8Array> {
+export async function* chunksOf(
+  source: ByteSource,
+  size: number = 1 << 18,
+): AsyncGenerator<Uint8Array> {
   for (let offset = 0; ; ) {
-    const chunk = await readFrom(source, offset, 1 << 18);
+    const chunk = await readFrom(source, offset, size);
     if (chunk.length === 0) return;
     offset += chunk.length;
     yield chunk;

@@ -18,9 +18,11 @@ describe('viewer: failures in plain words', () => {
 
   it('says that an exported page was cut short, wherever the cut is', async () => {
     const whole = cliOutput(['export', '-f', 'html', example('scheduler.data')]);
-    for (const mark of ['<style>', '<script>', '"worker">', 'id="contents">', 'data-file="0">']) {
-      assert.ok(whole.includes(mark), mark);
-      const cut = Buffer.from(whole.slice(0, whole.lastIndexOf(mark) + mark.length + 20));
+    const marks = ['<style>', '<script>', '"worker">', 'id="contents">', 'data-file="0">'];
+    for (const mark of marks) assert.ok(whole.includes(mark), mark);
+    const ends = marks.map((mark) => whole.lastIndexOf(mark) + mark.length + 20);
+    for (const end of [...ends, whole.lastIndexOf('<script type="text/plain"')]) {
+      const cut = Buffer.from(whole.slice(0, end));
       const file = path.join(folderOf('cut', { 'page.html': cut }), 'page.html');
       const page = await viewer.visit(pathToFileURL(file).href);
       await page.getByText(/incomplete.* Ask for it again/).waitFor();

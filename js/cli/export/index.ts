@@ -122,13 +122,21 @@ function optionsFor(format: FormatName, values: FlagValues): ExportOptions {
   return options;
 }
 
+/** A CompressionStream has only one level, which takes three times as long to save an eighth. */
+async function pack(bytes: Uint8Array): Promise<string> {
+  const gzip = process
+    .getBuiltinModule('node:util')
+    .promisify(process.getBuiltinModule('node:zlib').gzip);
+  return (await gzip(bytes, { level: 3, chunkSize: 1 << 18 })).toString('base64');
+}
+
 async function run(call: Call): Promise<void> {
   const { values, inputs, query } = call;
   const output = values.output === '-' ? undefined : (values.output as string | undefined);
   const isDataset = values.dataset || values.host !== undefined || inputs.length > 1;
   const format = formatFrom(isDataset ? { format: 'parquet', ...values } : values);
   const title = inputs[0] === '-' ? undefined : path.basename(inputs[0]);
-  const options = { ...optionsFor(format, values), title };
+  const options = { ...optionsFor(format, values), title, pack };
   if (isDataset) {
     if (format !== 'parquet') {
       throw new UsageError('Only parquet takes several recordings, --dataset or --host.');

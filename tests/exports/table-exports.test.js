@@ -6,9 +6,11 @@ import fc from 'fast-check';
 import { open } from 'perf-data';
 import { exportDataset, exportFile, exportFiles } from 'perf-data/export';
 import { sql } from '../support/duckdb.js';
+import { openEvents } from '../support/eventheader-recording.js';
 import { save } from '../support/exports.js';
 import { counted } from '../support/pack.js';
 import { example, scratchDir } from '../support/paths.js';
+import { randomSeries } from '../support/random-events.js';
 import { assertSameList, collect, recordingPath, traceError } from '../support/reading.js';
 import { leave, openStory, rename } from '../support/story.js';
 import { FEATURE, Writer } from '../support/writer.js';
@@ -154,6 +156,47 @@ describe('tables', () => {
       (await READERS.parquet(file)).map(({ time }) => time),
       times,
     );
+  });
+
+  it('as parquet hold the nested fields of random events', async () => {
+    const holds = async (events) => {
+      const trace = await openEvents(...events);
+      const read = async (format) => {
+        const [file] = await save(exportFiles(trace, format));
+        return (await READERS[format](file)).map(plain);
+      };
+      assert.deepEqual(await read('parquet'), await read('arrow'));
+    };
+    // Both readers lose a member with this name.
+    const series = randomSeries.filter(
+      ([{ fields }]) => !JSON.stringify(fields, ['name', 'members']).includes('__proto__'),
+    );
+    await fc.assert(fc.asyncProperty(series, holds), { seed: 5, numRuns: 60 });
+  });
+
+  it('as parquet hold runs of any length, and state their true bounds', async () => {
+    const value = fc.oneof(fc.bigInt(-3n, 3n), fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n));
+    const runs = fc.array(fc.tuple(value, fc.integer({ min: 1, max: 20 })), {
+      minLength: 1,
+      maxLength: 300,
+      size: 'max',
+    });
+    const holds = async (pairs) => {
+      const results = pairs.flatMap(([ret, length]) => Array(length).fill(ret));
+      const records = results.map((ret, i) => leave({ time: 1 + i * i, tid: 7, cpu: 0 }, 0, ret));
+      const [file] = await save(exportFiles(await openStory(records), 'parquet'));
+      assertSameList(
+        (await READERS.parquet(file)).map(({ time, ret }) => `${time} ${ret}`),
+        results.map((ret, i) => `${1 + i * i} ${ret}`),
+      );
+      const sorted = BigInt64Array.from(results).sort();
+      assert.deepEqual(
+        await sql(`SELECT stats_min_value AS least, stats_max_value AS greatest
+          FROM parquet_metadata('${file}') WHERE path_in_schema = 'ret'`),
+        [{ least: String(sorted[0]), greatest: String(sorted.at(-1)) }],
+      );
+    };
+    await fc.assert(fc.asyncProperty(runs, holds), { seed: 5, numRuns: 15 });
   });
 
   it('are typed', async () => {

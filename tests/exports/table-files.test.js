@@ -1,13 +1,11 @@
 import assert from 'node:assert/strict';
 import { RecordBatchFileReader } from 'apache-arrow';
 import fc from 'fast-check';
-import { open } from 'perf-data';
 import { exportFile } from 'perf-data/export';
-import { eventBytes } from '../support/eventheader.js';
+import { openEvents } from '../support/eventheader-recording.js';
 import { u8, u16 } from '../support/pack.js';
 import { collect } from '../support/reading.js';
 import { leave, openStory, rename } from '../support/story.js';
-import { Writer } from '../support/writer.js';
 
 const bytesOf = async (trace, format) => Buffer.concat(await collect(exportFile(trace, format)));
 
@@ -41,33 +39,10 @@ describe('a text cell of CSV', () => {
 });
 
 describe("a table's columns", () => {
-  /** A recording of one EventHeader event. */
-  function openEvent(event) {
-    const members = [
-      'u8 eventheader_flags',
-      'u8 version',
-      'u16 id',
-      'u16 tag',
-      'u8 opcode',
-      'u8 level',
-    ];
-    let offset = 8;
-    const lines = members.map((member) => {
-      const size = member.startsWith('u8') ? 1 : 2;
-      offset += size;
-      return `\tfield:${member};\toffset:${offset - size};\tsize:${size};\tsigned:0;\n`;
-    });
-    const text = `name: Shop_L4K1\nID: 1\nformat:\n\n${lines.join('')}\nprint fmt: ""\n`;
-    const writer = new Writer({ attrs: [{ type: 2, config: 1, sample: ['time', 'raw'] }] });
-    const raw = Buffer.concat([Buffer.alloc(8), eventBytes(event)]);
-    const formats = [{ name: 'events/user_events/Shop_L4K1/format', bytes: Buffer.from(text) }];
-    return open(writer.file([writer.sample({ time: 5, raw })]), { formats });
-  }
-
   it('have the same names and order in CSV as in Arrow', async () => {
     const bytes = (...names) => names.map((name) => ({ name, encoding: 'Value8' }));
     const list = { name: 'list', encoding: 'Struct', array: true, members: bytes('a', 'A', '0') };
-    const trace = await openEvent({
+    const trace = await openEvents({
       fields: [...bytes('PID', 'É', 'é', '', '10', '2', '02'), list],
       payload: [[1, 2, 3, 4, 5, 6, 7].map(u8), u16(2), [1, 2, 3, 4, 5, 6].map(u8)],
     });

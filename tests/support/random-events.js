@@ -175,3 +175,11 @@ export const randomEvents = fc.tuple(fieldsAt(0), fc.boolean()).chain(([fields, 
     ...rest,
   })),
 );
+
+/** Several events that have the same fields. */
+export const randomSeries = fieldsAt(0).chain((fields) =>
+  fc.array(
+    structValues(fields).map(({ layout }) => ({ fields, payload: layout })),
+    { minLength: 1, maxLength: 12 },
+  ),
+);

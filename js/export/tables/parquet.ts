@@ -1,34 +1,37 @@
-import { type ColumnSource, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
+import { ParquetWriter, type SchemaElement } from 'hyparquet-writer';
 import type { Query } from '../../query/query.js';
 import type { Trace } from '../../trace/trace.js';
+import type { Session } from '../../wasm/session.js';
 import type { ExportOptions, FilePiece } from '../formats.js';
+import { type ColumnChunk, writeChunk } from './parquet-chunk.js';
+import { type Leaf, leavesOf } from './parquet-leaves.js';
 import { ParquetOutput } from './parquet-output.js';
-import { rowsOf } from './rows.js';
 import type { Cells, Named, NumberType, Sheet } from './sheet.js';
 import { type TableFormat, type TableWriter, tableFiles } from './table-files.js';
 
-type Leaf = Omit<SchemaElement, 'name'>;
+type LeafType = Omit<SchemaElement, 'name'>;
+type LeafTypeName = NonNullable<SchemaElement['type']>;
 
 const NANOSECONDS = 'wall_ns';
-const RISING: ReadonlySet<string> = new Set(['time', 'wall_time', NANOSECONDS]);
 const GROUP_ROWS = 1 << 16;
 /**
  * The most bytes of rows that may wait for their group to fill, over all the tables of an export.
  */
 const MAX_WAITING_BYTES = 64 << 20;
 
-const LEAVES: Readonly<Record<NumberType | 'text' | 'boolean' | 'bytes' | 'timestamp', Leaf>> = {
-  i32: { type: 'INT32' },
-  u32: { type: 'INT32', converted_type: 'UINT_32' },
-  i64: { type: 'INT64' },
-  u64: { type: 'INT64', converted_type: 'UINT_64' },
-  f32: { type: 'FLOAT' },
-  f64: { type: 'DOUBLE' },
-  text: { type: 'BYTE_ARRAY', converted_type: 'UTF8', repetition_type: 'OPTIONAL' },
-  boolean: { type: 'BOOLEAN' },
-  bytes: { type: 'BYTE_ARRAY' },
-  timestamp: { type: 'INT64', converted_type: 'TIMESTAMP_MICROS', repetition_type: 'OPTIONAL' },
-};
+const LEAVES: Readonly<Record<NumberType | 'text' | 'boolean' | 'bytes' | 'timestamp', LeafType>> =
+  {
+    i32: { type: 'INT32' },
+    u32: { type: 'INT32', converted_type: 'UINT_32' },
+    i64: { type: 'INT64' },
+    u64: { type: 'INT64', converted_type: 'UINT_64' },
+    f32: { type: 'FLOAT' },
+    f64: { type: 'DOUBLE' },
+    text: { type: 'BYTE_ARRAY', converted_type: 'UTF8', repetition_type: 'OPTIONAL' },
+    boolean: { type: 'BOOLEAN' },
+    bytes: { type: 'BYTE_ARRAY' },
+    timestamp: { type: 'INT64', converted_type: 'TIMESTAMP_MICROS', repetition_type: 'OPTIONAL' },
+  };
 
 function elementsOf({ name, cells }: Named): SchemaElement[] {
   const required: SchemaElement = { name, repetition_type: 'REQUIRED' };
@@ -89,42 +92,26 @@ function sizeOfAll(columns: readonly Named[]): number {
   return columns.reduce((size: number, { cells }: Named): number => size + sizeOf(cells), 0);
 }
 
-function joinedRows(
-  sheets: readonly Sheet[],
-  column: number,
-  length: number,
-): ColumnSource['data'] {
-  const parts = sheets.map(
-    (sheet: Sheet): ArrayLike<unknown> => rowsOf(sheet.columns[column].cells, sheet.length),
-  );
-  if (!ArrayBuffer.isView(parts[0])) return ([] as unknown[]).concat(...(parts as unknown[][]));
-  const rows = new (parts[0].constructor as Int32ArrayConstructor)(length);
-  let at = 0;
-  for (const part of parts) {
-    rows.set(part as Int32Array, at);
-    at += part.length;
-  }
-  // The library refuses a Uint32Array that holds 2^31 or more.
-  return parts[0] instanceof Uint32Array ? Array.from(rows) : rows;
-}
-
 class GroupWriter implements TableWriter {
   readonly #waiting: { bytes: number };
   readonly #output = new ParquetOutput();
   readonly #parquet: ParquetWriter;
-  #sheets: Sheet[] = [];
+  readonly #session: Session;
+  /** The leaves of each sheet that waits. */
+  #sheets: Leaf[][] = [];
   #rows = 0;
   #bytes = 0;
 
-  constructor({ columns }: Sheet, waiting: { bytes: number }) {
+  constructor({ columns }: Sheet, session: Session, waiting: { bytes: number }) {
     const schema = schemaOf(columns.flatMap(withMicroseconds));
     this.#parquet = new ParquetWriter({ writer: this.#output, schema });
+    this.#session = session;
     this.#waiting = waiting;
   }
 
   add({ length, columns }: Sheet): Uint8Array {
     const size = sizeOfAll(columns);
-    this.#sheets.push({ length, columns: columns.flatMap(withMicroseconds) });
+    this.#sheets.push(leavesOf(columns.flatMap(withMicroseconds), length));
     this.#rows += length;
     this.#bytes += size;
     this.#waiting.bytes += size;
@@ -140,14 +127,26 @@ class GroupWriter implements TableWriter {
   }
 
   #writeGroup(): void {
-    const columnData = this.#sheets[0].columns.map(
-      ({ name }: Named, column: number): ColumnSource => ({
-        name,
-        data: joinedRows(this.#sheets, column, this.#rows),
-        encoding: RISING.has(name) ? 'DELTA_BINARY_PACKED' : undefined,
-      }),
+    const { core } = this.#session;
+    const start = this.#output.offset;
+    const types = this.#parquet.schema.flatMap(({ type }: SchemaElement): LeafTypeName[] =>
+      type ? [type] : [],
     );
-    this.#parquet.write({ columnData, rowGroupSize: this.#rows });
+    const columns = types.map((type: LeafTypeName, index: number): ColumnChunk => {
+      const leaves = this.#sheets.map((sheet: Leaf[]): Leaf => sheet[index]);
+      return writeChunk(core, this.#output, leaves, type, this.#rows);
+    });
+    this.#parquet.row_groups.push({
+      columns,
+      num_rows: BigInt(this.#rows),
+      total_compressed_size: BigInt(this.#output.offset - start),
+      total_byte_size: columns.reduce(
+        (sum: bigint, { meta_data }: ColumnChunk): bigint =>
+          sum + (meta_data?.total_uncompressed_size ?? 0n),
+        0n,
+      ),
+    });
+    this.#parquet.num_rows += BigInt(this.#rows);
     this.#waiting.bytes -= this.#bytes;
     this.#sheets = [];
     this.#rows = 0;
@@ -159,7 +158,8 @@ export function parquetFormat(): TableFormat {
   const waiting = { bytes: 0 };
   return {
     extension: '.parquet',
-    newWriter: (first: Sheet): TableWriter => new GroupWriter(first, waiting),
+    newWriter: (first: Sheet, session: Session): TableWriter =>
+      new GroupWriter(first, session, waiting),
   };
 }
 

@@ -17,7 +17,7 @@ export interface TableWriter {
 
 export interface TableFormat {
   readonly extension: string;
-  newWriter(first: Sheet): TableWriter;
+  newWriter(first: Sheet, session: Session): TableWriter;
 }
 
 /** Where tables go. `stem` gives a path without its extension that it has not given before. */
@@ -63,7 +63,10 @@ export async function* tableFiles(
     const key = JSON.stringify([table.name, table.isMalformed, signatureOf(sheet.columns)]);
     let file = files.get(key);
     if (!file) {
-      file = { path: layout.stem(table) + format.extension, writer: format.newWriter(sheet) };
+      file = {
+        path: layout.stem(table) + format.extension,
+        writer: format.newWriter(sheet, session),
+      };
       files.set(key, file);
     }
     const bytes = file.writer.add(sheet);

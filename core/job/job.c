@@ -197,7 +197,10 @@ pd_task *pd_job_new(pd_trace *trace, const pd_query *query, pd_sink *sink) {
     /* Only time order shows which sample is the first. A stream cannot begin again, so it keeps
      * that order. */
     bool needs_start = !trace->span.has_start && pd_filter_has_relative_times(filter);
-    pd_read_options options = {query->file_order && !needs_start, sink->wants_records};
+    bool ignores_payload =
+        sink->ignores_payload && !sink->wants_named_stacks && query->where.size == 0;
+    pd_read_options options = {query->file_order && !needs_start, sink->wants_records,
+                               ignores_payload};
     pd_job *job = (pd_job *)pd_job_over(trace, trace->format->new_reader(trace, options), sink);
     if (!job) {
         pd_filter_free(filter);

@@ -32,6 +32,9 @@ struct pd_sink {
     bool wants_unfiltered;   /* It needs every event for context, and asks `job->filter` itself. */
     bool wants_span;         /* It needs the trace's `span` to be known at the end. */
     bool wants_named_stacks; /* It reads its events' `named_stack`. */
+    /* It reads only what a sample's outline has (see PD_OUTLINE_FLAGS), and may be given no more.
+     */
+    bool ignores_payload;
 };
 
 enum { PD_JOB_RUN_LENGTH = 384 };

@@ -21,6 +21,13 @@ enum {
     PD_IS_SWAPPED = 1 << 10, /* Its bytes are big-endian. */
 };
 
+/* An outline of a sample has at most these flags, with their members, its shape and its comm. It
+ * has no position, no `misc` and no bytes. */
+enum {
+    PD_OUTLINE_FLAGS =
+        PD_HAS_TIME | PD_HAS_CPU | PD_HAS_PID | PD_HAS_TID | PD_HAS_PERIOD | PD_IS_SAMPLE
+};
+
 /* Callchain entries of this value or more are not addresses. They are markers that say whose
  * addresses follow. */
 #define PD_FIRST_CONTEXT_MARKER ((uint64_t)-4095)

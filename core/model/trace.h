@@ -37,6 +37,8 @@ typedef struct {
 typedef struct {
     bool file_order;
     bool all_records; /* Read every record, and not only the samples. */
+    /* A sample may come as an outline: see PD_OUTLINE_FLAGS. Its bytes then need not be kept. */
+    bool ignores_payload;
 } pd_read_options;
 
 /* One pass over the events. A format embeds this as the first member of its own state. */
@@ -48,6 +50,13 @@ struct pd_reader {
     void (*free)(pd_reader *reader);
     pd_task *task;
     pd_warnings *warnings; /* Those of this pass alone. */
+    /* A format may divide a pass into stripes of events, whose numbers rise from 0 and may skip.
+     * They are the same in each pass over a seekable file with the same options. The call that
+     * changes `stripe` gives no events, so that the caller can decide whether it wants them. */
+    uint32_t stripe;
+    /* The reader may pass over the events of earlier stripes. It still notes their threads and
+     * maps. */
+    uint32_t first_wanted_stripe;
 };
 
 /* What the text of `perf script` needs from a recording that perf made, beyond its events. */

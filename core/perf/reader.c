@@ -3,7 +3,7 @@
 #include "perf/order/merge.h"
 #include "perf/records/event.h"
 
-enum { MOST_PICKS = 384, LONGEST_WAIT_FOR_CHAIN = 256 << 20 };
+enum { STRIPE_SIZE = 1 << 20, LONGEST_WAIT_FOR_CHAIN = 256 << 20 };
 
 typedef struct {
     pd_reader base;
@@ -14,12 +14,10 @@ typedef struct {
     uint64_t limit;      /* Records up to this key may be released now. */
     uint64_t next_limit; /* Becomes the limit when the round ends. */
     uint64_t last_limit;
+    bool may_pass_over;
     bool is_releasing;
     bool has_scanned_all;
-    bool awaits_chain; /* The next pick awaits its deferred callchain, so scanning goes on. */
-    size_t next_pick;
-    size_t pick_count;
-    pd_pick picks[MOST_PICKS];
+    bool awaits_chain; /* The next sample awaits its deferred callchain, so scanning goes on. */
 } perf_reader;
 
 static pd_step release(perf_reader *reader, uint64_t limit) {
@@ -71,27 +69,27 @@ static pd_step scan(perf_reader *reader) {
 
 typedef enum { GO_ON, STOP_AFTER, STOP_BEFORE } verdict;
 
-static verdict join_user_frames(perf_reader *reader, const pd_pick *pick, pd_event *event) {
+static verdict join_user_frames(perf_reader *reader, const pd_segment *segment, pd_event *event) {
     bool swap = reader->perf->swap;
     uint64_t cookie = pd_event_chain_entry(event, pd_event_chain_length(event));
     bool may_wait = !reader->has_scanned_all &&
-                    reader->scanner.scanned_size - pick->segment->arrival < LONGEST_WAIT_FOR_CHAIN;
+                    reader->scanner.scanned_size - segment->arrival < LONGEST_WAIT_FOR_CHAIN;
     reader->awaits_chain =
         may_wait && pd_deferred_is_awaited(&reader->deferred, event, cookie, reader->limit);
     if (reader->awaits_chain) return STOP_BEFORE;
     pd_bytes merged = pd_deferred_merge(&reader->deferred, event, cookie);
     if (reader->deferred.merged.failed) pd_fail_out_of_memory(&reader->base.task->error);
     if (merged.size == 0) return GO_ON;
-    pd_read_sample(pd_perf_attr(reader->perf, pick->entry->attr_index), merged, event->time, swap,
+    pd_read_sample(pd_perf_attr(reader->perf, segment->next->attr_index), merged, event->time, swap,
                    event);
     event->position = PD_NO_POSITION;
     /* The next merge would overwrite this one. */
     return STOP_AFTER;
 }
 
-PD_COLD verdict mend_sample(perf_reader *reader, const pd_pick *pick, pd_sample_state state,
+PD_COLD verdict mend_sample(perf_reader *reader, const pd_segment *segment, pd_sample_state state,
                             pd_event *event) {
-    if (state == PD_SAMPLE_HAS_COOKIE) return join_user_frames(reader, pick, event);
+    if (state == PD_SAMPLE_HAS_COOKIE) return join_user_frames(reader, segment, event);
     if (state == PD_SAMPLE_LACKS_MEMORY) {
         pd_fail_out_of_memory(&reader->base.task->error);
         return STOP_BEFORE;
@@ -102,69 +100,120 @@ PD_COLD verdict mend_sample(perf_reader *reader, const pd_pick *pick, pd_sample_
     return GO_ON;
 }
 
-PD_COLD pd_sample_state read_other(perf_reader *reader, const pd_pick *pick, pd_event *event) {
-    pd_bytes segment = pick->segment->scanned.bytes;
-    pd_bytes record = {segment.data + pick->entry->offset, segment.size - pick->entry->offset};
+PD_COLD pd_sample_state read_other(perf_reader *reader, const pd_segment *segment,
+                                   pd_event *event) {
+    pd_bytes bytes = segment->scanned.bytes;
+    pd_bytes record = {bytes.data + segment->next->offset, bytes.size - segment->next->offset};
     pd_record_frame frame;
     bool is_whole = pd_frame_record(record, reader->perf->swap, &frame) == PD_FRAME_WHOLE;
     /* The record was whole when it was scanned, but the file may have changed since. */
     record.size = is_whole ? (size_t)frame.size : PD_RECORD_HEADER_SIZE;
-    bool is_read = pd_read_other_record(reader->perf, record, pick->entry->key, event);
+    bool is_read = pd_read_other_record(reader->perf, record, segment->next->key, event);
     return is_read ? PD_SAMPLE_IS_WHOLE : PD_SAMPLE_LACKS_MEMORY;
 }
 
-PD_HOT_INLINE size_t make_events(perf_reader *reader, pd_event *events, size_t capacity,
-                                 bool swap) {
-    const pd_pick *pick = reader->picks + reader->next_pick;
-    size_t wanted = PD_MIN(capacity, reader->pick_count - reader->next_pick);
-    pd_event_type *const *types = reader->perf->trace->types.items;
-    pd_event *event = events;
-    for (const pd_event *end = events + wanted; event < end; event++, pick++) {
-        const pd_scanned *segment = &pick->segment->scanned;
-        const pd_entry *entry = pick->entry;
-        pd_bytes record = {segment->bytes.data + entry->offset, entry->sample_size};
-        pd_sample_state state = PD_LIKELY(record.size)
-                                    ? pd_read_sample((const pd_attr *)types[entry->attr_index],
-                                                     record, entry->key, swap, event)
-                                    : read_other(reader, pick, event);
-        uint64_t position = segment->position;
-        event->position = position + (position == PD_NO_POSITION ? 0 : entry->offset);
-        if (PD_LIKELY(state == PD_SAMPLE_IS_WHOLE)) continue;
-        verdict next = mend_sample(reader, pick, state, event);
-        if (next == GO_ON) continue;
-        event += next == STOP_AFTER;
-        break;
+/* Makes the event of the segment's next entry. */
+PD_HOT_INLINE pd_sample_state make_event(perf_reader *reader, const pd_segment *segment,
+                                         pd_event *event, bool swap) {
+    const pd_entry *entry = segment->next;
+    if (segment->outlines) {
+        pd_read_outline(reader->perf, &segment->outlines[entry->offset], entry->key, event);
+        return PD_SAMPLE_IS_WHOLE;
     }
-    reader->next_pick += (size_t)(event - events);
-    return (size_t)(event - events);
+    uint64_t position = segment->scanned.position;
+    position += position == PD_NO_POSITION ? 0 : entry->offset;
+    pd_bytes record = {segment->scanned.bytes.data + entry->offset, entry->sample_size};
+    if (PD_UNLIKELY(!record.size)) {
+        pd_sample_state state = read_other(reader, segment, event);
+        event->position = position;
+        return state;
+    }
+    event->position = position;
+    return pd_read_sample(pd_perf_attr(reader->perf, entry->attr_index), record, entry->key, swap,
+                          event);
 }
 
-static pd_step pick(perf_reader *reader) {
-    pd_task *task = reader->base.task;
-    reader->next_pick = 0;
-    pd_step step = pd_merge_pick(&reader->merge, task, reader->limit, reader->picks, MOST_PICKS,
-                                 &reader->pick_count);
-    if (step != PD_STEP_CONTINUE || reader->pick_count > 0) return step;
+/* Makes events from `segment` on, for as long as pd_merge_first() has nothing to decide. Returns
+ * their end, and sets `*must_stop` if no more may be made before these are used. */
+PD_HOT_INLINE pd_event *make_run(perf_reader *reader, pd_segment *segment, uint64_t bound,
+                                 pd_event *event, const pd_event *end, bool *must_stop, bool swap) {
+    pd_turn *nodes = reader->merge.begun.nodes;
+    size_t top = reader->merge.begun.top;
+    for (;;) {
+        pd_sample_state state = make_event(reader, segment, event, swap);
+        if (PD_UNLIKELY(state != PD_SAMPLE_IS_WHOLE)) {
+            verdict next = mend_sample(reader, segment, state, event);
+            if (next == STOP_BEFORE) {
+                *must_stop = true;
+                return event;
+            }
+            *must_stop = next == STOP_AFTER;
+            segment->next++;
+            break;
+        }
+        const pd_entry *next = ++segment->next;
+        if (PD_UNLIKELY(next == segment->end || event + 1 == end)) break;
+        event++;
+        pd_turn winner =
+            pd_tournament_replay(nodes, top, segment->leaf, (pd_turn){next->key, segment});
+        segment = winner.segment;
+        if (PD_UNLIKELY(winner.key >= bound || !pd_segment_is_ready(segment))) return event;
+    }
+    pd_merge_advance(&reader->merge, segment);
+    return event + 1;
+}
+
+static pd_step end_release(perf_reader *reader) {
     reader->is_releasing = false;
-    if (reader->has_scanned_all) return PD_STEP_END;
     if (pd_deferred_forget_before(&reader->deferred, reader->last_limit)) return PD_STEP_CONTINUE;
-    return pd_task_out_of_memory(task);
+    return pd_task_out_of_memory(reader->base.task);
+}
+
+/* Waiting for a deferred callchain makes the scan run ahead, which can move a late event. */
+static bool may_pass_over(const pd_perf *perf) {
+    for (size_t i = 0; i < perf->trace->types.count; i++) {
+        if (pd_attr_flag(pd_perf_attr(perf, i), PD_FLAG_DEFER_CALLCHAIN)) return false;
+    }
+    return true;
+}
+
+static pd_step make_events(perf_reader *reader, pd_event *events, size_t capacity, size_t *count) {
+    pd_merge *merge = &reader->merge;
+    pd_task *task = reader->base.task;
+    for (bool must_stop = false; !must_stop && *count < capacity;) {
+        uint64_t bound = 0;
+        pd_segment *segment = pd_merge_first(merge, reader->limit, &bound, &task->error);
+        if (!segment) return *count ? PD_STEP_CONTINUE : end_release(reader);
+        uint32_t stripe = (uint32_t)(merge->begun_size / STRIPE_SIZE);
+        if (stripe != reader->base.stripe) {
+            if (*count == 0) reader->base.stripe = stripe;
+            break;
+        }
+        if (stripe < reader->base.first_wanted_stripe && segment->entries &&
+            reader->may_pass_over) {
+            pd_merge_pass_over(merge, bound);
+            continue;
+        }
+        if (!pd_segment_is_ready(segment))
+            return *count ? PD_STEP_CONTINUE : pd_merge_load(merge, task, segment);
+        pd_event *end = events + capacity;
+        pd_event *event = events + *count;
+        event = reader->perf->swap
+                    ? make_run(reader, segment, bound, event, end, &must_stop, true)
+                    : make_run(reader, segment, bound, event, end, &must_stop, false);
+        *count = (size_t)(event - events);
+    }
+    return PD_STEP_CONTINUE;
 }
 
 static pd_step next_events(pd_reader *base, pd_event *events, size_t capacity, size_t *count) {
     perf_reader *reader = (perf_reader *)base;
     *count = 0;
     if (!pd_merge_resume(&reader->merge, base->task)) return PD_STEP_FAILED;
-    if (reader->awaits_chain) return scan(reader);
-    if (reader->next_pick == reader->pick_count) {
-        pd_merge_forget_picks(&reader->merge);
-        if (!reader->is_releasing) return reader->has_scanned_all ? PD_STEP_END : scan(reader);
-        pd_step step = pick(reader);
-        if (step != PD_STEP_CONTINUE) return step;
-    }
-    *count = reader->perf->swap ? make_events(reader, events, capacity, true)
-                                : make_events(reader, events, capacity, false);
-    return base->task->error.code ? PD_STEP_FAILED : PD_STEP_CONTINUE;
+    if (!reader->is_releasing && reader->has_scanned_all) return PD_STEP_END;
+    if (!reader->is_releasing || reader->awaits_chain) return scan(reader);
+    pd_step step = make_events(reader, events, capacity, count);
+    return base->task->error.code ? PD_STEP_FAILED : step;
 }
 
 static void free_reader(pd_reader *base) {
@@ -180,8 +229,9 @@ pd_reader *pd_perf_new_reader(pd_trace *trace, pd_read_options options) {
     if (!reader) return NULL;
     reader->base = (pd_reader){.next = next_events, .free = free_reader};
     reader->perf = pd_perf_of(trace);
+    reader->may_pass_over = may_pass_over(reader->perf);
     pd_scanner_init(&reader->scanner, reader->perf, options.all_records);
     reader->scanner.deferred = &reader->deferred;
-    reader->merge = (pd_merge){.scanner = &reader->scanner, .file_order = options.file_order};
+    reader->merge = (pd_merge){.scanner = &reader->scanner, .options = options};
     return &reader->base;
 }

@@ -1,17 +1,15 @@
 #include "perf/order/merge.h"
 
 #include "base/heap.h"
+#include "base/sort.h"
 
-/* These limits count the bytes in blocks. Reading a cached file again costs less than touching new
- * memory. A stream or compressed data must be written first, and a Blob is slow to read. */
-enum { SMALL_BUDGET = 2 << 20, BUDGET = 48 << 20, MOST_LOADED = 1 << 30, MOST_ENTRIES = 1 << 20 };
+/* The budgets count the bytes in blocks. Small records are quicker to read again from a cached file
+ * than to fetch from memory that has left the processor's cache. That does not hold for large ones,
+ * of which little is looked at, nor for a Blob, a stream or compressed data. */
+enum { SMALL_BUDGET = 2 << 20, BUDGET = 48 << 20, LARGE_RECORD = 1024 };
+enum { MOST_LOADED = 1 << 30, MOST_ENTRIES = 1 << 20 };
 
-static inline bool is_before(const pd_turn *a, const pd_turn *b) {
-    if (PD_UNLIKELY(a->key == b->key)) return a->segment->arrival < b->segment->arrival;
-    return a->key < b->key;
-}
-
-PD_DEFINE_HEAP(turns, pd_turn, is_before)
+PD_DEFINE_HEAP(turns, pd_turn, pd_turn_is_before)
 
 static void unload(pd_segment *segment) {
     pd_block_release(segment->scanned.block);
@@ -24,22 +22,26 @@ static void free_segments(pd_merge *merge, pd_segment *segment) {
         unload(segment);
         if (segment->entries) merge->entry_count -= (size_t)(segment->end - segment->entries);
         free(segment->entries);
+        free(segment->outlines);
         free(segment);
         segment = next;
     }
 }
 
 void pd_merge_free(pd_merge *merge) {
-    for (size_t i = 0; i < merge->turns.count; i++)
-        free_segments(merge, merge->turns.items[i].segment);
+    for (size_t i = 0; i < merge->waiting.count; i++)
+        free_segments(merge, merge->waiting.items[i].segment);
+    for (size_t i = 0; i < merge->begun.count; i++)
+        free_segments(merge, merge->begun.nodes[merge->begun.capacity + i].segment);
     free_segments(merge, merge->spent);
-    pd_array_free(&merge->turns);
+    pd_array_free(&merge->waiting);
+    free(merge->begun.nodes);
 }
 
 static bool take_entries(pd_merge *merge, pd_segment *segment) {
     pd_segment_order *order = &merge->scanner->order;
     size_t count = order->entries.count;
-    bool must_sort = !merge->file_order && !segment->scanned.keys.is_sorted;
+    bool must_sort = !merge->options.file_order && !segment->scanned.keys.is_sorted;
     segment->next = segment->entries = pd_segment_order_take(order, must_sort);
     if (!segment->entries) return false;
     segment->end = segment->entries + count;
@@ -49,6 +51,13 @@ static bool take_entries(pd_merge *merge, pd_segment *segment) {
 
 static bool can_read_again(const pd_merge *merge, const pd_scanned *scanned) {
     return merge->scanner->perf->trace->is_seekable && scanned->position != PD_NO_POSITION;
+}
+
+static size_t budget_for(const pd_merge *merge, const pd_scanned *scanned) {
+    const pd_scanner *scanner = merge->scanner;
+    bool is_cheap = can_read_again(merge, scanned) && scanner->perf->trace->is_quick_to_read &&
+                    scanned->bytes.size / scanner->order.entries.count < LARGE_RECORD;
+    return is_cheap ? SMALL_BUDGET : BUDGET;
 }
 
 static pd_step park(pd_merge *merge, pd_task *task, pd_segment *segment) {
@@ -70,21 +79,24 @@ static pd_step park(pd_merge *merge, pd_task *task, pd_segment *segment) {
 pd_step pd_merge_add(pd_merge *merge, pd_task *task, const pd_scanned *scanned) {
     pd_scanner *scanner = merge->scanner;
     if (scanner->order.entries.count == 0) return PD_STEP_CONTINUE;
-    pd_segment *segment = pd_array_reserve(&merge->turns, 1) ? malloc(sizeof *segment) : NULL;
+    pd_segment *segment = pd_array_reserve(&merge->waiting, 1) ? malloc(sizeof *segment) : NULL;
     if (!segment) return pd_task_out_of_memory(task);
     *segment = (pd_segment){.scanned = *scanned, .arrival = scanner->scanned_size};
     scanned->block->references++;
-    merge->turns.items[merge->turns.count++] =
-        (pd_turn){merge->file_order ? 0 : scanned->keys.least, segment};
-    turns_rise(merge->turns.items, merge->turns.count);
-    bool is_cheap = can_read_again(merge, scanned) && scanner->perf->trace->is_quick_to_read;
-    bool must_park = scanner->block_total > (is_cheap ? SMALL_BUDGET : BUDGET);
-    bool keeps_entries = !must_park || merge->entry_count < MOST_ENTRIES;
-    if (keeps_entries && !take_entries(merge, segment)) return pd_task_out_of_memory(task);
+    merge->waiting.items[merge->waiting.count++] =
+        (pd_turn){merge->options.file_order ? 0 : scanned->keys.least, segment};
+    turns_rise(merge->waiting.items, merge->waiting.count);
+    bool has_room = merge->entry_count < MOST_ENTRIES;
+    if (merge->options.ignores_payload && has_room)
+        segment->outlines = pd_outline_samples(&scanner->order, scanned->bytes.data);
+    if (segment->outlines) unload(segment);
+    bool must_park = !segment->outlines && scanner->block_total > budget_for(merge, scanned);
+    if ((has_room || !must_park) && !take_entries(merge, segment))
+        return pd_task_out_of_memory(task);
     return must_park ? park(merge, task, segment) : PD_STEP_CONTINUE;
 }
 
-static pd_step load(pd_merge *merge, pd_task *task, pd_segment *segment) {
+pd_step pd_merge_load(pd_merge *merge, pd_task *task, pd_segment *segment) {
     if (merge->scanner->block_total > MOST_LOADED) {
         pd_fail(&task->error, "limit", PD_NO_OFFSET,
                 "Over %d MB of the recording overlap in time. Read it in file order.",
@@ -116,47 +128,61 @@ static bool finish_loading(pd_merge *merge, pd_task *task, pd_segment *segment) 
 bool pd_merge_resume(pd_merge *merge, pd_task *task) {
     pd_segment *loading = merge->loading;
     if (merge->parking) unload(merge->parking);
-    merge->parking = merge->loading = NULL;
+    free_segments(merge, merge->spent);
+    merge->parking = merge->loading = merge->spent = NULL;
     return !loading || finish_loading(merge, task, loading);
 }
 
-void pd_merge_forget_picks(pd_merge *merge) {
-    free_segments(merge, merge->spent);
-    merge->spent = NULL;
+static pd_turn first_waiting(const pd_merge *merge) {
+    return merge->waiting.count ? merge->waiting.items[0] : PD_NO_TURN;
 }
 
-pd_step pd_merge_pick(pd_merge *merge, pd_task *task, uint64_t limit, pd_pick *picks,
-                      size_t capacity, size_t *count) {
-    pd_turn *turns = merge->turns.items;
-    bool file_order = merge->file_order;
-    pd_pick *pick = picks;
-    for (const pd_pick *end = picks + capacity; pick < end && merge->turns.count > 0;) {
-        pd_segment *segment = turns->segment;
-        if ((file_order ? segment->scanned.keys.greatest : turns->key) > limit) break;
-        if (PD_UNLIKELY(!segment->scanned.block)) {
-            if (pick > picks) break;
-            *count = 0;
-            return load(merge, task, segment);
+/* In file order a segment waits until all of it is released, and then goes alone. */
+static bool may_begin(const pd_merge *merge, pd_turn turn, uint64_t limit) {
+    if (!turn.segment) return false;
+    if (merge->options.file_order)
+        return merge->begun.count == 0 && turn.segment->scanned.keys.greatest <= limit;
+    pd_turn winner = pd_tournament_winner(&merge->begun);
+    return turn.key <= limit && pd_turn_is_before(&turn, &winner);
+}
+
+pd_segment *pd_merge_first(pd_merge *merge, uint64_t limit, uint64_t *bound, pd_problem *error) {
+    pd_turn waiting = first_waiting(merge);
+    if (may_begin(merge, waiting, limit)) {
+        if (!pd_tournament_add(&merge->begun, waiting)) {
+            pd_fail_out_of_memory(error);
+            return NULL;
         }
-        /* The segment goes on until it reaches the key of one of its two children. */
-        size_t waiting = merge->turns.count - 1;
-        uint64_t bound = waiting ? PD_MIN(turns[1].key, turns[PD_MIN(waiting, 2)].key) : limit;
-        bound = file_order ? UINT64_MAX : PD_MIN(bound, limit);
-        const pd_entry *entry = segment->next;
-        const pd_entry *last = entry + PD_MIN(segment->end - entry, end - pick);
-        do {
-            *pick++ = (pd_pick){entry++, segment};
-        } while (entry < last && entry->key < bound);
-        segment->next = entry;
-        if (PD_UNLIKELY(entry == segment->end)) {
-            segment->next_spent = merge->spent;
-            merge->spent = segment;
-            turns_pop(turns, &merge->turns.count);
-        } else if (!file_order) {
-            turns->key = entry->key;
-            turns_sink(turns, merge->turns.count);
-        }
+        merge->begun_size += waiting.segment->scanned.bytes.size;
+        turns_pop(merge->waiting.items, &merge->waiting.count);
+        waiting = first_waiting(merge);
     }
-    *count = (size_t)(pick - picks);
-    return PD_STEP_CONTINUE;
+    pd_turn winner = pd_tournament_winner(&merge->begun);
+    *bound = UINT64_MAX;
+    if (merge->options.file_order) return winner.segment;
+    *bound = limit < waiting.key ? limit + 1 : waiting.key;
+    return winner.key <= limit ? winner.segment : NULL;
+}
+
+void pd_merge_advance(pd_merge *merge, pd_segment *segment) {
+    pd_tournament *begun = &merge->begun;
+    if (segment->next < segment->end) {
+        pd_turn turn = {segment->next->key, segment};
+        pd_tournament_replay(begun->nodes, begun->top, segment->leaf, turn);
+        return;
+    }
+    pd_tournament_remove(begun, segment);
+    segment->next_spent = merge->spent;
+    merge->spent = segment;
+}
+
+void pd_merge_pass_over(pd_merge *merge, uint64_t bound) {
+    pd_turn winner = pd_tournament_winner(&merge->begun);
+    do {
+        pd_segment *segment = winner.segment;
+        size_t left = (size_t)(segment->end - ++segment->next);
+        if (bound) segment->next += pd_keyed_rank(segment->next, left, sizeof(pd_entry), bound - 1);
+        pd_merge_advance(merge, segment);
+        winner = pd_tournament_winner(&merge->begun);
+    } while (winner.key < bound);
 }

@@ -196,7 +196,8 @@ static void warn_of_bad_samples(const scan *s, uint64_t offset) {
     order->unknown_ids = order->short_samples = 0;
 }
 
-/* Cuts a segment of one or more whole records, which ends with a round or a compressed record. */
+/* Cuts a segment of one or more whole records, which ends with a round, a compressed record or a
+ * CPU's buffer. */
 static pd_step cut_segment(const scan *s, pd_scanned *segment) {
     pd_scanner *scanner = s->scanner;
     pd_segment_order *order = &scanner->order;
@@ -213,7 +214,7 @@ static pd_step cut_segment(const scan *s, pd_scanned *segment) {
         scanner->has_ended = may_end_prelude(scanner) && end_of_samples > at;
         at = end_of_samples;
         pd_bytes record = {bytes.data + at, bytes.size - at};
-        if (scanner->has_ended) break;
+        if (scanner->has_ended || order->ends_run) break;
         if (pd_frame_record(record, scanner->perf->swap, &frame) != PD_FRAME_WHOLE) break;
         record.size = (size_t)frame.size;
         pd_segment_order_add_record(order, bytes, at, &frame);

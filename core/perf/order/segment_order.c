@@ -3,6 +3,10 @@
 /* perf does not order a record whose time is all ones. */
 #define NO_TIME UINT64_MAX
 
+/* Where time goes back, another CPU's buffer has begun. Ending a segment of this size there spares
+ * sorting it, and keeps it from overlapping every other segment of its round. */
+enum { LEAST_RUN = 8 << 10 };
+
 bool pd_segment_order_reserve(pd_segment_order *order, size_t size) {
     return pd_array_reserve(&order->entries, size / PD_RECORD_HEADER_SIZE + 1);
 }
@@ -34,7 +38,13 @@ PD_HOT_INLINE size_t add_known_samples(pd_segment_order *order, pd_bytes segment
         const pd_known_id *known = &order->known[id % PD_KNOWN_ID_COUNT];
         if (known->id != id || known->least_size - 1U >= size) break;
         uint64_t time = pd_load_u64(record + known->time_at, swap);
-        if (PD_LIKELY(known->time_at && time != NO_TIME)) key = time;
+        if (PD_LIKELY(known->time_at && time != NO_TIME)) {
+            if (PD_UNLIKELY(time < key) && at >= LEAST_RUN) {
+                order->ends_run = true;
+                break;
+            }
+            key = time;
+        }
         *entry++ = (pd_entry){key, (uint32_t)at, (uint16_t)size, known->attr_index};
         at += size;
     }
@@ -47,11 +57,13 @@ size_t pd_segment_order_add_samples(pd_segment_order *order, pd_bytes segment, s
                                     size_t *last) {
     bool swap = order->perf->swap;
     size_t id_at = pd_sample_id_offset(order->perf);
+    order->ends_run = false;
     for (;;) {
         size_t end = swap ? add_known_samples(order, segment, at, id_at, true)
                           : add_known_samples(order, segment, at, id_at, false);
         if (end > at) *last = order->entries.items[order->entries.count - 1].offset;
         at = end;
+        if (order->ends_run) return at;
         pd_bytes rest = {segment.data + at, segment.size - at};
         pd_record_frame frame;
         if (pd_frame_record(rest, swap, &frame) != PD_FRAME_WHOLE || frame.type != PD_RECORD_SAMPLE)
@@ -90,7 +102,8 @@ bool pd_segment_order_rebuild(pd_segment_order *order, pd_bytes segment, uint64_
     for (size_t at = 0, last = 0;; at += (size_t)frame.size) {
         at = pd_segment_order_add_samples(order, segment, at, &last);
         pd_bytes rest = {segment.data + at, segment.size - at};
-        if (pd_frame_record(rest, order->perf->swap, &frame) != PD_FRAME_WHOLE) break;
+        if (order->ends_run || pd_frame_record(rest, order->perf->swap, &frame) != PD_FRAME_WHOLE)
+            break;
         pd_segment_order_add_record(order, segment, at, &frame);
     }
     order->key = key;

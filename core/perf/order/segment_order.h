@@ -27,7 +27,8 @@ enum { PD_KNOWN_ID_COUNT = 8192 };
 typedef struct {
     const pd_perf *perf;
     bool all_records;
-    uint64_t key; /* The key of the last record that was added. */
+    bool ends_run; /* The segment should end before the next sample, which goes back in time. */
+    uint64_t key;  /* The key of the last record that was added. */
     uint64_t greatest_key;
     uint64_t unknown_ids;
     uint64_t short_samples;
@@ -39,8 +40,8 @@ typedef struct {
 /* Makes room for the entries of `size` more bytes. False when out of memory. */
 bool pd_segment_order_reserve(pd_segment_order *order, size_t size);
 
-/* Adds an entry for each whole sample from `at` on, and returns where they end. `*last` becomes the
- * offset of the last one, if there is any. */
+/* Adds an entry for each whole sample from `at` on, or until it sets `ends_run`, and returns where
+ * they end. `*last` becomes the offset of the last one, if there is any. */
 size_t pd_segment_order_add_samples(pd_segment_order *order, pd_bytes segment, size_t at,
                                     size_t *last);
 

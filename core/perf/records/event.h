@@ -20,6 +20,27 @@ PD_HOT_INLINE uint64_t pd_load_part(const uint8_t *record, size_t at, bool swap)
     return at ? value : 0;
 }
 
+PD_HOT_INLINE int32_t pd_load_small_part(const uint8_t *record, size_t at, bool swap) {
+    uint32_t value = pd_load_u32(record + at, swap);
+    return at ? (int32_t)value : 0;
+}
+
+PD_HOT_INLINE uint64_t pd_sample_period(const pd_attr *attr, const uint8_t *record, bool swap) {
+    return attr->sample.period ? pd_load_u64(record + attr->sample.period, swap) : attr->period;
+}
+
+/* As pd_read_sample_tail(), with a short way for a tracepoint's usual layout. */
+PD_HOT_INLINE pd_sample_state pd_read_payload(const pd_attr *attr, pd_bytes record, bool swap,
+                                              pd_event *event) {
+    size_t raw_at = (size_t)attr->sample.size + sizeof(uint32_t);
+    size_t raw_size = pd_load_u32(record.data + attr->sample.size, swap);
+    if (!attr->has_plain_raw || raw_at > record.size || raw_size > record.size - raw_at)
+        return pd_read_sample_tail(attr, event);
+    event->chain = (pd_bytes){record.data, 0};
+    event->raw = (pd_bytes){record.data + raw_at, raw_size};
+    return PD_SAMPLE_IS_WHOLE;
+}
+
 /* `record` holds at least the attr's fixed parts. This sets every member of the event except
  * `position`. */
 PD_HOT_INLINE pd_sample_state pd_read_sample(const pd_attr *attr, pd_bytes record, uint64_t key,
@@ -29,8 +50,8 @@ PD_HOT_INLINE pd_sample_state pd_read_sample(const pd_attr *attr, pd_bytes recor
     event->time = key;
     event->id = pd_load_part(at, layout->id, swap);
     event->ip = pd_load_part(at, layout->ip, swap);
-    event->period = layout->period ? pd_load_u64(at + layout->period, swap) : attr->period;
-    event->cpu = layout->cpu ? (int32_t)pd_load_u32(at + layout->cpu, swap) : 0;
+    event->period = pd_sample_period(attr, at, swap);
+    event->cpu = pd_load_small_part(at, layout->cpu, swap);
     event->flags = layout->flags | (swap ? PD_IS_SWAPPED : 0);
     event->misc = pd_load_u16(at + 4, swap);
     event->stack_key = 0;
@@ -45,15 +66,7 @@ PD_HOT_INLINE pd_sample_state pd_read_sample(const pd_attr *attr, pd_bytes recor
         event->tid = event->pid = 0;
         event->comm = NULL;
     }
-    pd_sample_state state = PD_SAMPLE_IS_WHOLE;
-    size_t raw_at = (size_t)layout->size + sizeof(uint32_t);
-    size_t raw_size = pd_load_u32(at + layout->size, swap);
-    if (attr->has_plain_raw && raw_at <= record.size && raw_size <= record.size - raw_at) {
-        event->chain = (pd_bytes){at, 0};
-        event->raw = (pd_bytes){at + raw_at, raw_size};
-    } else {
-        state = pd_read_sample_tail(attr, event);
-    }
+    pd_sample_state state = pd_read_payload(attr, record, swap, event);
     event->shape = attr->type.shape;
     if (PD_LIKELY(event->shape)) return state;
     event->shape = pd_eventheader_shape_of(attr->eventheader, event->raw.data, event->raw.size);

@@ -1,0 +1,52 @@
+/* The segments whose times overlap, as a tree in which each node holds the earlier of its two
+ * children. CPUs take turns at random, and unlike a heap this finds the next without a branch that
+ * the processor would mispredict. All zeros is empty. */
+#ifndef PD_PERF_ORDER_TOURNAMENT_H
+#define PD_PERF_ORDER_TOURNAMENT_H
+
+#include "perf/order/segment.h"
+
+typedef struct {
+    uint64_t key; /* That of the segment's next entry. */
+    pd_segment *segment;
+} pd_turn;
+
+/* It comes after every turn, since no entry has this key. */
+#define PD_NO_TURN ((pd_turn){UINT64_MAX, NULL})
+
+/* Equal keys keep the order of the file. */
+PD_HOT_INLINE bool pd_turn_is_before(const pd_turn *a, const pd_turn *b) {
+    if (PD_LIKELY(a->key != b->key)) return a->key < b->key;
+    return a->segment && a->segment->arrival < b->segment->arrival;
+}
+
+typedef struct {
+    /* The children of node N are 2N and 2N + 1. The leaves start at `capacity`, and the first
+     * `count` of them are in use. */
+    pd_turn *nodes;
+    size_t capacity;
+    size_t count;
+    size_t top; /* The lowest node that has all of those leaves under it. */
+} pd_tournament;
+
+static inline pd_turn pd_tournament_winner(const pd_tournament *tournament) {
+    return tournament->count ? tournament->nodes[tournament->top] : PD_NO_TURN;
+}
+
+/* Puts `turn` at a leaf, and returns the new winner. */
+PD_HOT_INLINE pd_turn pd_tournament_replay(pd_turn *nodes, size_t top, size_t leaf, pd_turn turn) {
+    for (size_t at = leaf; at != top; at /= 2) {
+        nodes[at] = turn;
+        pd_turn rival = nodes[at ^ 1];
+        if (PD_UNLIKELY(rival.key == turn.key) && pd_turn_is_before(&rival, &turn)) turn = rival;
+        turn.segment = rival.key < turn.key ? rival.segment : turn.segment;
+        turn.key = PD_MIN(rival.key, turn.key);
+    }
+    return nodes[top] = turn;
+}
+
+/* False when out of memory. */
+bool pd_tournament_add(pd_tournament *tournament, pd_turn turn);
+void pd_tournament_remove(pd_tournament *tournament, const pd_segment *segment);
+
+#endif

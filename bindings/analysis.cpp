@@ -8,8 +8,10 @@ using emscripten::val;
 
 namespace {
 
-Pointer analysis_new(Pointer trace, uint32_t slowest) {
-    return to_js(pd_analysis_new(from_js<pd_trace>(trace), slowest));
+Pointer analysis_new(Pointer trace, uint32_t slowest, const std::string &pairs) {
+    pd_analysis *analysis = pd_analysis_new(from_js<pd_trace>(trace), slowest);
+    if (analysis) pd_analysis_choose_pairs(analysis, bytes_of(pairs));
+    return to_js(analysis);
 }
 
 void analysis_free(Pointer analysis) {

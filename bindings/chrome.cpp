@@ -6,8 +6,9 @@ extern "C" {
 
 namespace {
 
-Pointer chrome_job(Pointer trace, Pointer query) {
-    return to_js(pd_chrome_job(from_js<pd_trace>(trace), from_js<pd_query>(query)));
+Pointer chrome_job(Pointer trace, Pointer query, const std::string &pairs) {
+    return to_js(
+        pd_chrome_job(from_js<pd_trace>(trace), from_js<pd_query>(query), bytes_of(pairs)));
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "analysis/analysis.h"
 
 #include "analysis/pass/subscriptions.h"
+#include "analysis/trackers/spans/sources.h"
 #include "base/document.h"
 
 extern const pd_tracker_type pd_thread_lives_tracker, pd_losses_tracker, pd_overview_tracker,
@@ -60,6 +61,12 @@ void pd_analysis_free(pd_analysis *analysis) {
     pd_held_free(&pass->held);
     pd_arena_free(&pass->arena);
     free(analysis);
+}
+
+void pd_analysis_choose_pairs(pd_analysis *analysis, pd_bytes pairs) {
+    size_t number = 0;
+    while (tracker_types[number] != &pd_spans_tracker) number++;
+    pd_choose_pairs(analysis->pass.trackers[number], pairs);
 }
 
 const pd_thread_id *pd_analysis_thread_of(pd_analysis *analysis, const pd_event *event) {

@@ -12,6 +12,11 @@ pd_analysis *pd_analysis_new(pd_trace *trace, uint32_t slowest);
 /* Call this after its job is freed. Accepts NULL. */
 void pd_analysis_free(pd_analysis *analysis);
 
+/* Before the job, makes the spans those of these pairs of events, if there are any. Each is four
+ * texts that end in NULs: the `start`, `end`, `on` and `by` of trackers/spans/pairs.h. A faulty
+ * pair fails the job. */
+void pd_analysis_choose_pairs(pd_analysis *analysis, pd_bytes pairs);
+
 /* Makes the job of the pass, which always goes in time order. `companion` is a second sink that
  * gets the samples that the query accepts, and is freed with the job. It and `listener` may be
  * NULL. Returns NULL when out of memory. */

@@ -5,17 +5,20 @@ import { parseDocument } from '../wasm/document.js';
 import { type Answer, allocated, type Core, type Pointer } from '../wasm/module.js';
 import type { RunOptions } from '../wasm/run.js';
 import { type Session, sessionOf } from '../wasm/session.js';
+import { encodePairs, type Pair } from './pairs.js';
 import type { Analysis, Durations, Interval } from './results.js';
 
 /** The options of `analyze()` and `timeline()`. */
 export interface AnalyzeOptions extends RunOptions {
   /** How many of the longest calls, delays and spans to list: 100 by default, 100,000 at most. */
   readonly slowest?: number;
+  /** The pairs of events that make spans, in place of those that need no choosing. */
+  readonly pairs?: readonly Pair[] | undefined;
 }
 
 /** @internal */
 export interface AnalysisBindings extends Core {
-  analysisNew(trace: Pointer, slowest: number): Pointer;
+  analysisNew(trace: Pointer, slowest: number, pairs: string): Pointer;
   analysisFree(analysis: Pointer): void;
   analysisJob(analysis: Pointer, query: Pointer, companion: Pointer): Pointer;
   analysisDescribe(analysis: Pointer): Answer;
@@ -25,11 +28,12 @@ export interface AnalysisBindings extends Core {
 export const MAX_SLOWEST = 100_000;
 
 /** @internal */
-export function newAnalysis(session: Session, { slowest = 100 }: AnalyzeOptions): Pointer {
+export function newAnalysis(session: Session, { slowest = 100, pairs }: AnalyzeOptions): Pointer {
   if (!Number.isInteger(slowest) || slowest < 0 || slowest > MAX_SLOWEST) {
     refuse('slowest', `from 0 to ${MAX_SLOWEST}`, slowest);
   }
-  return allocated((session.core as AnalysisBindings).analysisNew(session.pointer, slowest));
+  const core = session.core as AnalysisBindings;
+  return allocated(core.analysisNew(session.pointer, slowest, encodePairs(pairs)));
 }
 
 /** @internal */
@@ -49,13 +53,17 @@ export function resultsOf(core: AnalysisBindings, pointer: Pointer): Analysis {
   const analysis = parseDocument<Analysis>(core.analysisDescribe(pointer));
   const { overview, syscalls, scheduling, spans, totals } = analysis;
   for (const list of [overview.events, overview.processes, overview.threads]) sortDown(list, count);
-  for (const list of [syscalls?.slowest, scheduling?.worstDelays, spans?.slowest]) {
+  const ranked = [syscalls, spans, ...(spans?.categories ?? [])].map(
+    (part?: { slowest: Interval[] }): Interval[] | undefined => part?.slowest,
+  );
+  for (const list of [...ranked, scheduling?.worstDelays]) {
     sortDown(list, ({ duration }: Interval): number => duration);
   }
   sortDown(syscalls?.calls, totalTime, count);
   for (const call of syscalls?.calls ?? []) sortDown(call.errnos, count);
   sortDown(scheduling?.threads, ({ running }: { running: number }): number => running);
   sortDown(spans?.spans, totalTime);
+  sortDown(spans?.categories, totalTime);
   for (const { subjects } of totals) {
     sortDown(subjects, ({ total }: { total: number }): number => total, count);
   }

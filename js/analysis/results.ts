@@ -1,3 +1,5 @@
+import type { PowerBin } from './group-types.js';
+
 // Moments are bigint nanoseconds on the recording's clock, like `event.time`. Durations are
 // nanoseconds too, as numbers, which are exact up to 104 days.
 
@@ -21,7 +23,7 @@ export interface Thread extends Lifetime {
   comm?: string;
 }
 
-/** Percentiles are by nearest rank: exact up to 4,096 durations, and within 1% past that. */
+/** Percentiles are by nearest rank: exact up to 4,096 distinct durations, and within 1% past that. */
 export interface Durations {
   count: number;
   total: number;
@@ -44,7 +46,7 @@ export interface Interval {
   name: string;
   start: bigint;
   duration: number;
-  /** Absent for lost events. */
+  /** For a span, the thread that began it. It is absent for lost events and for interrupts. */
   thread?: Thread;
   /** Where it ended. */
   cpu?: number;
@@ -52,7 +54,7 @@ export interface Interval {
   result?: bigint;
   /** A failed system call's errno name. */
   error?: string;
-  /** What marked a span: `activity` for EventHeader, or one of Mono's kinds. */
+  /** A span's category: see `SpanSummary`. */
   category?: string;
   /** How many events were lost. */
   lost?: number;
@@ -132,19 +134,35 @@ export interface Scheduling {
 
 /** All the spans of one name. */
 export interface SpanSummary {
+  /**
+   * What marked them: `block`, `irq`, `lock` or another of the kernel's pairs, `pair` for a chosen
+   * one, `activity` for EventHeader, or one of Mono's kinds.
+   */
   category: string;
   name: string;
-  /** Those that began and never ended. */
+  /** Those that began, and whose end was not recorded or may have been lost. */
   unfinished: number;
+  /** Both are absent if none ended. */
   durations?: Durations;
+  /** Bins that double in width, from that of the shortest span to that of the longest. */
+  histogram?: PowerBin[];
+}
+
+/** All the spans of one category, if any of them ended. */
+export interface SpanCategory {
+  category: string;
+  durations: Durations;
+  histogram: PowerBin[];
+  slowest: Interval[];
 }
 
 /** What lies between start and stop events, by name. */
 export interface Spans {
-  /** The largest total time first. */
+  /** Both have the largest total time first. */
   spans: SpanSummary[];
+  categories: SpanCategory[];
   slowest: Interval[];
-  /** Ends whose beginning was not recorded. */
+  /** Ends whose beginning was not recorded, or may have been lost. */
   unmatched: number;
 }
 

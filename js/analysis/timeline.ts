@@ -72,6 +72,7 @@ function displayOrder(tracks: readonly Track[]): (a: Track, b: Track) => number 
       ((busyness.get(b.thread.pid) ?? 0) - (busyness.get(a.thread.pid) ?? 0) ||
         (a.thread.pid ?? -1) - (b.thread.pid ?? -1) ||
         a.thread.tid - b.thread.tid)) ||
+    (a.name && b.name && a.name.localeCompare(b.name, 'en', { numeric: true })) ||
     a.group - b.group ||
     KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind);
 }

@@ -1,12 +1,14 @@
 import type { Analysis, Interval, Thread } from './results.js';
 
 /**
- * One row of a timeline. It belongs to a CPU, to a thread, or with neither to the whole recording.
+ * One row of a timeline. It belongs to a CPU, a thread or a name, or else to the whole recording.
  *
  * - `events`: the density of samples.
  * - `running`: which thread a CPU ran.
  * - `states`: a thread's `ThreadState`s.
- * - `syscalls`, `spans`: a thread's; spans that overlap take several tracks.
+ * - `syscalls`: a thread's.
+ * - `spans`: a thread's, a CPU's interrupts, or those of a name. Spans that overlap take several
+ *   tracks.
  * - `lost`: where the kernel dropped events.
  */
 export interface Track {
@@ -15,7 +17,9 @@ export interface Track {
   kind: 'events' | 'running' | 'states' | 'syscalls' | 'spans' | 'lost';
   cpu?: number;
   thread?: Thread;
-  /** Equal for the tracks of one CPU, of one thread, or of the whole recording. */
+  /** What its spans belong to, if not a CPU or a thread: a disk, its queue, or a chosen pair. */
+  name?: string;
+  /** Equal for the tracks of one CPU, thread or name, or of the whole recording. */
   group: number;
   /** The number of its samples or intervals. */
   count: number;
@@ -60,8 +64,8 @@ export interface Timeline extends Disposable {
   readonly from: bigint;
   readonly to: bigint;
   /**
-   * The whole recording's tracks, then each CPU's, then each thread's, with the busiest process
-   * first.
+   * The whole recording's tracks, then each CPU's, then those with names, then each thread's, with
+   * the busiest process first.
    */
   readonly tracks: readonly Track[];
   readonly labels: readonly string[];

@@ -1,3 +1,4 @@
+import { encodePairs } from '../analysis/pairs.js';
 import { type Query, withQuery } from '../query/query.js';
 import type { Trace } from '../trace/trace.js';
 import type { Core, Pointer } from '../wasm/module.js';
@@ -5,7 +6,7 @@ import { sessionOf } from '../wasm/session.js';
 import type { ExportOptions } from './formats.js';
 
 interface ChromeBindings extends Core {
-  chromeJob(trace: Pointer, query: Pointer): Pointer;
+  chromeJob(trace: Pointer, query: Pointer, pairs: string): Pointer;
 }
 
 export function chunks(
@@ -13,9 +14,10 @@ export function chunks(
   query: Query,
   options: ExportOptions,
 ): AsyncIterable<Uint8Array> {
+  const pairs = encodePairs(options.pairs);
   return sessionOf(trace).chunks(
     (core: ChromeBindings, pointer: Pointer): Pointer =>
-      withQuery(core, query, (chosen: Pointer): Pointer => core.chromeJob(pointer, chosen)),
+      withQuery(core, query, (chosen: Pointer): Pointer => core.chromeJob(pointer, chosen, pairs)),
     options,
   );
 }

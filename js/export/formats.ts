@@ -1,3 +1,4 @@
+import type { Pair } from '../analysis/pairs.js';
 import type { Query } from '../query/query.js';
 import type { Trace } from '../trace/trace.js';
 import type { RunOptions } from '../wasm/run.js';
@@ -12,6 +13,8 @@ export interface ExportOptions extends RunOptions {
   readonly weight?: 'period' | 'samples';
   /** For `folded`: ends kernel, JIT and inlined frames with `_[k]`, `_[j]` and `_[i]`. */
   readonly annotate?: boolean;
+  /** For `chrome`: the pairs of events that make spans, as for `analyze()`. */
+  readonly pairs?: readonly Pair[] | undefined;
   /** For `html` and `svg`: the recording's name. By default, `html` has that of its file. */
   readonly title?: string;
   /** For `html`: the view and filter that it opens with, as the fragment of the viewer's URL. */

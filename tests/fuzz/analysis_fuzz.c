@@ -61,7 +61,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         }
         pd_timeline_free(timeline);
         pd_analysis_free(analysis);
-        host_run(&file, pd_chrome_job(file.trace, &query), NULL);
+        host_run(&file, pd_chrome_job(file.trace, &query, PD_LITERAL("")), NULL);
+        static const char pairs[] = "sched:*\0sched:*\0$cpu\0$name\0"
+                                    "*_enter\0*_exit\0$tid,id\0id\0"
+                                    "*\0*\0$comm\0\0";
+        host_run(&file, pd_chrome_job(file.trace, &query, PD_LITERAL(pairs)), NULL);
         write_trees(&file, PD_TREES_BY_FRAME | PD_TREES_WITH_INLINES | PD_TREES_WITH_LINES, &query);
         pd_query range = {0};
         pd_query_set_range(&range, (pd_query_time){1000000}, (pd_query_time){UINT64_MAX / 2});

@@ -2,7 +2,7 @@
 
 #include "base/digits.h"
 #include "base/document.h"
-#include "model/value_text.h"
+#include "model/syscall_names.h"
 
 const char *pd_interval_kind_name(pd_interval_kind kind) {
     static const char *const names[] = {
@@ -22,14 +22,7 @@ pd_bytes pd_interval_name(const pd_interval *interval) {
 }
 
 pd_bytes pd_syscall_error_name(int32_t number, uint8_t *room) {
-    /* Tracepoints fire before the kernel turns these into a restart or EINTR. */
-    enum { FIRST_INTERNAL = 512 };
-    static const char *const internal[] = {
-        "ERESTARTSYS", "ERESTARTNOINTR", "ERESTARTNOHAND", "ENOIOCTLCMD", "ERESTART_RESTARTBLOCK",
-    };
-    size_t index = (size_t)number - FIRST_INTERNAL;
-    pd_bytes name =
-        index < PD_COUNT(internal) ? pd_bytes_of(internal[index]) : pd_errno_name(number);
+    pd_bytes name = pd_syscall_errno_name(number);
     return name.size ? name : (pd_bytes){room, (size_t)(pd_write_signed(room, number) - room)};
 }
 

@@ -47,6 +47,10 @@ typedef enum { PD_NO_INTERRUPT, PD_SOFT_IRQ, PD_HARD_IRQ, PD_NMI } pd_interrupt;
 typedef struct {
     pd_bytes name;
     const char *category; /* NULL for a system call. */
+    /* The track of spans that belong to no thread or CPU, as a disk's do; otherwise NULL. The
+     * tracks' indexes are dense. */
+    const pd_name *track;
+    bool nests; /* On one thread or CPU, such spans overlap only by lying one inside the other. */
     uint64_t unfinished;
     pd_durations durations;
 } pd_activity;
@@ -69,7 +73,13 @@ typedef struct {
     bool is_wake_up : 1;  /* Runnable since it was woken, and until it ran. */
     bool is_doubtful : 1; /* Events that would have cut it short may be missing. */
     bool is_chosen : 1;   /* The query takes it. */
+    bool is_of_cpu : 1;   /* A span that is its CPU's, and not its thread's. */
 } pd_interval;
+
+/* Whether only events on its own CPU can cut it short. */
+static inline bool pd_stays_on_cpu(const pd_interval *interval) {
+    return interval->kind == PD_RUNNING || interval->is_of_cpu;
+}
 
 static inline uint64_t pd_interval_duration(const pd_interval *interval) {
     return PD_MIN(interval->end - interval->start, INT64_MAX);

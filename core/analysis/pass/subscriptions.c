@@ -9,15 +9,29 @@ typedef struct pd_subscription {
     struct pd_subscription *next;
 } pd_subscription;
 
-static bool has_name(const pd_role *role, pd_bytes name) {
-    pd_bytes wanted = pd_bytes_of(role->name);
-    if (wanted.data[wanted.size - 1] == '*') {
-        return pd_bytes_start_with(name, (pd_bytes){wanted.data, wanted.size - 1});
+bool pd_is_named(pd_bytes name, const char *pattern, pd_bytes *stem) {
+    pd_bytes before = {(const uint8_t *)pattern, strcspn(pattern, "*")};
+    if (!pd_bytes_start_with(name, before)) return false;
+    bool has_star = pattern[before.size];
+    pd_bytes after = pd_bytes_of(pattern + before.size + has_star);
+    for (size_t at = before.size; at <= (has_star ? name.size : before.size); at++) {
+        if (!pd_bytes_start_with((pd_bytes){name.data + at, name.size - at}, after)) continue;
+        /* perf keeps an event's modifiers in its name: "sched:sched_switch:k". */
+        size_t end = at + after.size;
+        if (end < name.size && name.data[end] != ':' && name.data[end] != '/') continue;
+        if (stem) *stem = (pd_bytes){name.data + before.size, at - before.size};
+        return true;
     }
-    /* perf keeps an event's modifiers in its name: "sched:sched_switch:k". */
-    return pd_bytes_start_with(name, wanted) &&
-           (name.size == wanted.size || name.data[wanted.size] == ':' ||
-            name.data[wanted.size] == '/');
+    return false;
+}
+
+bool pd_has_event_type(const pd_trace *trace, const char *pattern, const pd_bytes *stem) {
+    for (size_t i = 0; i < trace->types.count; i++) {
+        pd_bytes found;
+        if (!pd_is_named(trace->types.items[i]->name, pattern, &found)) continue;
+        if (!stem || pd_bytes_equal(found, *stem)) return true;
+    }
+    return false;
 }
 
 static int find_field(const pd_schema *schema, const char *name, bool is_text) {
@@ -55,7 +69,7 @@ bool pd_subscribe(pd_tracker *tracker, pd_seen_shape *shape, const pd_role *role
     *last = pd_arena_new(&tracker->pass->arena, pd_subscription, 1);
     if (!*last) return false;
     **last = wanted;
-    shape->needs_fields |= role->fields[0] != NULL;
+    shape->needs_fields |= role->fields[0] || role->checks_fields;
     if (role->wants_interrupt && shape->shape->common) {
         shape->flags_position = find_field(shape->shape->common, "common_flags", false);
     }
@@ -69,7 +83,7 @@ void pd_subscribe_by_name(pd_tracker *tracker, pd_seen_shape *shape, const pd_ro
     bool is_record = strcmp(shape->shape->kind, "sample") != 0;
     pd_bytes name = is_record ? pd_bytes_of(shape->shape->kind) : shape->shape->name;
     for (const pd_role *role = roles; role < roles + count; role++) {
-        if (role->is_record != is_record || !has_name(role, name)) continue;
+        if (role->is_record != is_record || !pd_is_named(name, role->name, NULL)) continue;
         if (pd_subscribe(tracker, shape, role)) return;
     }
 }
@@ -127,7 +141,9 @@ void pd_deliver_marks(pd_pass *pass, const pd_seen_shape *shape, const pd_event 
         if (!tape) return;
     }
     for (const pd_subscription *each = shape->subscriptions; each; each = each->next) {
+        if (each->role->needs_time && !pd_event_has_true_time(event)) continue;
         pick_fields(each, tape, &mark);
+        mark.role = each->role;
         mark.variant = each->role->variant;
         each->role->handle(each->tracker, &mark);
     }

@@ -7,10 +7,13 @@
 
 enum { PD_MAX_ROLE_FIELDS = 5 };
 
+typedef struct pd_role pd_role;
+
 /* An event as a tracker gets it. It comes whether or not the query accepts it, since an interval
  * that the query chooses may begin or end with an event that it does not. */
 typedef struct {
     const pd_event *event;
+    const pd_role *role;
     pd_seen_thread *thread; /* The thread of a sample; NULL if it has no id, and for a record. */
     /* The fields that the role names, with NULL for an optional one that is absent. */
     const pd_value *fields[PD_MAX_ROLE_FIELDS];
@@ -22,15 +25,23 @@ typedef struct {
 typedef void pd_mark_handler(pd_tracker *tracker, const pd_mark *mark);
 
 /* What one kind of event means to a tracker. */
-typedef struct {
-    const char *name; /* A final `*` stands for any text. */
+struct pd_role {
+    const char *name; /* A pattern for pd_is_named(). */
     pd_mark_handler *handle;
     uint8_t variant; /* Tells apart the roles that share a handler. */
     /* Each names an integer. A leading `?` makes it optional, and a `$` makes it optional text. */
     const char *fields[PD_MAX_ROLE_FIELDS];
     bool is_record;       /* `name` is a kind of record, such as "fork", and not a sample's name. */
     bool wants_interrupt; /* The mark is to say what interrupt the CPU was handling. */
-} pd_role;
+    bool needs_time;      /* An event with no time does not get this role. */
+    bool checks_fields;   /* Though it names no field, a malformed event is counted and skipped. */
+};
+
+/* Whether an event's name fits a pattern, in which one `*` may stand for any text. If `stem` is not
+ * NULL, it is set to that text. */
+bool pd_is_named(pd_bytes name, const char *pattern, pd_bytes *stem);
+/* Whether such an event was chosen for recording; if `stem` is not NULL, with that for the `*`. */
+bool pd_has_event_type(const pd_trace *trace, const char *pattern, const pd_bytes *stem);
 
 /* Gives the shape's events this role, whatever their name. The role must outlive the pass. Returns
  * false, and does nothing, if the shape lacks one of the role's fields. */

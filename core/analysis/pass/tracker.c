@@ -27,10 +27,8 @@ void pd_release_interval(pd_tracker *tracker, pd_interval *interval) {
 
 void pd_hold_interval(pd_tracker *tracker, const pd_interval *interval) {
     pd_pass *pass = tracker->pass;
-    /* A running thread can only be cut short on its own CPU. */
-    uint64_t gap_end = interval->kind == PD_RUNNING
-                           ? pd_see_cpu(&pass->cpus, interval->cpu)->gap_end
-                           : pass->held.gap_end;
+    uint64_t gap_end = pd_stays_on_cpu(interval) ? pd_see_cpu(&pass->cpus, interval->cpu)->gap_end
+                                                 : pass->held.gap_end;
     pd_interval *place = pd_held_next_place(&pass->held);
     if (!pd_allocated(tracker, place)) return;
     if (place->kind) pd_release_interval(pass->trackers[place->tracker], place);
@@ -42,7 +40,7 @@ void pd_hold_interval(pd_tracker *tracker, const pd_interval *interval) {
 void pd_release_held_intervals(pd_pass *pass) {
     for (size_t i = 0; i < pass->held.ring.count; i++) {
         pd_interval *interval = pd_held_at(&pass->held, i);
-        pd_release_interval(pass->trackers[interval->tracker], interval);
+        if (interval->kind) pd_release_interval(pass->trackers[interval->tracker], interval);
     }
     pd_held_free(&pass->held);
 }

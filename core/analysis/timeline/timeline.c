@@ -3,15 +3,17 @@
 #include "analysis/timeline/interval_track.h"
 #include "analysis/timeline/sample_times.h"
 #include "base/document.h"
+#include "base/sort.h"
 
 typedef enum { EVENTS, RUNNING, STATES, SYSCALLS, LOST, SPANS, KIND_COUNT } track_kind;
 
-enum { MAX_SPAN_TRACKS = 64 };
+enum { MAX_SPAN_TRACKS = 64, FIRST_THREAD_GROUP = 1 << 24 };
 
 typedef struct timeline_track {
     track_kind kind;
     int32_t cpu;
     const pd_thread_id *thread;
+    const pd_name *name;          /* For spans that have a track of their own; otherwise NULL. */
     struct timeline_track *below; /* For the spans that overlap this one's. */
     pd_sample_times times;
     pd_interval_track intervals;
@@ -31,8 +33,8 @@ struct pd_timeline {
     PD_ARRAY(timeline_track *) tracks;
     track_groups cpus; /* The first is the whole recording's. */
     track_groups threads;
-    PD_ARRAY(pd_interval)
-    spans; /* In order of their beginnings; all zeros where one never ended. */
+    track_groups named;
+    PD_ARRAY(pd_interval) spans; /* They are placed after the pass, in order of their starts. */
     pd_names labels;
     pd_map label_of; /* By the address of a name that outlives the pass. */
     uint64_t first;
@@ -40,27 +42,27 @@ struct pd_timeline {
 };
 
 static timeline_track *add_track(pd_timeline *timeline, track_kind kind, int32_t cpu,
-                                 const pd_thread_id *thread) {
+                                 const pd_thread_id *thread, const pd_name *name) {
     timeline_track *track = pd_arena_new(&timeline->arena, timeline_track, 1);
     if (!track || !pd_array_push(&timeline->tracks, track)) return NULL;
-    *track = (timeline_track){.kind = kind, .cpu = cpu, .thread = thread};
+    *track = (timeline_track){.kind = kind, .cpu = cpu, .thread = thread, .name = name};
     return track;
 }
 
-/* The thread's if there is one, else the CPU's, else the whole recording's. */
+/* The named one or the thread's if there is one, else the CPU's, else the whole recording's. */
 PD_HOT_INLINE timeline_track *track_of(pd_timeline *timeline, track_kind kind, int32_t cpu,
-                                       const pd_thread_id *thread) {
-    track_groups *groups = thread ? &timeline->threads : &timeline->cpus;
-    size_t index = thread ? thread->index : (size_t)cpu + 1;
+                                       const pd_thread_id *thread, const pd_name *name) {
+    track_groups *groups = name ? &timeline->named : thread ? &timeline->threads : &timeline->cpus;
+    size_t index = name ? name->index : thread ? thread->index : (size_t)cpu + 1;
     if (!pd_array_cover(groups, index)) return NULL;
     timeline_track **track = &groups->items[index].tracks[kind];
-    if (PD_UNLIKELY(!*track)) *track = add_track(timeline, kind, cpu, thread);
+    if (PD_UNLIKELY(!*track)) *track = add_track(timeline, kind, cpu, thread, name);
     return *track;
 }
 
 PD_HOT_INLINE bool add_time(pd_timeline *timeline, int32_t cpu, const pd_thread_id *thread,
                             uint64_t time) {
-    timeline_track *track = track_of(timeline, EVENTS, cpu, thread);
+    timeline_track *track = track_of(timeline, EVENTS, cpu, thread, NULL);
     return track && pd_sample_times_add(&track->times, time);
 }
 
@@ -101,7 +103,7 @@ static bool add_to(pd_timeline *timeline, track_kind kind, int32_t cpu, const pd
                    const pd_interval *interval) {
     pd_bytes label = pd_interval_name(interval);
     if (kind == RUNNING && interval->thread->comm) label = interval->thread->comm->text;
-    return add_labelled(timeline, track_of(timeline, kind, cpu, thread), interval, label);
+    return add_labelled(timeline, track_of(timeline, kind, cpu, thread, NULL), interval, label);
 }
 
 static bool take_interval(pd_sink *sink, pd_job *job, const pd_interval *interval) {
@@ -110,9 +112,7 @@ static bool take_interval(pd_sink *sink, pd_job *job, const pd_interval *interva
     cover(timeline, interval->start, interval->end);
     switch (interval->kind) {
     case PD_SPAN:
-        if (!pd_array_cover(&timeline->spans, (size_t)interval->value)) return false;
-        timeline->spans.items[interval->value] = *interval;
-        return true;
+        return pd_array_push(&timeline->spans, *interval);
     case PD_LOST:
         return add_to(timeline, LOST, interval->cpu, NULL, interval);
     case PD_SYSCALL:
@@ -126,22 +126,33 @@ static bool take_interval(pd_sink *sink, pd_job *job, const pd_interval *interva
 
 /* On the highest track with room, so that one lies below the span that encloses it. */
 static bool place_span(pd_timeline *timeline, const pd_interval *span) {
-    timeline_track *track = track_of(timeline, SPANS, PD_NO_CPU, span->thread);
+    const pd_name *name = span->activity->track;
+    int32_t cpu = span->is_of_cpu ? span->cpu : PD_NO_CPU;
+    const pd_thread_id *thread = name || span->is_of_cpu ? NULL : span->thread;
+    timeline_track *track = track_of(timeline, SPANS, cpu, thread, name);
     for (size_t depth = 1; track && track->intervals.end > span->start; depth++) {
         if (depth == MAX_SPAN_TRACKS) return true;
-        if (!track->below) track->below = add_track(timeline, SPANS, PD_NO_CPU, span->thread);
+        if (!track->below) track->below = add_track(timeline, SPANS, cpu, thread, name);
         track = track->below;
     }
     return add_labelled(timeline, track, span, span->activity->name);
 }
 
+static bool begins_before(const void *first, const void *second) {
+    const pd_interval *a = first;
+    const pd_interval *b = second;
+    return a->start != b->start ? a->start < b->start : a->value < b->value;
+}
+
 static pd_step finish(pd_sink *sink, pd_job *job, bool at_end) {
     pd_timeline *timeline = (pd_timeline *)sink;
     if (!at_end) return PD_STEP_CONTINUE;
-    for (size_t i = 0; i < timeline->spans.count; i++) {
-        const pd_interval *span = &timeline->spans.items[i];
-        if (span->activity && !place_span(timeline, span)) return pd_task_out_of_memory(&job->task);
+    pd_interval *spans = timeline->spans.items;
+    bool has_room = pd_sort(spans, timeline->spans.count, sizeof *spans, begins_before);
+    for (size_t i = 0; i < timeline->spans.count && has_room; i++) {
+        has_room = place_span(timeline, &spans[i]);
     }
+    if (!has_room) return pd_task_out_of_memory(&job->task);
     pd_array_free(&timeline->spans);
     for (size_t i = 0; i < timeline->tracks.count; i++) {
         if (!pd_sample_times_seal(&timeline->tracks.items[i]->times)) {
@@ -173,6 +184,7 @@ void pd_timeline_free(pd_timeline *timeline) {
     pd_array_free(&timeline->tracks);
     pd_array_free(&timeline->cpus);
     pd_array_free(&timeline->threads);
+    pd_array_free(&timeline->named);
     pd_array_free(&timeline->spans);
     pd_names_free(&timeline->labels);
     pd_map_free(&timeline->label_of);
@@ -190,7 +202,10 @@ static void describe_track(const timeline_track *track, pd_buffer *doc) {
     pd_doc_string(doc, "kind", kinds[track->kind]);
     if (track->cpu != PD_NO_CPU) pd_doc_number(doc, "cpu", track->cpu);
     pd_doc_thread(doc, "thread", track->thread);
-    int64_t group = track->thread ? PD_MAX_CPUS + (int64_t)track->thread->index : track->cpu;
+    if (track->name) pd_doc_text(doc, "name", track->name->text);
+    int64_t group = track->cpu;
+    if (track->name) group = PD_MAX_CPUS + (int64_t)track->name->index;
+    if (track->thread) group = FIRST_THREAD_GROUP + (int64_t)track->thread->index;
     pd_doc_number(doc, "group", group + 1);
     size_t count = pd_sample_times_count(&track->times) + track->intervals.items.count;
     pd_doc_number(doc, "count", (int64_t)count);

@@ -15,7 +15,8 @@ pd_task *pd_timeline_job(pd_timeline *timeline, const pd_query *query);
 
 /* The rest are for after the pass. `track` is a position in the document's `tracks`. */
 
-/* { from, to, labels, tracks: [{ kind, cpu, thread, group, count }] }, with tracks in no order. */
+/* { from, to, labels, tracks: [{ kind, cpu, thread, name, group, count }] }, with tracks in no
+ * order. */
 void pd_timeline_describe(const pd_timeline *timeline, pd_buffer *doc);
 /* Fills the empty `out` with a uint32_t for each pixel of an events track, or else pd_slice items.
  */

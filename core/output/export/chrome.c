@@ -1,32 +1,35 @@
 #include "output/export/chrome.h"
 
 #include "analysis/analysis.h"
-#include "base/digits.h"
-#include "base/utf8.h"
-#include "model/float_text.h"
+#include "output/export/trace_events.h"
 #include "output/json/event.h"
 
-/* Slices on one track must nest, which a thread's states and its system calls do not. So CPUs and
- * states are made-up threads, with ids that Linux never gives. */
+#include <stdio.h>
+
+/* Slices on one row must nest, which a thread's states and its system calls do not. So a thread and
+ * a CPU each have a row of every kind. These are made-up threads, with ids that Linux never gives.
+ */
+typedef enum { STATES_ROW, SPANS_ROW, LOSSES_ROW, ROW_KINDS } row_kind;
+
 enum {
     CPUS_PID = 1 << 30,
     UNKNOWN_PID,
     FIRST_CPU_TID = CPUS_PID + 16,
-    FIRST_LOSS_TID = FIRST_CPU_TID + 2 * PD_MAX_CPUS,
-    FIRST_STATES_TID = FIRST_LOSS_TID + 2 * PD_MAX_CPUS,
+    CPU_TIDS = 2 * PD_MAX_CPUS,
+    FIRST_TRACK_PID = FIRST_CPU_TID + ROW_KINDS * CPU_TIDS,
+    FIRST_THREAD_TID = FIRST_TRACK_PID + (1 << 20),
 };
 
-enum { ENTRY_ROOM = 256, EARLY_OUTPUT_SIZE = 1 << 20 };
+enum { EARLY_OUTPUT_SIZE = 1 << 20 };
 
 typedef struct {
     const pd_thread_id *thread;
-    bool has_states;
+    bool has_row[ROW_KINDS];
     bool has_named_process;
 } thread_use;
 
 typedef struct {
-    bool has_runs;
-    bool has_losses;
+    bool has_row[ROW_KINDS];
 } cpu_use;
 
 typedef struct {
@@ -34,68 +37,52 @@ typedef struct {
     pd_analysis *analysis;
     pd_json_writer *args;
     PD_ARRAY(thread_use) threads;
-    PD_ARRAY(cpu_use) cpus; /* The first stands for PD_NO_CPU. */
+    PD_ARRAY(cpu_use) cpus;           /* The first stands for PD_NO_CPU. */
+    PD_ARRAY(const pd_name *) tracks; /* Each is a made-up process. */
     bool has_unknown_pid;
-    bool has_begun;
-    bool has_origin;
-    uint64_t origin;
+    bool has_cpus;
+    pd_trace_events doc;
 } chrome_sink;
 
-typedef struct {
-    int64_t pid;
-    int64_t tid;
-} chrome_track;
-
-static uint8_t *write_microseconds(uint8_t *at, uint64_t nanoseconds) {
-    at = PD_WRITE_LITERAL(pd_write_decimal(at, nanoseconds / 1000), ".");
-    return pd_write_zero_padded(at, (uint32_t)(nanoseconds % 1000), 3);
+static int64_t made_up_tid(const pd_thread_id *thread, row_kind kind) {
+    return FIRST_THREAD_TID + (int64_t)thread->index * ROW_KINDS + kind;
 }
 
-static void begin_document(chrome_sink *chrome, pd_buffer *out) {
-    pd_buffer_add_text(out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
-    chrome->has_begun = true;
-}
-
-/* Writes an entry up to its name, and returns where ENTRY_ROOM more bytes fit, or NULL. */
-static uint8_t *begin_entry(chrome_sink *chrome, pd_buffer *out, char phase, chrome_track track,
-                            pd_bytes padded_name) {
-    bool is_first = !chrome->has_begun;
-    if (is_first) begin_document(chrome, out);
-    uint8_t *at =
-        pd_buffer_reserve(out, (size_t)2 * ENTRY_ROOM + PD_JSON_GROWTH * padded_name.size);
-    if (!at) return NULL;
-    if (!is_first) at = PD_WRITE_LITERAL(at, ",\n");
-    at = PD_WRITE_LITERAL(at, "{\"ph\":\"");
-    *at++ = (uint8_t)phase;
-    at = pd_write_signed(PD_WRITE_LITERAL(at, "\",\"pid\":"), track.pid);
-    at = pd_write_signed(PD_WRITE_LITERAL(at, ",\"tid\":"), track.tid);
-    at = pd_write_json_text(PD_WRITE_LITERAL(at, ",\"name\":\""), padded_name);
-    return PD_WRITE_LITERAL(at, "\"");
-}
-
-/* Readers parse a time as a double, which cannot hold the nanoseconds of a wall-clock reading. */
-static uint8_t *write_time(chrome_sink *chrome, uint8_t *at, uint64_t time) {
-    const uint64_t day = 86400ULL * 1000000000;
-    if (!chrome->has_origin && time >> 52) chrome->origin = (time / day - 1) * day;
-    chrome->has_origin = true;
-    at = PD_WRITE_LITERAL(at, ",\"ts\":");
-    if (time >= chrome->origin) return write_microseconds(at, time - chrome->origin);
-    return write_microseconds(PD_WRITE_LITERAL(at, "-"), chrome->origin - time);
-}
-
-static chrome_track track_of(chrome_sink *chrome, pd_buffer *out, const pd_thread_id *thread) {
-    const pd_thread_id *leader = thread ? thread->leader : NULL;
-    chrome->has_unknown_pid |= !leader;
-    if (!thread) return (chrome_track){UNKNOWN_PID, UNKNOWN_PID};
-    if (pd_array_cover(&chrome->threads, PD_MAX(thread->index, leader ? leader->index : 0))) {
+PD_COLD void note_thread(chrome_sink *chrome, pd_buffer *out, const pd_thread_id *thread) {
+    if (pd_array_cover(&chrome->threads, thread->index)) {
         chrome->threads.items[thread->index].thread = thread;
     } else {
         out->failed = true;
     }
-    /* Exiting threads have no track of states, so their events can use that track's id. */
-    int64_t tid =
-        thread->tid == PD_EXITING_TID ? FIRST_STATES_TID + (int64_t)thread->index : thread->tid;
-    return (chrome_track){leader ? leader->tid : UNKNOWN_PID, tid};
+}
+
+PD_HOT_INLINE pd_entry_row own_row(chrome_sink *chrome, pd_buffer *out,
+                                   const pd_thread_id *thread) {
+    const pd_thread_id *leader = thread ? thread->leader : NULL;
+    if (PD_UNLIKELY(!leader)) chrome->has_unknown_pid = true;
+    if (!thread) return (pd_entry_row){UNKNOWN_PID, UNKNOWN_PID};
+    if (thread->index >= chrome->threads.count || !chrome->threads.items[thread->index].thread) {
+        note_thread(chrome, out, thread);
+    }
+    /* Exiting threads have no row of states, so their events can use that row's id. */
+    int64_t tid = thread->tid == PD_EXITING_TID ? made_up_tid(thread, STATES_ROW) : thread->tid;
+    return (pd_entry_row){leader ? leader->tid : UNKNOWN_PID, tid};
+}
+
+static pd_entry_row thread_row(chrome_sink *chrome, pd_buffer *out, const pd_thread_id *thread,
+                               row_kind kind) {
+    int64_t pid = own_row(chrome, out, thread).pid;
+    if (!out->failed) chrome->threads.items[thread->index].has_row[kind] = true;
+    return (pd_entry_row){pid, made_up_tid(thread, kind)};
+}
+
+static pd_entry_row cpu_row(chrome_sink *chrome, int32_t cpu, row_kind kind) {
+    chrome->has_cpus = chrome->cpus.items[cpu + 1].has_row[kind] = true;
+    return (pd_entry_row){CPUS_PID, FIRST_CPU_TID + (int64_t)kind * CPU_TIDS + cpu};
+}
+
+static pd_entry_row track_row(const pd_name *track) {
+    return (pd_entry_row){FIRST_TRACK_PID + track->index, FIRST_TRACK_PID + track->index};
 }
 
 static pd_step write_samples(pd_sink *sink, pd_job *job, pd_event_run *events) {
@@ -109,10 +96,10 @@ static pd_step write_samples(pd_sink *sink, pd_job *job, pd_event_run *events) {
                     "Samples with no time are left out of the chrome export, which is a timeline.");
             continue;
         }
-        chrome_track track = track_of(chrome, out, pd_analysis_thread_of(chrome->analysis, event));
-        uint8_t *at = begin_entry(chrome, out, 'i', track, event->shape->name);
+        pd_entry_row row = own_row(chrome, out, pd_analysis_thread_of(chrome->analysis, event));
+        uint8_t *at = pd_begin_entry(&chrome->doc, out, 'i', row, event->shape->name);
         if (!at) break;
-        at = write_time(chrome, at, event->time);
+        at = pd_write_entry_time(&chrome->doc, at, event->time);
         pd_buffer_commit(out, PD_WRITE_LITERAL(at, ",\"cat\":\"sample\",\"s\":\"t\",\"args\":"));
         const char *fault = pd_json_write_event(chrome->args, event, out);
         if (fault == pd_values_out_of_memory ||
@@ -124,94 +111,119 @@ static pd_step write_samples(pd_sink *sink, pd_job *job, pd_event_run *events) {
     return PD_STEP_CONTINUE;
 }
 
-static void add_category(pd_buffer *out, const uint8_t *at, const char *category) {
-    pd_buffer_commit(out, at);
-    pd_buffer_add_text(out, ",\"cat\":\"");
-    pd_buffer_add_text(out, category);
-    pd_buffer_add_byte(out, '"');
+/* Writes a slice up to the text of its category. NULL when out of memory. */
+static uint8_t *begin_slice(chrome_sink *chrome, pd_buffer *out, pd_entry_row row,
+                            pd_bytes padded_name, const pd_interval *interval) {
+    uint8_t *at = pd_begin_entry(&chrome->doc, out, 'X', row, padded_name);
+    if (!at) return NULL;
+    at = PD_WRITE_LITERAL(pd_write_entry_time(&chrome->doc, at, interval->start), ",\"dur\":");
+    return PD_WRITE_LITERAL(pd_write_microseconds(at, pd_interval_duration(interval)),
+                            ",\"cat\":\"");
 }
 
-/* Leaves its "args" open, for end_slice(). */
-static void begin_slice(chrome_sink *chrome, pd_buffer *out, chrome_track track,
-                        pd_bytes padded_name, const char *category, const pd_interval *interval) {
-    uint8_t *at = begin_entry(chrome, out, 'X', track, padded_name);
-    if (!at) return;
-    at = PD_WRITE_LITERAL(write_time(chrome, at, interval->start), ",\"dur\":");
-    add_category(out, write_microseconds(at, pd_interval_duration(interval)), category);
-    pd_buffer_add_text(out, ",\"args\":{");
-}
-
-static void add_number(pd_buffer *out, const char *lead, int64_t value) {
-    pd_buffer_add_text(out, lead);
-    pd_buffer_add_signed(out, value);
-}
-
-static void end_slice(pd_buffer *out) {
-    pd_buffer_add_text(out, "}}");
+static void end_arguments(pd_buffer *out, uint8_t *at) {
+    pd_buffer_commit(out, PD_WRITE_LITERAL(at, "}}"));
 }
 
 static void add_syscall(chrome_sink *chrome, pd_buffer *out, const pd_interval *call) {
-    begin_slice(chrome, out, track_of(chrome, out, call->thread), call->activity->name, "syscall",
-                call);
-    add_number(out, "\"result\":\"", call->value);
+    pd_entry_row row = own_row(chrome, out, call->thread);
+    uint8_t *at = begin_slice(chrome, out, row, call->activity->name, call);
+    if (!at) return;
+    at = pd_write_signed(PD_WRITE_LITERAL(at, "syscall\",\"args\":{\"result\":\""), call->value);
     if (pd_errno_of(call->value)) {
         uint8_t room[PD_DIGITS_ROOM];
-        pd_buffer_add_text(out, "\",\"error\":\"");
-        pd_buffer_add_bytes(out, pd_syscall_error_name(pd_errno_of(call->value), room));
+        at = pd_write_bytes(PD_WRITE_LITERAL(at, "\",\"error\":\""),
+                            pd_syscall_error_name(pd_errno_of(call->value), room));
     }
-    pd_buffer_add_byte(out, '"');
-    end_slice(out);
+    end_arguments(out, PD_WRITE_LITERAL(at, "\""));
 }
 
-/* Spans may overlap without nesting, so they are asynchronous pairs. */
-static void add_span(chrome_sink *chrome, pd_buffer *out, const pd_interval *span) {
-    chrome_track track = track_of(chrome, out, span->thread);
+static uint8_t *write_category(uint8_t *at, const pd_interval *span) {
+    for (const char *letter = span->activity->category; *letter;) *at++ = (uint8_t)*letter++;
+    return PD_WRITE_LITERAL(at, "\"");
+}
+
+static void add_nested_span(chrome_sink *chrome, pd_buffer *out, const pd_interval *span) {
+    pd_entry_row row = span->is_of_cpu || !span->thread
+                           ? cpu_row(chrome, span->cpu, SPANS_ROW)
+                           : thread_row(chrome, out, span->thread, SPANS_ROW);
+    uint8_t *at = begin_slice(chrome, out, row, span->activity->name, span);
+    if (at) pd_buffer_commit(out, PD_WRITE_LITERAL(write_category(at, span), "}"));
+}
+
+/* Spans that may overlap without nesting are asynchronous pairs, which belong to a process. */
+static void add_free_span(chrome_sink *chrome, pd_buffer *out, const pd_interval *span) {
+    const pd_name *track = span->activity->track;
+    pd_entry_row row = {CPUS_PID, CPUS_PID};
+    if (track) {
+        out->failed |= !pd_array_cover(&chrome->tracks, track->index);
+        if (out->failed) return;
+        row = track_row(chrome->tracks.items[track->index] = track);
+    } else if (span->is_of_cpu) {
+        chrome->has_cpus = true;
+    } else {
+        row = own_row(chrome, out, span->thread);
+    }
     for (const char *phase = "be"; *phase; phase++) {
-        uint8_t *at = begin_entry(chrome, out, *phase, track, span->activity->name);
+        uint8_t *at = pd_begin_entry(&chrome->doc, out, *phase, row, span->activity->name);
         if (!at) return;
-        at = write_time(chrome, at, *phase == 'b' ? span->start : span->end);
+        at = pd_write_entry_time(&chrome->doc, at, *phase == 'b' ? span->start : span->end);
         at = pd_write_hex(PD_WRITE_LITERAL(at, ",\"id\":\"0x"), (uint64_t)span->value + 1);
-        add_category(out, PD_WRITE_LITERAL(at, "\""), span->activity->category);
-        pd_buffer_add_byte(out, '}');
+        at = write_category(PD_WRITE_LITERAL(at, "\",\"cat\":\""), span);
+        if (*phase == 'b' && span->is_of_cpu) {
+            at = pd_write_signed(PD_WRITE_LITERAL(at, ",\"args\":{\"cpu\":"), span->cpu);
+            *at++ = '}';
+        } else if (*phase == 'b' && track && span->thread) {
+            at = pd_write_signed(PD_WRITE_LITERAL(at, ",\"args\":{\"tid\":"), span->thread->tid);
+            *at++ = '}';
+        }
+        pd_buffer_commit(out, PD_WRITE_LITERAL(at, "}"));
     }
 }
 
-/* Copies one of the core's own names, to give it the padding that begin_entry() needs. */
-static pd_bytes padded(uint8_t room[2 * PD_PADDING], const char *name) {
-    size_t size = strlen(name);
-    return (pd_bytes){memcpy(room, name, size + 1), size};
+/* Copies the name of the interval's kind, to give it the padding that an entry's name needs. */
+static pd_bytes padded_kind(uint8_t room[2 * PD_PADDING], const pd_interval *interval) {
+    size_t size = 0;
+    for (const char *name = pd_interval_kind_name(interval->kind); name[size]; size++) {
+        room[size] = (uint8_t)name[size];
+    }
+    return (pd_bytes){room, size};
 }
 
 static void add_state(chrome_sink *chrome, pd_buffer *out, const pd_interval *state) {
     const pd_thread_id *thread = state->thread;
-    chrome_track track = {track_of(chrome, out, thread).pid, FIRST_STATES_TID + thread->index};
-    if (out->failed) return;
-    chrome->threads.items[thread->index].has_states = true;
     uint8_t room[2 * PD_PADDING] = {0};
-    pd_bytes name = padded(room, pd_interval_kind_name(state->kind));
-    begin_slice(chrome, out, track, name, "state", state);
+    pd_bytes name = padded_kind(room, state);
+    uint8_t *at =
+        begin_slice(chrome, out, thread_row(chrome, out, thread, STATES_ROW), name, state);
+    if (!at) return;
+    at = PD_WRITE_LITERAL(at, "state\",\"args\":{");
     bool has_cpu = state->kind == PD_RUNNING && state->cpu != PD_NO_CPU;
-    if (has_cpu) add_number(out, "\"cpu\":", state->cpu);
-    if (state->is_wake_up && state->waker) add_number(out, "\"waker\":", state->waker->tid);
-    if (state->is_wake_up && state->interrupt) {
-        pd_buffer_printf(out, "\"interrupt\":\"%s\"", pd_interrupt_name(state->interrupt));
+    if (has_cpu) at = pd_write_signed(PD_WRITE_LITERAL(at, "\"cpu\":"), state->cpu);
+    if (state->is_wake_up && state->waker) {
+        at = pd_write_signed(PD_WRITE_LITERAL(at, "\"waker\":"), state->waker->tid);
     }
-    end_slice(out);
+    if (state->is_wake_up && state->interrupt) {
+        at = PD_WRITE_LITERAL(at, "\"interrupt\":\"");
+        at = pd_write_bytes(at, pd_bytes_of(pd_interrupt_name(state->interrupt)));
+        *at++ = '"';
+    }
+    end_arguments(out, at);
     if (!has_cpu) return;
-    chrome->cpus.items[state->cpu + 1].has_runs = true;
-    begin_slice(chrome, out, (chrome_track){CPUS_PID, FIRST_CPU_TID + state->cpu},
-                thread->comm ? thread->comm->text : name, "cpu", state);
-    add_number(out, "\"tid\":", thread->tid);
-    end_slice(out);
+    at = begin_slice(chrome, out, cpu_row(chrome, state->cpu, STATES_ROW),
+                     thread->comm ? thread->comm->text : name, state);
+    if (!at) return;
+    at = PD_WRITE_LITERAL(at, "cpu\",\"args\":{\"tid\":");
+    end_arguments(out, pd_write_signed(at, thread->tid));
 }
 
 static void add_loss(chrome_sink *chrome, pd_buffer *out, const pd_interval *gap) {
-    chrome->cpus.items[gap->cpu + 1].has_losses = true;
     uint8_t room[2 * PD_PADDING] = {0};
-    begin_slice(chrome, out, (chrome_track){CPUS_PID, FIRST_LOSS_TID + gap->cpu},
-                padded(room, "lost"), "lost", gap);
-    add_number(out, "\"events\":", gap->value);
-    end_slice(out);
+    uint8_t *at = begin_slice(chrome, out, cpu_row(chrome, gap->cpu, LOSSES_ROW),
+                              padded_kind(room, gap), gap);
+    if (!at) return;
+    at = PD_WRITE_LITERAL(at, "lost\",\"args\":{\"events\":");
+    end_arguments(out, pd_write_signed(at, gap->value));
 }
 
 static bool write_interval(pd_sink *sink, pd_job *job, const pd_interval *interval) {
@@ -222,7 +234,7 @@ static bool write_interval(pd_sink *sink, pd_job *job, const pd_interval *interv
         add_syscall(chrome, &job->out, interval);
         break;
     case PD_SPAN:
-        add_span(chrome, &job->out, interval);
+        (interval->activity->nests ? add_nested_span : add_free_span)(chrome, &job->out, interval);
         break;
     case PD_LOST:
         add_loss(chrome, &job->out, interval);
@@ -233,74 +245,63 @@ static bool write_interval(pd_sink *sink, pd_job *job, const pd_interval *interv
     return true;
 }
 
-/* Writes a metadata entry up to the opening quote of the name that it sets. */
-static void begin_naming(chrome_sink *chrome, pd_buffer *out, const char *what, chrome_track track,
-                         const pd_name *comm) {
-    uint8_t room[2 * PD_PADDING] = {0};
-    uint8_t *at = begin_entry(chrome, out, 'M', track, padded(room, what));
-    if (at) pd_buffer_commit(out, PD_WRITE_LITERAL(at, ",\"args\":{\"name\":\""));
-    at = comm ? pd_buffer_reserve(out, PD_JSON_GROWTH * comm->text.size) : NULL;
-    if (at) pd_buffer_commit(out, pd_write_json_text(at, comm->text));
-}
-
 static void name_thread(chrome_sink *chrome, pd_buffer *out, thread_use use) {
-    chrome_track track = track_of(chrome, out, use.thread);
-    const pd_thread_id *leader = use.thread->leader;
+    static const char *const kinds[ROW_KINDS] = {"states", "spans"};
+    const pd_thread_id *thread = use.thread;
+    const pd_thread_id *leader = thread->leader;
+    pd_entry_row row = own_row(chrome, out, thread);
+    out->failed |= leader && !pd_array_cover(&chrome->threads, leader->index);
     if (out->failed) return;
     if (leader && leader->comm && !chrome->threads.items[leader->index].has_named_process) {
         chrome->threads.items[leader->index].has_named_process = true;
-        begin_naming(chrome, out, "process_name", (chrome_track){track.pid, track.pid},
-                     leader->comm);
-        pd_buffer_add_text(out, "\"}}");
+        pd_name_row(&chrome->doc, out, true, (pd_entry_row){row.pid, row.pid}, leader->comm, "");
     }
-    bool is_exiting = use.thread->tid == PD_EXITING_TID;
-    if (use.thread->comm || is_exiting) {
-        begin_naming(chrome, out, "thread_name", track, use.thread->comm);
-        pd_buffer_add_text(out, is_exiting ? "exiting threads\"}}" : "\"}}");
+    bool is_exiting = thread->tid == PD_EXITING_TID;
+    if (thread->comm || is_exiting) {
+        pd_name_row(&chrome->doc, out, false, row, thread->comm,
+                    is_exiting ? "exiting threads" : "");
     }
-    if (use.has_states) {
-        track.tid = FIRST_STATES_TID + use.thread->index;
-        begin_naming(chrome, out, "thread_name", track, use.thread->comm);
-        pd_buffer_printf(out, " %lld states\"}}", (long long)use.thread->tid);
+    for (row_kind kind = 0; kind < ROW_KINDS; kind++) {
+        if (!use.has_row[kind]) continue;
+        char rest[2 * PD_DIGITS_ROOM];
+        snprintf(rest, sizeof rest, " %lld %s", (long long)thread->tid, kinds[kind]);
+        row.tid = made_up_tid(thread, kind);
+        pd_name_row(&chrome->doc, out, false, row, thread->comm, rest);
     }
 }
 
-static void name_cpus(chrome_sink *chrome, pd_buffer *out) {
-    bool has_any = false;
-    for (int32_t cpu = PD_NO_CPU; cpu + 1 < (int32_t)chrome->cpus.count; cpu++) {
-        cpu_use use = chrome->cpus.items[cpu + 1];
-        if (use.has_runs) {
-            begin_naming(chrome, out, "thread_name", (chrome_track){CPUS_PID, FIRST_CPU_TID + cpu},
-                         NULL);
-            pd_buffer_printf(out, "CPU %d\"}}", cpu);
-        }
-        if (use.has_losses) {
-            begin_naming(chrome, out, "thread_name", (chrome_track){CPUS_PID, FIRST_LOSS_TID + cpu},
-                         NULL);
-            pd_buffer_printf(out, cpu == PD_NO_CPU ? "Lost\"}}" : "Lost on CPU %d\"}}", cpu);
-        }
-        has_any |= use.has_runs || use.has_losses;
+static void name_cpu(chrome_sink *chrome, pd_buffer *out, int32_t cpu) {
+    static const char *const words[ROW_KINDS][2] = {
+        {"CPU"}, {"Interrupts on CPU", "Spans"}, {"Lost on CPU", "Lost"}};
+    for (row_kind kind = 0; kind < ROW_KINDS; kind++) {
+        if (!chrome->cpus.items[cpu + 1].has_row[kind]) continue;
+        char name[2 * PD_DIGITS_ROOM];
+        snprintf(name, sizeof name, "%s %d", words[kind][0], cpu);
+        pd_name_row(&chrome->doc, out, false, cpu_row(chrome, cpu, kind), NULL,
+                    cpu == PD_NO_CPU ? words[kind][1] : name);
     }
-    if (!has_any) return;
-    begin_naming(chrome, out, "process_name", (chrome_track){CPUS_PID, CPUS_PID}, NULL);
-    pd_buffer_add_text(out, "CPUs\"}}");
 }
 
 static pd_step finish(pd_sink *sink, pd_job *job, bool at_end) {
     chrome_sink *chrome = (chrome_sink *)sink;
+    pd_trace_events *doc = &chrome->doc;
     pd_buffer *out = &job->out;
     if (!at_end) return PD_STEP_CONTINUE;
     for (size_t i = 0; i < chrome->threads.count; i++) {
         if (chrome->threads.items[i].thread) name_thread(chrome, out, chrome->threads.items[i]);
     }
-    name_cpus(chrome, out);
-    if (chrome->has_unknown_pid) {
-        begin_naming(chrome, out, "process_name", (chrome_track){UNKNOWN_PID, UNKNOWN_PID}, NULL);
-        pd_buffer_add_text(out, "Threads\"}}");
+    for (size_t i = 0; i < chrome->cpus.count; i++) name_cpu(chrome, out, (int32_t)i - 1);
+    for (size_t i = 0; i < chrome->tracks.count; i++) {
+        const pd_name *track = chrome->tracks.items[i];
+        if (track) pd_name_row(doc, out, true, track_row(track), track, "");
     }
-    if (!chrome->has_begun) begin_document(chrome, out);
-    pd_buffer_printf(out, "\n],\"otherData\":{\"timeOrigin\":\"%llu\"}}\n",
-                     (unsigned long long)chrome->origin);
+    if (chrome->has_cpus) {
+        pd_name_row(doc, out, true, (pd_entry_row){CPUS_PID, CPUS_PID}, NULL, "CPUs");
+    }
+    if (chrome->has_unknown_pid) {
+        pd_name_row(doc, out, true, (pd_entry_row){UNKNOWN_PID, UNKNOWN_PID}, NULL, "Threads");
+    }
+    pd_end_trace_events(doc, out);
     return PD_STEP_CONTINUE;
 }
 
@@ -310,10 +311,11 @@ static void free_sink(pd_sink *sink) {
     pd_json_writer_free(chrome->args);
     pd_array_free(&chrome->threads);
     pd_array_free(&chrome->cpus);
+    pd_array_free(&chrome->tracks);
     free(chrome);
 }
 
-pd_task *pd_chrome_job(pd_trace *trace, const pd_query *query) {
+pd_task *pd_chrome_job(pd_trace *trace, const pd_query *query, pd_bytes pairs) {
     const pd_json_options args = {
         .meta =
             PD_META_CPU | PD_META_IP | PD_META_PERIOD | PD_META_ACTIVITY | PD_META_RELATED_ACTIVITY,
@@ -325,6 +327,7 @@ pd_task *pd_chrome_job(pd_trace *trace, const pd_query *query) {
     chrome->analysis = pd_analysis_new(trace, 0);
     chrome->args = pd_json_writer_new(args, trace);
     if (chrome->analysis && chrome->args) {
+        pd_analysis_choose_pairs(chrome->analysis, pairs);
         return pd_analysis_job(chrome->analysis, query, &chrome->sink, write_interval);
     }
     free_sink(&chrome->sink);

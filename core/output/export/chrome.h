@@ -4,7 +4,8 @@
 
 #include "job/job.h"
 
-/* A pass whose output is the whole document. NULL when out of memory. */
-pd_task *pd_chrome_job(pd_trace *trace, const pd_query *query);
+/* A pass whose output is the whole document. `pairs` is as for pd_analysis_choose_pairs(). NULL
+ * when out of memory. */
+pd_task *pd_chrome_job(pd_trace *trace, const pd_query *query, pd_bytes pairs);
 
 #endif

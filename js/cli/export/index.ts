@@ -18,6 +18,7 @@ import {
   UsageError,
 } from '../command.js';
 import { isTerminal } from '../io/output.js';
+import { pairFlags, pairsFrom } from '../io/pair-flags.js';
 import { datasetUpdate } from './dataset.js';
 import { note } from './note.js';
 
@@ -35,6 +36,7 @@ const flags: readonly Flag[] = [
     'what each stack is weighted by, for folded and svg: period (the default) or samples',
   ],
   ['--annotate', 'end kernel, JIT and inlined frames of folded stacks with _[k], _[j] and _[i]'],
+  ...pairFlags,
   [
     '--dataset',
     'add to a Parquet dataset, as event=NAME/host=HOST/FILE.parquet. Each recording is ' +
@@ -109,6 +111,7 @@ const FORMATS_OF_FLAG: Readonly<Record<string, readonly FormatName[]>> = {
   event: ['folded', 'svg', 'pprof'],
   weight: ['folded', 'svg'],
   annotate: ['folded'],
+  pair: ['chrome'],
 };
 
 function optionsFor(format: FormatName, values: FlagValues): ExportOptions {
@@ -119,7 +122,7 @@ function optionsFor(format: FormatName, values: FlagValues): ExportOptions {
     const advice = flag === 'event' ? ` For ${format}, use --name.` : '';
     throw new UsageError(`--${flag} applies only to ${takers.join(', ')}.${advice}`);
   }
-  return options;
+  return { ...options, pairs: pairsFrom(values) };
 }
 
 /** A CompressionStream has only one level, which takes three times as long to save an eighth. */

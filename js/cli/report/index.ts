@@ -8,6 +8,7 @@ import { TreeBits } from '../../wasm/constants.js';
 import type { Pointer } from '../../wasm/module.js';
 import { sessionOf } from '../../wasm/session.js';
 import type { Call, Command, Flag, FlagValues } from '../command.js';
+import { pairFlags, pairsFrom } from '../io/pair-flags.js';
 import { inertJson } from '../text.js';
 import { hasLines, sourceLineData, sourceLines } from './lines.js';
 import { functionLines, type ProfileView, treeLines } from './profile.js';
@@ -28,6 +29,7 @@ const flags: readonly Flag[] = [
   ],
   ['--weight <period|samples>', 'what a share is measured in: period (the default) or samples'],
   ['--min-percent <P>', 'the smallest share in the call tree; 2 by default'],
+  ...pairFlags,
   ['--json', 'write one JSON object, with 64-bit integers as strings'],
 ];
 
@@ -105,7 +107,7 @@ const SECTIONS: Readonly<Record<string, Section>> = {
     data: ({ scheduling }: Findings): unknown => scheduling,
   },
   spans: {
-    needs: 'EventHeader start and stop events with activity ids, or a Mono log',
+    needs: "both events of a pair, as from `perf record -a -e 'block:block_rq_*'`, or --pair",
     lines: ({ spans }: Findings, { top }: View): string[] | undefined =>
       spans?.spans.length || spans?.unmatched ? spanLines(spans, top) : undefined,
     data: ({ spans }: Findings): unknown => spans,
@@ -143,7 +145,7 @@ function viewFrom({ top, weight = 'period', 'min-percent': least = '2' }: FlagVa
 /** Everything is found in one pass, since a stream cannot be read twice. */
 async function find(call: Call, sections: string[], top: number): Promise<Findings> {
   const session = sessionOf(await call.open());
-  const options = { slowest: Math.min(top, MAX_SLOWEST) };
+  const options = { slowest: Math.min(top, MAX_SLOWEST), pairs: pairsFrom(call.values) };
   if (!sections.some((name: string): boolean => PROFILE_SECTIONS.includes(name))) {
     if (call.values.event)
       refuse('--section', 'functions, lines or tree with --event', sections.join());

@@ -48,6 +48,12 @@ const cpuColumn: Column<{ cpu?: number }> = [
   ({ cpu }: { cpu?: number }): string => `${cpu ?? ''}`,
 ];
 
+const kindColumn: Column<{ category?: string }> = [
+  'Kind',
+  ({ category }: { category?: string }): string => category ?? '',
+  'text',
+];
+
 function intervalColumns(heading: string): Column<Interval>[] {
   return [
     [heading, (interval: Interval): string => duration(interval.duration)],
@@ -170,7 +176,7 @@ export function spanLines({ spans, slowest, unmatched }: Spans, top: number): st
     ['Count', (span: SpanSummary): string => grouped(count(span))],
     ['Unfinished', ({ unfinished }: SpanSummary): string => unlessZero(unfinished)],
     ...durationColumns<SpanSummary>(),
-    ['Kind', ({ category }: SpanSummary): string => category, 'text'],
+    kindColumn,
     nameColumn('Span'),
   ];
   const strays = unmatched ? `, and ${counted(unmatched, 'end')} with no beginning` : '';
@@ -178,7 +184,7 @@ export function spanLines({ spans, slowest, unmatched }: Spans, top: number): st
     `Spans: ${grouped(total)}${strays}`,
     '',
     ...table(spans, columns, top),
-    ...table(slowest, [...intervalColumns('Slowest'), nameColumn('Span')], top),
+    ...table(slowest, [...intervalColumns('Slowest'), kindColumn, nameColumn('Span')], top),
   ];
 }
 

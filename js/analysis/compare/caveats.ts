@@ -24,13 +24,13 @@ export function recordingCaveats(
 ): string[] {
   const notes: string[] = [];
   for (const [side, name] of SIDE_NAMES.entries()) {
-    const { lost } = overviews[side];
+    const { lost, count } = overviews[side];
     if (unshared[side].length) {
       notes.push(
         `Only the ${name} recording has ${listed(unshared[side])}, which cannot be compared.`,
       );
     }
-    if (lost) {
+    if (lost > count / 100) {
       notes.push(`The ${name} recording lost ${grouped(lost)} events, so its figures are too low.`);
     }
   }

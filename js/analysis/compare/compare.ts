@@ -15,7 +15,7 @@ import { compareProfiles, noNodes } from './profiles.js';
 import { type Both, changeOf, each, SIDE_NAMES } from './sides.js';
 import type { CompareOptions, Comparison } from './types.js';
 
-const DEFAULT_VARIATION = 0.3;
+const DEFAULT_VARIATION = 0.4;
 
 /** Everything is found in one pass, since a stream cannot be read twice. */
 async function find(

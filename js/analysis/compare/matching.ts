@@ -132,7 +132,7 @@ function groupsOf({ functions }: CallTree, binaries: Binary[], side: number): Ma
     const binary = binaries[position];
     let name = lastingName(row.name, row);
     let fullName = row.fullName ? lastingName(row.fullName, row) : name;
-    let key = row.hasSymbol ? fullName : `${row.offset} ${row.isCut}`;
+    let key = (!row.hasSymbol && row.offset) || fullName;
     if (isInWhole(row, binary)) {
       name = fullName = baseName(row.binary ?? '').replace(/^[^[].*/s, '[$&]');
       key = '';

@@ -80,39 +80,18 @@ function weigh(
   return { whole: whole.at(0), nodeSelf, nodeTotal, self, total };
 }
 
-/** What the outermost stacks that are beyond noise add up to. */
-function clearChangeOfStacks({
-  length,
-  depth,
-  isNoise,
-  oldTotal,
-  newTotal,
-}: ComparedNodes): number {
-  let sum = 0;
-  let countedDepth = Number.POSITIVE_INFINITY;
-  for (let node = 0; node < length; node++) {
-    if (depth[node] > countedDepth) continue;
-    countedDepth = isNoise[node] ? Number.POSITIVE_INFINITY : depth[node];
-    if (!isNoise[node]) sum += newTotal[node] - oldTotal[node];
-  }
-  return sum;
-}
-
 /**
- * A function that doubles can move the total by less than a rerun does. That much of the total's
- * change is then clear all the same.
+ * A function that doubles can move the total by less than a rerun does, so what is beyond each
+ * function's noise is added up. The kernel's are left out, because the state of its caches and free
+ * memory moves them many times over.
  */
-function clearChange(
-  whole: WeightChange,
-  functions: FunctionChange[],
-  nodes: ComparedNodes,
-): number {
+function clearChange(whole: WeightChange, functions: FunctionChange[]): number {
   if (!whole.isNoise) return whole.change;
-  let ofFunctions = 0;
-  for (const { self } of functions) if (!self.isNoise) ofFunctions += self.change;
-  const sign = Math.sign(whole.change);
-  const clear = Math.max(0, sign * ofFunctions, sign * clearChangeOfStacks(nodes));
-  return sign * Math.min(clear, sign * whole.change) || 0;
+  let sum = 0;
+  for (const { self, isKernel } of functions) {
+    if (!self.isNoise && !isKernel) sum += self.change - Math.sign(self.change) * self.noise;
+  }
+  return Math.min(Math.max(sum, Math.min(whole.change, 0)), Math.max(whole.change, 0));
 }
 
 const byChange = (a: FunctionChange, b: FunctionChange): number =>
@@ -184,7 +163,7 @@ export function compareProfiles(
     event,
     ...(unit && { unit }),
     ...whole,
-    clearChange: clearChange(whole, functions, nodes),
+    clearChange: clearChange(whole, functions),
   };
   return { profile, functions, nodes, notes };
 }

@@ -8,7 +8,7 @@ export interface CompareOptions
     Omit<CallTreeOptions, 'inverted' | 'byThread' | 'profilesOnly'> {
   /**
    * How much longer the same code may take in another run, as a fraction. It is part of the noise,
-   * and is 0.3 by default, which suits a shared machine.
+   * and is 0.4 by default, which suits a shared machine.
    */
   readonly variation?: number | undefined;
   /**
@@ -85,7 +85,7 @@ export interface ProfileChange extends WeightChange {
   unit?: string;
   /**
    * The part of `change` that noise does not explain, which is what `--fail-above` tests. It is all
-   * of it unless `isNoise`, and otherwise what the functions or stacks beyond noise add up to.
+   * of it unless `isNoise`, and otherwise the sum of what user functions changed beyond their noise.
    */
   clearChange: number;
 }

@@ -18,7 +18,7 @@ const flags: readonly Flag[] = [
   ],
   [
     '--variation <P%>',
-    'how much longer the same code may take in another run, which counts as noise; 30% by default',
+    'how much longer the same code may take in another run, which counts as noise; 40% by default',
   ],
   ['--normalize', 'scale the old profile to the new total, to compare shares'],
   ['--event <NAME>', 'the event whose functions to compare; by default the main one'],
@@ -51,17 +51,17 @@ function topFrom({ top }: FlagValues): number | undefined {
   return top === 'all' ? Number.POSITIVE_INFINITY : Number(top);
 }
 
-/** Says why the gate fails, if it does. */
-function objection({ profile }: Comparison, limit: number, limitText: unknown): string | undefined {
+/** The outcome of `--fail-above`. Growth that only noise excuses passes, but not in silence. */
+function gate({ profile }: Comparison, limit: number, limitText: unknown): { fails: boolean; message?: string } {
   if (!profile) {
-    throw new UsageError(
-      '--fail-above needs a profile in both recordings. To test the count of a tracepoint, give --event.',
-    );
+    throw new UsageError('--fail-above needs a profile in both recordings. To test the count of a tracepoint, give --event.');
   }
-  const { event, old, clearChange } = profile;
-  if (clearChange <= limit * old) return undefined;
-  const where = profile.isNoise ? ' in code that clearly changed' : '';
-  return `${event} grew by ${formatGrowth(old, old + clearChange).replace('+', '')}${where}, which is above ${limitText}.`;
+  const { event, old, change, clearChange } = profile;
+  if (change <= limit * old) return { fails: false };
+  const fails = clearChange > limit * old;
+  const growth = `${event} grew by ${formatGrowth(old, profile.new).replace('+', '')}, which is above ${limitText}`;
+  const advice = 'but noise may explain that. To tell, record for longer, or on a quiet machine with a lower --variation';
+  return { fails, message: `${growth}${fails ? '' : `, ${advice}`}.` };
 }
 
 async function show(call: Call, comparison: Comparison, top: number | undefined): Promise<void> {
@@ -97,15 +97,13 @@ async function run(call: Call): Promise<'failed' | undefined> {
     call.query,
     { variation, normalize, ...(values.event !== undefined && { event: String(values.event) }) },
   );
-  const failure =
-    limit === undefined ? undefined : objection(comparison, limit, values['fail-above']);
+  const verdict = limit === undefined ? undefined : gate(comparison, limit, values['fail-above']);
   // A reader that stops early, as `head` does, must not open the gate.
   await show(call, comparison, top).catch((error: unknown): void => {
     if (!(error instanceof ClosedPipe)) throw error;
   });
-  if (!failure) return undefined;
-  printError(`perf-data: ${inert(failure)}\n`);
-  return 'failed';
+  if (verdict?.message) printError(`perf-data: ${inert(verdict.message)}\n`);
+  return verdict?.fails ? 'failed' : undefined;
 }
 
 export const command: Command = {

@@ -1,3 +1,4 @@
+import { baseName } from '../../analysis/compare/build-names.js';
 import { compare } from '../../analysis/compare/compare.js';
 import type { Comparison } from '../../analysis/compare/types.js';
 import { formatGrowth } from '../../base/amounts.js';
@@ -52,16 +53,29 @@ function topFrom({ top }: FlagValues): number | undefined {
 }
 
 /** The outcome of `--fail-above`. Growth that only noise excuses passes, but not in silence. */
-function gate({ profile }: Comparison, limit: number, limitText: unknown): { fails: boolean; message?: string } {
+function gate(
+  { profile }: Comparison,
+  limit: number,
+  limitText: unknown,
+): { fails: boolean; message?: string } {
   if (!profile) {
-    throw new UsageError('--fail-above needs a profile in both recordings. To test the count of a tracepoint, give --event.');
+    throw new UsageError(
+      '--fail-above needs a profile in both recordings. To test the count of a tracepoint, give --event.',
+    );
   }
   const { event, old, change, clearChange } = profile;
   if (change <= limit * old) return { fails: false };
   const fails = clearChange > limit * old;
   const growth = `${event} grew by ${formatGrowth(old, profile.new).replace('+', '')}, which is above ${limitText}`;
-  const advice = 'but noise may explain that. To tell, record for longer, or on a quiet machine with a lower --variation';
+  const advice =
+    'but noise may explain that. To tell, record for longer, or on a quiet machine with a lower --variation';
   return { fails, message: `${growth}${fails ? '' : `, ${advice}`}.` };
+}
+
+/** A picture is for sharing, so it names folders only where the files' names are the same. */
+function titleOf(inputs: readonly string[]): string {
+  const names = inputs.map(baseName);
+  return (names[0] === names[1] ? inputs : names).join(' to ');
 }
 
 async function show(call: Call, comparison: Comparison, top: number | undefined): Promise<void> {
@@ -70,7 +84,7 @@ async function show(call: Call, comparison: Comparison, top: number | undefined)
     ? inertJson({ ...comparison, nodes: undefined })
     : comparisonLines(comparison, top).join('\n');
   if (!/\.svg$/i.test(String(output))) return call.write([text]);
-  await call.write([drawComparison(comparison, { title: call.inputs.join(' to ') })]);
+  await call.write([drawComparison(comparison, { title: titleOf(call.inputs) })]);
   await call.print([text]);
 }
 

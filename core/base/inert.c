@@ -6,7 +6,7 @@
 /* The most bytes that one control character can become. */
 enum { MOST_GROWTH = 4 };
 
-static uint8_t *write_inert(uint8_t *at, uint32_t code_point, pd_kept_controls kept) {
+PD_HOT_INLINE uint8_t *write_inert(uint8_t *at, uint32_t code_point, pd_kept_controls kept) {
     bool is_control = code_point < ' ' || (code_point >= 0x7f && code_point < 0xa0);
     bool reorders = (code_point >= 0x202a && code_point <= 0x202e) ||
                     (code_point >= 0x2066 && code_point <= 0x2069);
@@ -24,7 +24,13 @@ void pd_buffer_make_inert(pd_buffer *buffer, size_t start, pd_kept_controls kept
     if (!rewritten) return;
     uint8_t *at = rewritten;
     for (pd_bytes text = {buffer->data + start, size}; text.size;) {
-        at = write_inert(at, pd_utf8_take(&text), kept);
+        pd_vector bytes = pd_vector_load(text.data);
+        size_t plain =
+            PD_MIN((size_t)__builtin_ctz(pd_unprintable_mask(bytes) | 1U << 16), text.size);
+        pd_vector_store(at, bytes);
+        at += plain;
+        text = (pd_bytes){text.data + plain, text.size - plain};
+        if (plain < 16 && text.size) at = write_inert(at, pd_utf8_take(&text), kept);
     }
     memmove(buffer->data + start, rewritten, (size_t)(at - rewritten));
     buffer->size = start + (size_t)(at - rewritten);

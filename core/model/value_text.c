@@ -111,7 +111,7 @@ uint8_t *pd_write_scalar(uint8_t *at, pd_kind kind, pd_style style, const pd_val
     case PD_KIND_F64:
         return pd_write_f64(at, value->f);
     case PD_KIND_TEXT:
-        return pd_write_bytes(at, value->bytes);
+        return pd_copy_padded(at, value->bytes.data, value->bytes.size);
     case PD_KIND_BYTES:
         return pd_write_hex_bytes(at, value->bytes);
     case PD_KIND_UUID:
@@ -123,19 +123,46 @@ uint8_t *pd_write_scalar(uint8_t *at, pd_kind kind, pd_style style, const pd_val
     }
 }
 
-static void add_scalar(pd_kind kind, pd_style style, const pd_value *value, pd_buffer *out) {
+PD_HOT_INLINE size_t scalar_room(pd_kind kind, const pd_value *value) {
     size_t size = kind == PD_KIND_TEXT || kind == PD_KIND_BYTES ? value->bytes.size : 0;
-    uint8_t *at = pd_buffer_reserve(out, PD_SCALAR_ROOM + size * PD_HEX_BYTES_GROWTH);
+    return PD_SCALAR_ROOM + size * PD_HEX_BYTES_GROWTH;
+}
+
+PD_HOT_INLINE void add_scalar(pd_kind kind, pd_style style, const pd_value *value, pd_buffer *out) {
+    uint8_t *at = pd_buffer_reserve(out, scalar_room(kind, value));
     if (at) pd_buffer_commit(out, pd_write_scalar(at, kind, style, value));
 }
 
-static const pd_value *add_fields(const pd_field *fields, size_t count, const char *separator,
+PD_HOT_INLINE uint8_t *write_separator(uint8_t *at, bool has_comma) {
+    return has_comma ? PD_WRITE_LITERAL(at, ", ") : PD_WRITE_LITERAL(at, " ");
+}
+
+/* A name need not be followed by padding, and in WebAssembly a call of memcpy() takes longer than
+ * copying a few words. */
+PD_HOT_INLINE uint8_t *write_name(uint8_t *at, pd_bytes name) {
+    enum { WORD = 4 };
+    if (name.size < WORD) {
+        for (size_t i = 0; i < name.size; i++) at[i] = name.data[i];
+    } else {
+        for (size_t i = 0; i < name.size - WORD; i += WORD) memcpy(at + i, name.data + i, WORD);
+        memcpy(at + name.size - WORD, name.data + name.size - WORD, WORD);
+    }
+    return at + name.size;
+}
+
+static const pd_value *add_fields(const pd_field *fields, size_t count, bool has_commas,
                                   const pd_value *value, pd_buffer *out) {
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0) pd_buffer_add_text(out, separator);
-        pd_buffer_add_bytes(out, fields[i].name);
-        pd_buffer_add_byte(out, '=');
-        value = pd_field_text(&fields[i], value, out);
+    for (const pd_field *field = fields; field < fields + count; field++) {
+        uint8_t *at = pd_buffer_reserve(out, field->name.size + sizeof ", =");
+        if (at) {
+            if (field > fields) at = write_separator(at, has_commas);
+            pd_buffer_commit(out, PD_WRITE_LITERAL(write_name(at, field->name), "="));
+        }
+        if (field->is_array || field->kind == PD_KIND_STRUCT || field->kind == PD_KIND_VARIANT) {
+            value = pd_field_text(field, value, out);
+        } else {
+            add_scalar(field->kind, field->style, value++, out);
+        }
     }
     return value;
 }
@@ -143,7 +170,7 @@ static const pd_value *add_fields(const pd_field *fields, size_t count, const ch
 const pd_value *pd_element_text(const pd_field *field, const pd_value *value, pd_buffer *out) {
     if (field->kind == PD_KIND_STRUCT) {
         pd_buffer_add_byte(out, '{');
-        value = add_fields(field->members, field->member_count, ", ", value, out);
+        value = add_fields(field->members, field->member_count, true, value, out);
         pd_buffer_add_byte(out, '}');
         return value;
     }
@@ -160,7 +187,8 @@ const pd_value *pd_field_text(const pd_field *field, const pd_value *value, pd_b
     size_t count = (size_t)(value++)->u;
     pd_buffer_add_byte(out, '[');
     for (size_t i = 0; i < count; i++) {
-        if (i > 0) pd_buffer_add_text(out, ", ");
+        uint8_t *at = i > 0 ? pd_buffer_reserve(out, sizeof ", ") : NULL;
+        if (at) pd_buffer_commit(out, write_separator(at, true));
         value = pd_element_text(field, value, out);
     }
     pd_buffer_add_byte(out, ']');
@@ -177,7 +205,8 @@ const char *pd_event_text(const pd_event *event, pd_kernel_namer *namer, pd_valu
         pd_buffer_add_text(out, "raw=");
         add_scalar(PD_KIND_BYTES, PD_STYLE_PLAIN, &(pd_value){.bytes = event->raw}, out);
     } else if (!fault) {
-        add_fields(shape->fields->fields, shape->fields->field_count, " ", values->tape.items, out);
+        add_fields(shape->fields->fields, shape->fields->field_count, false, values->tape.items,
+                   out);
     } else if (fault == pd_values_out_of_memory) {
         out->failed = true;
     } else {

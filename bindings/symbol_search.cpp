@@ -49,6 +49,10 @@ void search_begin(Pointer trace, bool includes_host) {
     pd_search_begin(machine_of(trace), includes_host);
 }
 
+void search_postpone(Pointer trace) {
+    pd_search_postpone(machine_of(trace));
+}
+
 /* js/symbols/search.ts declares the members of the request. */
 val search_next(Pointer trace) {
     const pd_search_request *next = pd_search_next(machine_of(trace));
@@ -72,6 +76,7 @@ EMSCRIPTEN_BINDINGS(symbol_search) {
     emscripten::function("searchIsWanted", &search_is_wanted);
     emscripten::function("symbolReads", &symbol_reads);
     emscripten::function("searchBegin", &search_begin);
+    emscripten::function("searchPostpone", &search_postpone);
     emscripten::function("searchNext", &search_next);
     emscripten::function("searchAddName", &search_add_name);
 }

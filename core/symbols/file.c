@@ -47,3 +47,10 @@ uint64_t pd_linked_address(const pd_symbol_file *image, uint64_t offset) {
     }
     return UINT64_MAX;
 }
+
+pd_bytes pd_shown_name(const pd_symbol_file *file) {
+    pd_bytes name = file->extract ? file->extract->file_name : file->name;
+    if (name.size) return pd_ending(name, PD_LONGEST_SHOWN_PATH);
+    if (file->kind == PD_FILE_EXTRACT) return PD_LITERAL("An extract");
+    return file->kind == PD_FILE_KALLSYMS ? PD_LITERAL("A kallsyms") : PD_LITERAL("A file");
+}

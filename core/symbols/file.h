@@ -126,6 +126,11 @@ pd_bytes pd_base_name(pd_bytes path);
 /* The path without the " (deleted)" that the kernel adds once a file is removed. */
 pd_bytes pd_undeleted_path(pd_bytes path);
 
+enum { PD_LONGEST_SHOWN_PATH = 120 };
+
+/* How a message starts that is about the file. */
+pd_bytes pd_shown_name(const pd_symbol_file *file);
+
 static inline pd_bytes pd_ending(pd_bytes text, size_t most) {
     return text.size > most ? (pd_bytes){text.data + text.size - most, most} : text;
 }

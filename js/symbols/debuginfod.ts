@@ -1,4 +1,5 @@
 // Downloads files by build id from debuginfod servers, into the cache that GDB and perf share.
+import type * as ChildProcesses from 'node:child_process';
 import { refuse, type TraceWarning } from '../base/error.js';
 import { listOf } from '../base/list-of.js';
 import { builtin, hasFileSystem } from '../sources/node.js';
@@ -10,8 +11,8 @@ const TIMEOUT_SECONDS = 90;
 const Exit = { done: 0, failed: 1, notFound: 20, refused: 21 } as const;
 
 /**
- * A stack is read by a plain getter, which cannot await, so another process does the download. Its
- * arguments are the URL and a new file's path.
+ * A stack may be read by a plain getter, which cannot await, so another process does the download.
+ * Its arguments are the URL and a new file's path.
  */
 const DOWNLOADER = `
 const [url, path] = process.argv.slice(1);
@@ -55,15 +56,44 @@ function checkedUrl(given: unknown): string {
   return url.href.replace(/\/+$/, '');
 }
 
-/** Gives the downloader's exit status, and its reason for a failure. */
-function runDownloader(url: string, path: string): { status: number | null; reason: string } {
-  const { status, stdout, error } = process
-    .getBuiltinModule('node:child_process')
-    .spawnSync(process.execPath, ['--input-type=commonjs', '-e', DOWNLOADER, url, path], {
-      encoding: 'utf8',
-      stdio: ['ignore', 'pipe', 'ignore'],
-    });
-  return { status, reason: error?.message ?? (stdout || 'the download was stopped') };
+/** The downloader's exit status, and its reason for a failure. */
+interface Ending {
+  readonly status: number | null;
+  readonly reason: string;
+}
+
+type BuildIdAt = (path: string) => string | undefined;
+
+const children = (): typeof ChildProcesses => process.getBuiltinModule('node:child_process');
+
+function runSync(args: string[]): Ending {
+  const { status, stdout, error } = children().spawnSync(process.execPath, args, {
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  return { status, reason: error?.message ?? stdout };
+}
+
+function run(args: string[], signal: AbortSignal): Promise<Ending> {
+  return new Promise<Ending>((resolve: (ending: Ending) => void): void => {
+    const child = children().execFile(
+      process.execPath,
+      args,
+      { signal },
+      (_: unknown, reason: string): void => resolve({ status: child.exitCode, reason }),
+    );
+  });
+}
+
+/** Gives the reason why the file cannot enter the cache, if there is one. */
+function put(partial: string, path: string, id: string, buildIdAt: BuildIdAt): string | undefined {
+  try {
+    if (buildIdAt(partial) !== id) return 'it is damaged or has another build id';
+    builtin('fs').renameSync(partial, path);
+    return undefined;
+  } catch (error) {
+    return (error as Error).message;
+  }
 }
 
 export class Debuginfod {
@@ -81,31 +111,55 @@ export class Debuginfod {
     return this.#servers.size > 0;
   }
 
-  /** `path` ends with a build id and the kind of file. Only a file with that id is put there. */
-  download(path: string, buildIdAt: (path: string) => string | undefined): void {
-    if (this.#asked.has(path)) return;
-    this.#asked.add(path);
-    const fs = builtin('fs');
+  mayHave(path: string): boolean {
+    return !this.#asked.has(path);
+  }
+
+  downloadSync(path: string, buildIdAt: BuildIdAt): void {
+    const steps = this.#downloading(path, buildIdAt);
+    for (let step = steps.next(); !step.done; ) step = steps.next(runSync(step.value));
+  }
+
+  /** A download that is aborted counts as no failure, and may be made again. */
+  async download(path: string, buildIdAt: BuildIdAt, signal: AbortSignal): Promise<void> {
+    const steps = this.#downloading(path, buildIdAt);
+    try {
+      for (let step = steps.next(); !step.done; ) {
+        const ending = await run(step.value, signal);
+        if (signal.aborted) return;
+        step = steps.next(ending);
+      }
+    } finally {
+      steps.return();
+    }
+  }
+
+  /**
+   * Gives the arguments of each run of the downloader. `path` ends with a build id and the kind of
+   * file. Only a file with that id is put there.
+   */
+  *#downloading(path: string, buildIdAt: BuildIdAt): Generator<string[], void, Ending> {
     const [buildId, kind] = path.split('/').slice(-2);
     for (const server of this.#servers) {
       const partial = `${path}.${crypto.randomUUID()}`;
-      const { status, reason } = runDownloader(`${server}/buildid/${buildId}/${kind}`, partial);
-      if (status === Exit.notFound) continue;
+      const url = `${server}/buildid/${buildId}/${kind}`;
       try {
-        if (status !== Exit.done) throw new Error(reason);
-        if (buildIdAt(partial) !== buildId)
-          throw new Error('it is damaged or has another build id');
-        fs.renameSync(partial, path);
-        return;
-      } catch (error) {
-        if (fs.existsSync(partial)) fs.rmSync(partial);
-        if (status !== Exit.done && status !== Exit.refused) this.#servers.delete(server);
+        const ending = yield ['--input-type=commonjs', '-e', DOWNLOADER, url, partial];
+        if (ending.status === Exit.notFound) continue;
+        const fault =
+          ending.status === Exit.done
+            ? put(partial, path, buildId, buildIdAt)
+            : ending.reason || 'the download was stopped';
+        if (!fault) break;
+        if (ending.status !== Exit.done && ending.status !== Exit.refused)
+          this.#servers.delete(server);
         const { origin } = new URL(server);
-        this.#warn(
-          `The file with build id ${buildId} was not taken from ${origin}: ${(error as Error).message}.`,
-        );
+        this.#warn(`The file with build id ${buildId} was not taken from ${origin}: ${fault}.`);
+      } finally {
+        if (builtin('fs').existsSync(partial)) builtin('fs').rmSync(partial, { force: true });
       }
     }
+    this.#asked.add(path);
   }
 
   /** As in the core, a warning has the message of its first case. */

@@ -26,6 +26,7 @@ interface SearchBindings extends SymbolBindings {
   searchAddFolder(trace: Pointer, name: string, path: string): boolean;
   searchIsWanted(trace: Pointer): boolean;
   searchBegin(trace: Pointer, includesHost: boolean): void;
+  searchPostpone(trace: Pointer): void;
   searchNext(trace: Pointer): SearchRequest;
   searchAddName(trace: Pointer, name: string, isFolder: boolean): void;
 }
@@ -75,15 +76,15 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
-function serve(session: Session, request: SearchRequest, debuginfod: Debuginfod): void {
+function buildIdAt(session: Session, path: string, place: Route['place']): string | undefined {
+  return withFile(session, path, (source: SyncSource): string | undefined =>
+    identify(session, source, { place, isSought: false }),
+  );
+}
+
+function serve(session: Session, request: SearchRequest, path: string): void {
   const { action, place, mayBeEmpty } = request;
-  const path = decodeText(request.path);
   if (action === SearchAction.outOfMemory) throw outOfMemory();
-  const buildIdAt = (file: string): string | undefined =>
-    withFile(session, file, (source: SyncSource): string | undefined =>
-      identify(session, source, { place, isSought: false }),
-    );
-  if (action === SearchAction.fetch && !isOrdinaryFile(path)) debuginfod.download(path, buildIdAt);
   if (action === SearchAction.list) {
     const core = session.core as SearchBindings;
     for (const entry of entriesOf(path)) {
@@ -92,7 +93,7 @@ function serve(session: Session, request: SearchRequest, debuginfod: Debuginfod)
   } else if (action === SearchAction.loadVdso) {
     loadSymbolsSync(session, path, bufferSource(ownVdso()), { place, isSought: true });
   } else if (action === SearchAction.identify) {
-    if (isOrdinaryFile(path)) buildIdAt(path);
+    if (isOrdinaryFile(path)) buildIdAt(session, path, place);
   } else if (mayBeEmpty || isOrdinaryFile(path)) {
     withFile(session, path, (source: SyncSource): void =>
       loadSymbolsSync(session, path, source, { place, isSought: true }),
@@ -103,16 +104,36 @@ function serve(session: Session, request: SearchRequest, debuginfod: Debuginfod)
 /**
  * @internal Reads what the core is waiting for, and looks for the files that it wants:
  * in the user's folders, among this machine's files unless `onHost` is false, and on the servers.
+ * With `newSignal`, it gives a download's promise, after which the stack is to be tried again.
  */
-export function seekSymbols(session: Session, onHost: boolean, debuginfod: Debuginfod): void {
+export function seekSymbols(
+  session: Session,
+  onHost: boolean,
+  debuginfod: Debuginfod,
+  newSignal?: () => AbortSignal,
+): Promise<void> | undefined {
   keptFiles(session).serve();
   const core = session.core as SearchBindings;
-  if (!hasFileSystem() || !core.searchIsWanted(session.pointer)) return;
+  if (!hasFileSystem() || !core.searchIsWanted(session.pointer)) return undefined;
   core.describeHost(session.pointer, hostFacts(session.parts[0], debuginfod.hasServers));
   core.searchBegin(session.pointer, onHost);
   for (;;) {
     const request = core.searchNext(session.pointer);
-    if (request.action === SearchAction.over) return;
-    serve(session, request, debuginfod);
+    if (request.action === SearchAction.over) return undefined;
+    const path = decodeText(request.path);
+    if (
+      request.action === SearchAction.fetch &&
+      !isOrdinaryFile(path) &&
+      debuginfod.mayHave(path)
+    ) {
+      const check = (file: string): string | undefined => buildIdAt(session, file, request.place);
+      if (newSignal) {
+        // Another loop over the trace may run meanwhile, and must not take the file for absent.
+        core.searchPostpone(session.pointer);
+        return debuginfod.download(path, check, newSignal());
+      }
+      debuginfod.downloadSync(path, check);
+    }
+    serve(session, request, path);
   }
 }

@@ -163,7 +163,8 @@ export async function open(source: Source, options: OpenOptions = {}): Promise<T
     if (options.formats !== undefined) {
       await (await import('./format-donors.js')).addFormats(session, options.formats);
     }
-    session.seekSymbols = (): void => seekSymbols(session, options.findSymbols ?? true, debuginfod);
+    session.seekSymbols = (newSignal?: () => AbortSignal): Promise<void> | undefined =>
+      seekSymbols(session, options.findSymbols ?? true, debuginfod, newSignal);
     if (options.symbols !== undefined) await addSymbols(session, options.symbols);
     return new Trace(session);
   } catch (error) {

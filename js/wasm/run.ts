@@ -36,7 +36,8 @@ export interface Host {
   /** Scratch space that lasts until `release()`, or as long as the trace. */
   newSpill(): Scratch;
   release(spill: Scratch): void;
-  seekSymbols(): void;
+  /** Only with `newSignal` may it give a promise, of a download that the signal stops. */
+  seekSymbols(newSignal?: () => AbortSignal): Promise<void> | undefined;
 }
 
 export interface TaskPlan extends RunOptions {
@@ -90,6 +91,7 @@ export class Task {
   #mayBeDropped: boolean;
   /** After a new start, the size of the outputs that the loop has had already. */
   #bytesToSkip = 0;
+  #download: AbortController | undefined;
 
   constructor(host: Host, plan: TaskPlan) {
     makeRoom(host.paused);
@@ -135,6 +137,7 @@ export class Task {
 
   /** Needed only to stop early: a task frees itself at its end, and when it fails. */
   free(): void {
+    this.#download?.abort();
     abandoned.unregister(this);
     release(this.#held);
   }
@@ -161,10 +164,9 @@ export class Task {
         }
         if (step === Step.failed) throw errorFrom(core.taskError(pointer));
         if (step === Step.end) this.#finish();
-        else if (step === Step.needSymbols) host.seekSymbols();
         else if (step === Step.write) this.#write(core, pointer);
-        else if (step === Step.read) {
-          const pending = this.#read(core, pointer);
+        else if (step === Step.read || step === Step.needSymbols) {
+          const pending = step === Step.read ? this.#read(core, pointer) : this.#seek(mayWait);
           if (pending) return pending;
         }
       }
@@ -176,6 +178,14 @@ export class Task {
         cause: error,
       });
     }
+  }
+
+  #seek(mayWait: boolean): Promise<void> | undefined {
+    const newSignal = (): AbortSignal => {
+      this.#download = new AbortController();
+      return this.#download.signal;
+    };
+    return this.#held.host.seekSymbols(mayWait ? newSignal : undefined);
   }
 
   #give(output: Uint8Array): Uint8Array {

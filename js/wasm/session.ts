@@ -44,7 +44,7 @@ export class Session implements Host {
   /** Whether an event's stack has a frame for each inlined call. */
   wantsInlines = true;
   /** Called whenever the core wants binaries that nobody has looked for yet. */
-  seekSymbols: () => void = (): void => {};
+  seekSymbols: Host['seekSymbols'] = (): undefined => {};
   /** Counts the files of symbols that were added, each of which may change an event's text. */
   symbolRevision = 0;
   readonly signal: AbortSignal | undefined;

@@ -2,10 +2,12 @@ import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { open } from 'perf-data';
+import { callTrees } from 'perf-data/analysis';
 import { startCli } from '../support/cli.js';
 import {
   buildIdOf,
@@ -30,6 +32,17 @@ async function script(binary, args, { home = scratchDir(), ...variables } = {}) 
   const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr)]);
   const cached = readdirSync(home, { recursive: true }).filter((name) => /\/\w{40}\/./.test(name));
   return { stdout, stderr, cached: cached.sort(), home };
+}
+
+async function withOwnCache(work) {
+  const saved = process.env.DEBUGINFOD_CACHE_PATH;
+  process.env.DEBUGINFOD_CACHE_PATH = scratchDir();
+  try {
+    await work(process.env.DEBUGINFOD_CACHE_PATH);
+  } finally {
+    if (saved === undefined) delete process.env.DEBUGINFOD_CACHE_PATH;
+    else process.env.DEBUGINFOD_CACHE_PATH = saved;
+  }
 }
 
 /** The URL of a port on which this process has just stopped listening. */
@@ -81,9 +94,7 @@ describe("elfutils' debuginfod", () => {
   });
 
   it('serves the library, after a server that fails', async () => {
-    const saved = process.env.DEBUGINFOD_CACHE_PATH;
-    process.env.DEBUGINFOD_CACHE_PATH = scratchDir();
-    try {
+    await withOwnCache(async (cache) => {
       const options = { findSymbols: false, debuginfod: [await freeUrl(), new URL(url)] };
       const trace = await open(recordingOf('libshop.so'), options);
       assert.deepEqual(framesOf(trace), WHOLE_FRAMES);
@@ -91,11 +102,8 @@ describe("elfutils' debuginfod", () => {
         trace.warnings.map(({ code, count }) => [code, count]),
         [['debuginfod-failed', 1]],
       );
-      assert.deepEqual(readdirSync(process.env.DEBUGINFOD_CACHE_PATH), [id]);
-    } finally {
-      if (saved === undefined) delete process.env.DEBUGINFOD_CACHE_PATH;
-      else process.env.DEBUGINFOD_CACHE_PATH = saved;
-    }
+      assert.deepEqual(readdirSync(cache), [id]);
+    });
   });
 });
 
@@ -143,6 +151,29 @@ describe('a download by build id', () => {
       assert.deepEqual(cached, []);
     });
   }
+
+  it('stops when its analysis is aborted, and is made again for the next', async () => {
+    const aborter = new AbortController();
+    let closed;
+    const slow = createServer((request, response) => {
+      if (!request.url.endsWith('executable')) return response.writeHead(404).end();
+      if (closed) return response.end(readFileSync(debugFile('libshop.so')));
+      closed = once(response, 'close');
+      response.write('a start', () => aborter.abort());
+    });
+    server = slow.listen(0, '127.0.0.1');
+    await once(server, 'listening');
+    await withOwnCache(async (cache) => {
+      const debuginfod = `http://127.0.0.1:${server.address().port}`;
+      const trace = await open(recordingOf('libshop.so'), { findSymbols: false, debuginfod });
+      await assert.rejects(callTrees(trace, {}, { signal: aborter.signal }), traceError('aborted'));
+      await closed;
+      const [{ functions }] = await callTrees(trace);
+      assert.ok(functions.some(({ name }) => name === 'discount'));
+      assert.deepEqual(trace.warnings, []);
+      assert.deepEqual(readdirSync(path.join(cache, id)), ['executable']);
+    });
+  });
 
   it('needs an http or https URL', async () => {
     const opening = open(recordingOf('libshop.so'), { debuginfod: 'example' });

@@ -169,9 +169,13 @@ describe('an extract', () => {
 
   it('passes on that a binary could not be checked', async () => {
     const file = w.file([w.map('/no-id', 0x1000, 0x1000), w.stack([0x1484])]);
-    const trace = await openAlone(file, await extractOf(file, fixture('binaries/no-id')));
+    const bytes = await extractOf(file, fixture('binaries/no-id'));
+    const trace = await openAlone(file, { name: 'a.symbols', bytes });
     assert.ok(symbolsOf(trace)[0][0]);
-    assert.match(warningOf(trace, 'symbols-unverified'), /when its symbols were extracted/);
+    assert.match(
+      warningOf(trace, 'symbols-unverified'),
+      /^a.symbols was used for no-id, .* when its symbols were extracted/,
+    );
   });
 });
 

@@ -1,6 +1,6 @@
 #include "machine/state.h"
 
-enum { LONGEST_SHOWN_PATH = 120, LONGEST_PATH = 4096, MOST_SEARCHED_FOR_ID = 64 << 20 };
+enum { LONGEST_PATH = 4096, MOST_SEARCHED_FOR_ID = 64 << 20 };
 
 void pd_debug_wants_free(pd_debug_wants *wants) {
     pd_map_free(&wants->number_by_key);
@@ -116,17 +116,13 @@ static bool has_package(const pd_debug_wants *wants, const pd_symbol_file *owner
     return number && wants->all.items[number - 1]->is_found;
 }
 
-static pd_bytes shown_name(const pd_symbol_file *file) {
-    return file->name.size ? pd_ending(file->name, LONGEST_SHOWN_PATH) : PD_LITERAL("a binary");
-}
-
 void pd_warn_of_debug_files(const pd_machine *machine, pd_warnings *warnings) {
     for (size_t i = 0; i < machine->files.count; i++) {
         const pd_symbol_file *file = machine->files.items[i];
         if (!file->contents || !file->contents->damage) continue;
         pd_warn(warnings, "debug-data-damaged", 1, PD_NO_OFFSET,
-                "Some lines or callers may be missing in %.*s: %s.",
-                PD_BYTES_ARGS(shown_name(file)), file->contents->damage);
+                "%.*s may lack some lines or callers: %s.", PD_BYTES_ARGS(pd_shown_name(file)),
+                file->contents->damage);
     }
     const pd_debug_wants *wants = &machine->debug_wants;
     for (size_t i = 0; i < wants->all.count; i++) {
@@ -134,9 +130,9 @@ void pd_warn_of_debug_files(const pd_machine *machine, pd_warnings *warnings) {
         if (want->module || want->is_found || want->kind == PD_COMPANION_DWP) continue;
         if (want->kind == PD_COMPANION_DWO && has_package(wants, want->owner)) continue;
         pd_warn(warnings, "debug-file-missing", 1, PD_NO_OFFSET,
-                "Part of the debug data of %.*s is in %.*s, which was not found or is of another "
+                "%.*s has part of its debug data in %.*s, which was not found or is of another "
                 "build, so inlined frames may be missing. Give it with --symbols.",
-                PD_BYTES_ARGS(shown_name(want->owner)),
-                PD_BYTES_ARGS(pd_ending(want->path, LONGEST_SHOWN_PATH)));
+                PD_BYTES_ARGS(pd_shown_name(want->owner)),
+                PD_BYTES_ARGS(pd_ending(want->path, PD_LONGEST_SHOWN_PATH)));
     }
 }

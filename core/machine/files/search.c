@@ -73,6 +73,16 @@ void pd_search_begin(pd_machine *machine, bool includes_host) {
     begin_next_want(machine);
 }
 
+void pd_search_postpone(pd_machine *machine) {
+    pd_debug_wants *wants = &machine->debug_wants;
+    if (machine->wanted) machine->wanted->sought_in = 0;
+    if (machine->search.debug_want) machine->search.debug_want->asked_in = 0;
+    while (wants->unsought.count) wants->unsought.items[--wants->unsought.count]->asked_in = 0;
+    machine->wanted = NULL;
+    machine->search.debug_want = NULL;
+    machine->search.request = (pd_search_request){PD_SEARCH_OVER, ""};
+}
+
 static size_t local_stage_count(const pd_search *search) {
     return (search->folders.count + search->includes_host) * STAGE_COUNT;
 }

@@ -36,7 +36,7 @@ typedef struct {
     bool includes_host;
     bool includes_servers;
     /* What is sought once the machine's `wanted` module is done with; or NULL. */
-    const pd_debug_want *debug_want;
+    pd_debug_want *debug_want;
     size_t stage;       /* The next to give paths. */
     size_t file_count;  /* The machine's, when the binary last chose its files. */
     pd_build_id sought; /* The binary's build id when the search began. */
@@ -54,6 +54,8 @@ bool pd_search_add_folder(pd_machine *machine, pd_bytes name, pd_bytes path);
 /* False when the machine only waited for reads. */
 bool pd_search_is_wanted(const pd_machine *machine);
 void pd_search_begin(pd_machine *machine, bool includes_host);
+/* Gives up for now. Whichever stack next needs one of the files asks for it again. */
+void pd_search_postpone(pd_machine *machine);
 /* The request lasts until the next call. */
 const pd_search_request *pd_search_next(pd_machine *machine);
 /* A link to a folder does not count as a folder, since links can form a loop. */

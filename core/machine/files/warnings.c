@@ -2,16 +2,9 @@
 #include "machine/files/evidence.h"
 #include "symbols/jitdump/log.h"
 
-enum { LONGEST_PATH = 120 };
-
-static pd_bytes shown_name(const pd_symbol_file *file) {
-    if (file->name.size) return pd_ending(file->name, LONGEST_PATH);
-    return file->kind == PD_FILE_KALLSYMS ? PD_LITERAL("A kallsyms") : PD_LITERAL("A file");
-}
-
 static pd_bytes shown_binary(const pd_module *module) {
     if (module->kind == PD_MODULE_KERNEL) return PD_LITERAL("the kernel");
-    return pd_ending(pd_base_name(module->binary.path), LONGEST_PATH);
+    return pd_ending(pd_base_name(module->binary.path), PD_LONGEST_SHOWN_PATH);
 }
 
 void pd_warn_of_refusal(const pd_machine *machine, const pd_module *module,
@@ -23,7 +16,7 @@ void pd_warn_of_refusal(const pd_machine *machine, const pd_module *module,
     if_brought.origin.place = PD_NAMED_BY_USER;
     bool may_be_right = pd_may_use_file(&if_brought, pd_judge_file(machine, module, &if_brought));
     pd_warn(warnings, is_contradicted ? "build-id-mismatch" : "symbols-unused", 1, PD_NO_OFFSET,
-            "%.*s was not used for %.*s: %s. %s", PD_BYTES_ARGS(shown_name(file)),
+            "%.*s was not used for %.*s: %s. %s", PD_BYTES_ARGS(pd_shown_name(file)),
             PD_BYTES_ARGS(shown_binary(module)), verdict.reason,
             may_be_right ? "If you know that it is the one that ran, give it with --symbols."
                          : "Bring the build that ran.");
@@ -35,7 +28,7 @@ static void warn_of_unverified(const pd_machine *machine, const pd_module *modul
     pd_warn(warnings, "symbols-unverified", 1, PD_NO_OFFSET,
             "%.*s was used for %.*s, but nothing shows that it is the build that ran: %s. If "
             "it is another build, the names are wrong.%s",
-            PD_BYTES_ARGS(shown_name(module->unverified)), PD_BYTES_ARGS(shown_binary(module)),
+            PD_BYTES_ARGS(pd_shown_name(module->unverified)), PD_BYTES_ARGS(shown_binary(module)),
             reason ? reason : "it has no build id",
             module->kind == PD_MODULE_FILE ? " Record with --buildid-mmap to have it checked."
                                            : "");
@@ -115,7 +108,7 @@ static void warn_of_unused(const pd_machine *machine, const pd_tally *tally,
                          PD_BYTES_ARGS(shown_binary(namesake)));
     }
     pd_warn(warnings, "symbols-unused", 1, PD_NO_OFFSET, "%.*s named nothing: %s.%.*s",
-            PD_BYTES_ARGS(shown_name(file)), why, (int)advice.size,
+            PD_BYTES_ARGS(pd_shown_name(file)), why, (int)advice.size,
             advice.size ? (const char *)advice.data : "");
     pd_buffer_free(&advice);
 }
@@ -144,7 +137,7 @@ static void warn_of_unused_files(const pd_machine *machine, const pd_tally *tall
     if (extract && !has_extracted_binary(machine)) {
         pd_warn(warnings, "symbols-unused", 1, PD_NO_OFFSET,
                 "%.*s named nothing: it has no symbols that were extracted from this recording.",
-                PD_BYTES_ARGS(shown_name(extract)));
+                PD_BYTES_ARGS(pd_shown_name(extract)));
     }
 }
 
@@ -156,7 +149,7 @@ static void warn_of_unused_folders(const pd_machine *machine, pd_warnings *warni
     pd_warn(warnings, "symbols-unused", machine->folder_count, PD_NO_OFFSET,
             "The folder %.*s named nothing: no file in it has the build id, the path or the name "
             "of a binary that was sampled.",
-            PD_BYTES_ARGS(pd_ending(machine->first_folder, LONGEST_PATH)));
+            PD_BYTES_ARGS(pd_ending(machine->first_folder, PD_LONGEST_SHOWN_PATH)));
 }
 
 void pd_machine_warn(const pd_machine *machine, pd_warnings *warnings) {

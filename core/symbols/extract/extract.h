@@ -38,6 +38,7 @@ enum { PD_EXTRACT_IS_UNVERIFIED = 1, PD_EXTRACT_NAMES_TEXTS = 2 };
 
 /* One binary's part. Its arrays are sorted. */
 struct pd_extract {
+    pd_bytes file_name; /* Of the whole extract that this part was read from. */
     pd_recording_mark recording;
     pd_bytes path;
     uint64_t inode;

@@ -180,6 +180,7 @@ static bool read_binary(pd_extract_reader *self, pd_cursor *line) {
     pd_symbol_file *file = pd_loading_new_file(self->loading, PD_FILE_EXTRACT, PD_LITERAL(""));
     pd_extract *extract = file ? calloc(1, sizeof *extract) : NULL;
     if (!extract) return false;
+    extract->file_name = self->loading->name;
     extract->recording = self->recording;
     extract->flags = (unsigned)take_number(line, UINT32_MAX);
     file->build_id = pd_build_id_of(take_bytes(self, line));

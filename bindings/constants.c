@@ -76,6 +76,9 @@ void pd_constants_of_events(void) {
     MEMBER(ip, PD_HAS_IP);
     MEMBER(callchain, PD_HAS_CALLCHAIN);
     MEMBER(raw, PD_HAS_RAW);
+    MEMBER(swapped, PD_IS_SWAPPED);
+    MEMBER(head, PD_HAS_HEAD);
+    MEMBER(parts, PD_HAS_PARTS);
     MEMBER(fault, PD_HAS_FAULT);
     MEMBER(details, PD_HAS_DETAILS);
     MEMBER(wideTid, PD_HAS_WIDE_TID);
@@ -83,32 +86,36 @@ void pd_constants_of_events(void) {
     MEMBER(relatedActivity, PD_HAS_RELATED_ACTIVITY);
 
     ENUM(HeadingWord);
-    PLACE(firstRowSlot, pd_batch_heading, first_row_slot, WORD);
+    PLACE(valuesSlot, pd_batch_heading, values_slot, WORD);
     PLACE(nameCount, pd_batch_heading, name_count, WORD);
     PLACE(hasNewShapes, pd_batch_heading, has_new_shapes, WORD);
 
     /* Where a row of a batch has its 64-bit values. */
     ENUM(Slot);
-    PLACE(time, pd_batch_row, time, SLOT);
-    PLACE(id, pd_batch_row, id, SLOT);
-    PLACE(period, pd_batch_row, period, SLOT);
-    PLACE(ip, pd_batch_row, ip, SLOT);
-    PLACE(tid, pd_batch_row, tid, SLOT);
-    MEMBER(record, sizeof(pd_batch_row) / SLOT);
+    MEMBER(firstRow, sizeof(pd_batch_heading) / SLOT);
+    MEMBER(shortRecord, sizeof(pd_batch_row) / SLOT);
+    PLACE(time, pd_batch_full_row, head.time, SLOT);
+    PLACE(id, pd_batch_full_row, head.id, SLOT);
+    PLACE(period, pd_batch_full_row, head.period, SLOT);
+    PLACE(tid, pd_batch_full_row, head.tid, SLOT);
+    PLACE(ip, pd_batch_full_row, parts.ip, SLOT);
+    MEMBER(record, sizeof(pd_batch_full_row) / SLOT);
 
-    /* Where it has its 32-bit values. */
+    /* Where it has its 32-bit values. The high half of `flags` is the row's count of slots. */
     ENUM(Word);
-    PLACE(tidLow, pd_batch_row, tid, WORD);
-    PLACE(pid, pd_batch_row, pid, WORD);
-    PLACE(cpu, pd_batch_row, cpu, WORD);
-    PLACE(shape, pd_batch_row, shape, WORD);
     PLACE(flags, pd_batch_row, flags, WORD);
+    PLACE(shape, pd_batch_row, shape, WORD);
     PLACE(comm, pd_batch_row, comm, WORD);
-    PLACE(nextRowSlot, pd_batch_row, next_row_slot, WORD);
-    PLACE(valuesSlot, pd_batch_row, values_slot, WORD);
-    PLACE(recordSize, pd_batch_row, record_size, WORD);
-    PLACE(rawStart, pd_batch_row, raw_start, WORD);
-    PLACE(rawSize, pd_batch_row, raw_size, WORD);
+    PLACE(values, pd_batch_row, values, WORD);
+    PLACE(tidLow, pd_batch_full_row, head.tid, WORD);
+    PLACE(pid, pd_batch_full_row, head.pid, WORD);
+    PLACE(cpu, pd_batch_full_row, head.cpu, WORD);
+    PLACE(slotCount, pd_batch_full_row, parts.slot_count, WORD);
+    PLACE(recordSize, pd_batch_full_row, parts.record_size, WORD);
+    PLACE(rawStart, pd_batch_full_row, parts.raw_start, WORD);
+    PLACE(rawSize, pd_batch_full_row, parts.raw_size, WORD);
+    PLACE(chainSlot, pd_batch_full_row, parts.chain_slot, WORD);
+    PLACE(chainLength, pd_batch_full_row, parts.chain_length, WORD);
 
     TEXTS(CLOCK_NAMES, PD_CLOCK_NAMES);
 }

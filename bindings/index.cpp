@@ -59,7 +59,7 @@ Pointer index_sort(Pointer into, Pointer from, bool descending) {
 }
 
 Pointer index_rows(Pointer index, uint32_t start, uint32_t count) {
-    return to_js(pd_index_rows(index_at(index), start, count, pd_batch_sink_new(false)));
+    return to_js(pd_index_rows(index_at(index), start, count, pd_batch_sink_new(false, nullptr)));
 }
 
 Pointer index_histogram(Pointer index, uint32_t bins, bool logarithmic) {

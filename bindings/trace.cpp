@@ -66,13 +66,23 @@ val thread_name(Pointer trace, uint32_t index) {
     return view_of(trace_at(trace)->names.all.items[index]->text);
 }
 
-Pointer events_job(Pointer trace, Pointer query, bool with_records) {
-    return to_js(
-        pd_job_new(trace_at(trace), from_js<pd_query>(query), pd_batch_sink_new(with_records)));
+/* The selected names are in the input buffer. `left_out` is negative when nothing was selected. */
+template <typename MakeSink>
+Pointer selecting_job(Pointer trace, Pointer query, int left_out, MakeSink make_sink) {
+    pd_selection given = {true, static_cast<uint32_t>(left_out), input_bytes()};
+    const pd_selection *selection = left_out < 0 ? nullptr : &given;
+    return to_js(pd_selecting_job_new(trace_at(trace), from_js<pd_query>(query), selection,
+                                      make_sink(selection)));
 }
 
-Pointer tables_job(Pointer trace, Pointer query) {
-    return to_js(pd_job_new(trace_at(trace), from_js<pd_query>(query), pd_tables_sink_new()));
+Pointer events_job(Pointer trace, Pointer query, int left_out, bool with_records) {
+    return selecting_job(trace, query, left_out, [=](const pd_selection *selection) {
+        return pd_batch_sink_new(with_records, selection);
+    });
+}
+
+Pointer tables_job(Pointer trace, Pointer query, int left_out) {
+    return selecting_job(trace, query, left_out, pd_tables_sink_new);
 }
 
 } // namespace

@@ -19,6 +19,7 @@ export type { Item, ItemEnumerator, ItemType } from './events/items.js';
 export type { JsonFormat, JsonMeta, JsonStyle } from './events/json-options.js';
 export type { EventHeader } from './events/provider-header.js';
 export type * from './events/sample-details.js';
+export type { SelectingQuery } from './events/selection.js';
 export type { Frame } from './events/stack.js';
 export { type FilterValue, fieldPath, filterLiteral } from './query/filter-text.js';
 export type { OneOrMore, Query, QueryTime } from './query/query.js';

@@ -5,6 +5,7 @@
 #include "base/task.h"
 #include "model/event.h"
 #include "model/event_settings.h"
+#include "model/places.h"
 #include "model/stack.h"
 
 typedef struct {
@@ -82,6 +83,8 @@ typedef struct {
     pd_reader *(*new_reader)(pd_trace *trace, pd_read_options options);
     /* Makes an event again from a padded copy of its `record`, and its `time`. */
     bool (*restore)(pd_trace *trace, pd_bytes record, uint64_t time, pd_event *event);
+    /* Optional. Sets the places, if every sample of the type has its values at the same ones. */
+    void (*find_places)(const pd_event_type *type, pd_record_places *places);
     /* Replaces `stack`'s frames; an event with an address but no chain has one frame. Gives
      * PD_STEP_CONTINUE; PD_STEP_NEED_SYMBOLS, to be called again after the host has looked; or
      * PD_STEP_FAILED when out of memory. */

@@ -97,6 +97,22 @@ static pd_step resolve_stack(pd_trace *trace, const pd_event *event, pd_stack *s
     return pd_machine_resolve_stack(trace->machine, event, stack);
 }
 
+static void find_places(const pd_event_type *type, pd_record_places *places) {
+    const pd_attr *attr = (const pd_attr *)type;
+    const pd_fixed_layout *layout = &attr->sample;
+    if (attr->perf->swap || !attr->has_plain_raw || !layout->time) return;
+    *places = (pd_record_places){.time = layout->time,
+                                 .id = layout->id,
+                                 .ip = layout->ip,
+                                 .period = layout->period,
+                                 .pid = layout->tid,
+                                 .tid = layout->tid + sizeof(uint32_t),
+                                 .cpu = layout->cpu,
+                                 .raw_size = layout->size,
+                                 .raw = layout->size + sizeof(uint32_t),
+                                 .fixed_period = attr->period};
+}
+
 static void close_recording(pd_trace *trace) {
     pd_perf *perf = pd_perf_of(trace);
     if (!perf) return;
@@ -117,6 +133,7 @@ const pd_format pd_perf_format = {
     .open = open_recording,
     .new_reader = pd_perf_new_reader,
     .restore = pd_perf_restore,
+    .find_places = find_places,
     .resolve_stack = resolve_stack,
     .is_record_field = pd_perf_is_record_field,
     .describe = pd_perf_describe,

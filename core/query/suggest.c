@@ -72,6 +72,21 @@ bool pd_fail_unknown_field(const pd_trace *trace, const pd_path *path, pd_proble
                    PD_BYTES_ARGS(state.wanted), state.advice);
 }
 
+bool pd_fail_unknown_selected(const pd_trace *trace, pd_bytes name, pd_problem *error) {
+    search state = search_for(name);
+    for (size_t i = 0; i < trace->shapes.count; i++) {
+        const pd_schema *schema = trace->shapes.items[i]->fields;
+        for (uint32_t j = 0; j < schema->field_count; j++) {
+            pd_bytes field = schema->fields[j].name;
+            if (field.size < MAX_LENGTH) offer(&state, field, field);
+        }
+    }
+    return pd_fail(error, "bad-query", PD_NO_OFFSET,
+                   "No event has a field called %.*s.%s select takes whole fields, and the "
+                   "event's own members after a $, such as $callchain.",
+                   PD_BYTES_ARGS(state.wanted), state.advice);
+}
+
 void pd_warn_unknown_name(const pd_trace *trace, pd_bytes glob, pd_warnings *warnings) {
     search state = search_for(glob);
     for (size_t i = 0; i < trace->shapes.count; i++) {

@@ -3,6 +3,7 @@
 #include "base/document.h"
 #include "machine/machine.h"
 #include "model/event_header.h"
+#include "output/host/shape_plans.h"
 
 void pd_describe_info(pd_trace *trace, pd_buffer *doc) {
     pd_doc_begin_object(doc, NULL);
@@ -56,6 +57,7 @@ void pd_describe_shape(pd_trace *trace, uint32_t index, pd_buffer *doc) {
     pd_schema_describe(shape->fields, "fields", doc);
     pd_schema_describe(details ? details : &pd_no_fields, "details", doc);
     pd_schema_describe(shape->common ? shape->common : &pd_no_fields, "common", doc);
+    pd_describe_places(trace, shape, doc);
     if (shape->header) pd_event_header_describe(shape->header, "header", doc);
     pd_doc_end_object(doc);
 }

@@ -196,3 +196,38 @@ const pd_tracefs_field *pd_tracefs_fields_of(const pd_schema *schema) {
     bool is_tracefs = schema->decode == decode_each || schema->decode == decode_flat;
     return is_tracefs ? ((const field_plan *)schema)->fields : NULL;
 }
+
+/* A field has a place if a plain load of its size gives the value of its kind. */
+static pd_field_place place_of(const pd_tracefs_field *field) {
+    if (is_slice(field)) return (pd_field_place){0};
+    uint8_t size = field->value_size;
+    bool is_unsigned = field->kind == PD_KIND_U32 || field->kind == PD_KIND_U64;
+    bool is_wide = field->kind == PD_KIND_I64 || field->kind == PD_KIND_U64;
+    bool is_signed = size >= sizeof(uint32_t) ? !is_unsigned : pd_tracefs_reads_signed(field);
+    if (is_wide != (size == sizeof(uint64_t)) || (is_signed && is_unsigned))
+        return (pd_field_place){0};
+    return (pd_field_place){field->offset, size, (uint8_t)field->element_size,
+                            (uint8_t)(field->size / field->element_size), is_signed};
+}
+
+bool pd_tracefs_split(const pd_schema *schema, pd_arena *arena, pd_split_schema *split) {
+    if (schema->decode != decode_flat) return false;
+    const field_plan *whole = (const field_plan *)schema;
+    field_plan *rest = pd_arena_new(arena, field_plan, 1);
+    pd_field_place *places = pd_arena_new(arena, pd_field_place, schema->field_count);
+    pd_field *described = pd_arena_new(arena, pd_field, schema->field_count);
+    pd_tracefs_field *fields = pd_arena_new(arena, pd_tracefs_field, schema->field_count);
+    if (!rest || !places || !described || !fields) return false;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < schema->field_count; i++) {
+        places[i] = place_of(&whole->fields[i]);
+        if (places[i].size) continue;
+        described[count] = schema->fields[i];
+        fields[count++] = whole->fields[i];
+    }
+    *rest = (field_plan){.schema = {.fields = described, .field_count = count},
+                         .fields = fields,
+                         .fixed_size = whole->fixed_size};
+    *split = (pd_split_schema){places, &rest->schema, whole->fixed_size};
+    return plan_flat(rest, arena);
+}

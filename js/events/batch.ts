@@ -1,15 +1,20 @@
-import type { Core } from '../wasm/module.js';
+import type { Core, Pointer } from '../wasm/module.js';
 import type { Sequence } from '../wasm/outputs.js';
-import type { Session, Start, TaskOptions } from '../wasm/session.js';
+import type { Session, TaskOptions } from '../wasm/session.js';
 import { TraceEvent } from './event.js';
 import { Rows } from './rows.js';
+import { SelectedQuery, type SelectingQuery } from './selection.js';
 import { catalogOf } from './shapes.js';
+
+interface BatchBindings extends Core {
+  eventsJob(trace: Pointer, query: Pointer, leftOut: number, withRecords: boolean): Pointer;
+}
 
 /** The events of one output of a batch sink. */
 export function eventsIn(output: Uint8Array, session: Session): TraceEvent[] {
   const rows = new Rows(output, catalogOf(session));
   const events: TraceEvent[] = [];
-  while (rows.next !== 0) events.push(new TraceEvent(rows));
+  while (rows.next !== rows.end) events.push(new TraceEvent(rows));
   return events;
 }
 
@@ -29,7 +34,7 @@ class EventIterator implements IterableIterator<TraceEvent> {
 
   next(): Step {
     let rows = this.#rows;
-    if (rows === undefined || rows.next === 0) {
+    if (rows === undefined || rows.next === rows.end) {
       rows = this.#batches.next().value as Rows | undefined;
       this.#rows = rows;
     }
@@ -62,7 +67,7 @@ class AsyncEventIterator implements AsyncIterableIterator<TraceEvent> {
 
   next(): Promise<Step> {
     const rows = this.#rows;
-    if (rows === undefined || rows.next === 0) return this.#nextOfNewBatch();
+    if (rows === undefined || rows.next === rows.end) return this.#nextOfNewBatch();
     return Promise.resolve({ done: false, value: new TraceEvent(rows) });
   }
 
@@ -92,16 +97,23 @@ class AsyncEventIterator implements AsyncIterableIterator<TraceEvent> {
   }
 }
 
-/** The events of a task that writes to a batch sink. Each loop starts a task. */
-export function eventSequence<Bindings extends Core>(
+/** The samples that match the query, and perhaps the other records. Each loop starts a task. */
+export function eventSequence(
   session: Session,
-  start: Start<Bindings>,
+  query: SelectingQuery | undefined,
+  withRecords: boolean,
   options?: TaskOptions,
 ): Sequence<TraceEvent> {
   const catalog = catalogOf(session);
+  const selected = new SelectedQuery(query);
   const batches = session.outputs(
-    start,
-    (output: Uint8Array): Rows => new Rows(output, catalog),
+    (core: BatchBindings, trace: Pointer): Pointer =>
+      selected.startJob(
+        core,
+        (pointer: Pointer, leftOut: number): Pointer =>
+          core.eventsJob(trace, pointer, leftOut, withRecords),
+      ),
+    (output: Uint8Array): Rows => new Rows(output, catalog, selected.selection),
     options,
   );
   return {

@@ -1,3 +1,4 @@
+import { TraceError } from '../base/error.js';
 import type { EventType } from '../trace/info.js';
 import { Has, Slot, Word } from '../wasm/constants.js';
 import type { Fields } from '../wasm/values.js';
@@ -7,6 +8,8 @@ import { type EventHeader, headerOf } from './provider-header.js';
 import { commonFieldsOf, jsonOf } from './restored.js';
 import type { Rows } from './rows.js';
 import { type SampleDetails, sampleDetailNames } from './sample-details.js';
+import { notSelected } from './selection.js';
+import { HEAD_PLACES } from './shapes.js';
 import { type Frame, stackOf } from './stack.js';
 
 /**
@@ -30,12 +33,6 @@ const SHOWN: readonly (keyof TraceEvent)[] = [
   ...(['period', 'ip', 'callchain', ...sampleDetailNames, 'header', 'fields', 'error'] as const),
 ];
 
-function shown(event: TraceEvent): object {
-  const values: Record<string, unknown> = {};
-  for (const key of SHOWN) if (event[key] !== undefined) values[key] = event[key];
-  return values;
-}
-
 function jsonValue(value: unknown): unknown {
   if (typeof value === 'bigint') return String(value);
   if (typeof value !== 'object' || value === null) return value;
@@ -48,14 +45,15 @@ function jsonValue(value: unknown): unknown {
   );
 }
 
-export interface TraceEvent extends SampleDetails {}
+// biome-ignore lint/correctness/noUnusedVariables: it must have the same parameters as the class.
+export interface TraceEvent<F = Fields> extends SampleDetails {}
 
 /**
  * A sample, or another record. What the recording lacks is `undefined`. Its values outlive the
  * trace, except that `text`, `stack` and `commonFields` must first be read while the trace is open.
  */
 // biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the static block defines those members.
-export class TraceEvent {
+export class TraceEvent<F = Fields> {
   /** `'sample'`, or the record's name in lower case, such as `'mmap2'`. */
   declare readonly kind: string;
   /** `'sched:sched_switch'`, `'cycles'`, or for an EventHeader event `'Provider:Event'`. */
@@ -76,6 +74,7 @@ export class TraceEvent {
     for (const name of sampleDetailNames) {
       Object.defineProperty(TraceEvent.prototype, name, {
         get(this: TraceEvent): unknown {
+          if (this.#rows.selection?.gives(name) === false) throw notSelected(name, `$${name}`);
           if (!this.#rows.has(this.#row, Has.details)) return undefined;
           this.#computed ??= {};
           this.#computed.details ??= this.#rows.details(this.#row);
@@ -85,7 +84,7 @@ export class TraceEvent {
     }
     Object.defineProperty(TraceEvent.prototype, Symbol.for('nodejs.util.inspect.custom'), {
       value(this: TraceEvent): object {
-        return shown(this);
+        return TraceEvent.#shown(this);
       },
     });
   }
@@ -96,15 +95,16 @@ export class TraceEvent {
     const at = row << 1;
     const flags = words[at + Word.flags];
     const shape = rows.shapes[words[at + Word.shape]];
-    const tid = flags & Has.wideTid ? Number(rows.i64[row + Slot.tid]) : words[at + Word.tidLow];
-    rows.next = words[at + Word.nextRowSlot];
+    const places = flags & Has.head ? HEAD_PLACES : shape.rowPlaces;
+    const tid = flags & Has.wideTid ? Number(rows.i64[row + Slot.tid]) : words[at + places.tid];
+    rows.next = row + (flags & Has.parts ? words[at + Word.slotCount] : flags >>> 16);
     this.#rows = rows;
     this.#row = row;
     this.kind = shape.kind;
     this.name = shape.name;
-    this.time = flags & Has.time ? rows.u64[row + Slot.time] : undefined;
-    this.cpu = flags & Has.cpu ? words[at + Word.cpu] : undefined;
-    this.pid = flags & Has.pid ? words[at + Word.pid] : undefined;
+    this.time = flags & Has.time ? rows.u64[row + places.time] : undefined;
+    this.cpu = flags & Has.cpu ? words[at + places.cpu] : undefined;
+    this.pid = flags & Has.pid ? words[at + places.pid] : undefined;
     this.tid = flags & Has.tid ? tid : undefined;
     this.comm = rows.names[words[at + Word.comm]];
   }
@@ -121,17 +121,19 @@ export class TraceEvent {
 
   /** How many occurrences the sample stands for; for a clock, nanoseconds. */
   get period(): bigint | undefined {
-    return this.#rows.optional(this.#row, Has.period, Slot.period);
+    const places = this.#rows.places(this.#row);
+    return places.fixedPeriod ?? this.#rows.optional(this.#row, Has.period, places.period);
   }
 
   /** The instruction's address. */
   get ip(): bigint | undefined {
-    return this.#rows.optional(this.#row, Has.ip, Slot.ip);
+    this.#rows.require(Has.ip, 'ip');
+    return this.#rows.optional(this.#row, Has.ip, this.#rows.places(this.#row).ip);
   }
 
   /** One of `type.ids`. */
   get id(): bigint | undefined {
-    return this.#rows.optional(this.#row, Has.id, Slot.id);
+    return this.#rows.optional(this.#row, Has.id, this.#rows.places(this.#row).id);
   }
 
   /**
@@ -139,29 +141,34 @@ export class TraceEvent {
    * about 200 KB alive, so `slice()` it to keep it.
    */
   get callchain(): BigUint64Array | undefined {
-    return this.#rows.has(this.#row, Has.callchain) ? this.#rows.callchain(this.#row) : undefined;
+    const rows = this.#rows;
+    if (rows.has(this.#row, Has.callchain)) return rows.callchain(this.#row);
+    rows.require(Has.callchain, 'callchain');
+    return undefined;
   }
 
   /** Numbers up to 32 bits, bigints for 64, strings, bytes, arrays and nested structs. */
-  get fields(): Fields {
+  get fields(): F {
     this.#fields ??= this.#rows.fields(this.#row);
-    return this.#fields;
+    return this.#fields as F;
   }
 
   /** Why `fields` is empty, for an event whose bytes do not fit its format. */
   get error(): string | undefined {
-    const rows = this.#rows;
-    return rows.has(this.#row, Has.fault)
-      ? rows.text(rows.word(this.#row, Word.valuesSlot))
-      : undefined;
+    if (this.#rows.selection?.gives('error') === false) {
+      throw new TraceError('not-selected', 'error is unknown, because select names no field.');
+    }
+    return this.#rows.fault(this.#row);
   }
 
   /** What an EventHeader provider says of the event. */
   get header(): EventHeader | undefined {
-    const { header } = this.#rows.shape(this.#row);
+    const rows = this.#rows;
+    rows.require(Has.raw, 'header');
+    const { header } = rows.shape(this.#row);
     if (!header) return undefined;
     const idAt = (at: number): Uint8Array | undefined =>
-      at ? this.#rows.raw(this.#row).subarray(at) : undefined;
+      at ? rows.copy(rows.rawStart(this.#row) + at, 16) : undefined;
     this.#computed ??= {};
     this.#computed.header ??= headerOf(
       header,
@@ -173,21 +180,26 @@ export class TraceEvent {
 
   /** The payload: a tracepoint's data, or the body of a record other than a sample. */
   get raw(): Uint8Array | undefined {
-    if (!this.#rows.has(this.#row, Has.raw)) return undefined;
+    const rows = this.#rows;
+    rows.require(Has.raw, 'raw');
+    if (!rows.has(this.#row, Has.raw)) return undefined;
     this.#computed ??= {};
-    this.#computed.raw ??= this.#rows.raw(this.#row).slice();
+    this.#computed.raw ??= rows.copy(rows.rawStart(this.#row), rows.rawSize(this.#row));
     return this.#computed.raw;
   }
 
   /** The whole record, with its header. */
   get bytes(): Uint8Array {
+    const rows = this.#rows;
+    rows.require(Has.raw, 'bytes');
     this.#computed ??= {};
-    this.#computed.bytes ??= this.#rows.record(this.#row).slice();
+    this.#computed.bytes ??= rows.copy(rows.recordStart(this.#row), rows.recordSize(this.#row));
     return this.#computed.bytes;
   }
 
   /** The tracepoint's `print fmt` rendered; for other events, `name=value` for each field. */
   get text(): string {
+    this.#rows.require(Has.raw, 'text');
     this.#computed ??= {};
     this.#computed.text ??= this.#rows.renderedText(this.#row);
     return this.#computed.text;
@@ -196,6 +208,7 @@ export class TraceEvent {
   /** The frames with their binaries and symbols, innermost first. */
   get stack(): readonly Frame[] | undefined {
     const rows = this.#rows;
+    rows.require(Has.raw, 'stack');
     this.#computed ??= {};
     if (this.#computed.stack === undefined) {
       const record = rows.record(this.#row);
@@ -207,6 +220,7 @@ export class TraceEvent {
   /** A tracepoint's `common_type`, `common_flags`, `common_preempt_count` and `common_pid`. */
   get commonFields(): Fields | undefined {
     const rows = this.#rows;
+    rows.require(Has.raw, 'commonFields');
     const { common } = rows.shape(this.#row);
     if (common.length === 0) return undefined;
     this.#computed ??= {};
@@ -220,17 +234,29 @@ export class TraceEvent {
 
   /** Walks the event's values, arrays and structs in order. */
   items(): ItemEnumerator {
+    this.#rows.require(Has.raw, 'items()', 'bytes');
     return itemsOf(this.#rows.catalog.session, this.bytes, this.#rows.key(this.#row));
   }
 
   /** The event as `perf-data json` writes it, with no line end. */
   json(format?: JsonFormat): string {
     const rows = this.#rows;
+    rows.require(Has.raw, 'json()', 'bytes');
     return jsonOf(rows.catalog.session, rows.record(this.#row), rows.key(this.#row), format);
   }
 
   /** For `JSON.stringify`: bigints become decimal strings, and bytes arrays of numbers. */
   toJSON(): unknown {
-    return jsonValue(shown(this));
+    return jsonValue(TraceEvent.#shown(this));
+  }
+
+  /** A private method that was not static would take room in every event. */
+  static #shown(event: TraceEvent<unknown>): object {
+    const values: Record<string, unknown> = {};
+    for (const key of SHOWN) {
+      if (event.#rows.selection?.gives(key) === false) continue;
+      if (event[key] !== undefined) values[key] = event[key];
+    }
+    return values;
   }
 }

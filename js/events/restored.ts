@@ -52,7 +52,7 @@ export function restoredValues(
   tape.at = 2;
   const read = error
     ? fieldsReader(shape.definitions.layouts.slice(0, fieldCount))
-    : shape.readFields;
+    : shape.readers().fields;
   return { shape, fields: read(tape), fieldCount, error, tape };
 }
 

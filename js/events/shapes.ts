@@ -1,4 +1,5 @@
 import type { EventType } from '../trace/info.js';
+import { Slot, Word } from '../wasm/constants.js';
 import { decodeText, parseDocument } from '../wasm/document.js';
 import {
   type Answer,
@@ -8,11 +9,12 @@ import {
   type TraceHandle,
 } from '../wasm/module.js';
 import type { Session } from '../wasm/session.js';
-import type { FieldLayout, Fields, ValueReader, ValueTape } from '../wasm/values.js';
+import type { FieldLayout, Fields, ValueTape } from '../wasm/values.js';
 import { type Clock, clockFrom } from './clock.js';
 import { definitionsOf, type ShapeDefinitions } from './definitions.js';
-import { fieldsReader, generatedFieldsReader } from './field-readers.js';
+import { type FieldPlace, type FieldsPlan, type FieldsReader, readerOf } from './field-readers.js';
 import type { HeaderDocument } from './provider-header.js';
+import { forbid, type Selection } from './selection.js';
 
 interface CatalogBindings extends Core {
   describeClock(trace: Pointer): Answer;
@@ -30,6 +32,73 @@ interface ShapeDocument {
   readonly details: readonly FieldLayout[];
   readonly common: readonly FieldLayout[];
   readonly header?: HeaderDocument;
+  readonly places?: readonly FieldPlace[];
+  /** A `pd_record_places`, which counts bytes from the record's start. */
+  readonly recordPlaces?: RowPlaces;
+}
+
+/** Where a row has an event's own values, from the row's start. */
+export interface RowPlaces {
+  /** These four count slots. */
+  readonly time: number;
+  readonly id: number;
+  readonly ip: number;
+  readonly period: number;
+  /** These four count 32-bit words. */
+  readonly pid: number;
+  readonly tid: number;
+  readonly cpu: number;
+  readonly rawSize: number;
+  /** This counts bytes, and holds only for a row with no head. */
+  readonly raw: number;
+  readonly fixedPeriod: bigint | undefined;
+}
+
+export const HEAD_PLACES: RowPlaces = {
+  time: Slot.time,
+  id: Slot.id,
+  ip: Slot.ip,
+  period: Slot.period,
+  pid: Word.pid,
+  tid: Word.tidLow,
+  cpu: Word.cpu,
+  rawSize: Word.rawSize,
+  raw: 0,
+  fixedPeriod: undefined,
+};
+
+function placesInShortRow(record: RowPlaces): RowPlaces {
+  const start = 8 * Slot.shortRecord;
+  return {
+    time: (start + record.time) >> 3,
+    id: (start + record.id) >> 3,
+    ip: (start + record.ip) >> 3,
+    period: (start + record.period) >> 3,
+    pid: (start + record.pid) >> 2,
+    tid: (start + record.tid) >> 2,
+    cpu: (start + record.cpu) >> 2,
+    rawSize: (start + record.rawSize) >> 2,
+    raw: start + record.raw,
+    fixedPeriod: record.fixedPeriod,
+  };
+}
+
+/** The readers of a shape's values where all of them are on the tape. */
+interface TapeReaders {
+  fields: FieldsReader;
+  details: FieldsReader;
+}
+
+/** A selection's `fields` objects inherit a throwing getter for each field that they lack. */
+function selectedPlan(all: readonly FieldLayout[], selection: Selection): FieldsPlan {
+  const [fields, leftOut] = selection.divide(all);
+  if (leftOut.length === 0) return { fields };
+  const prototype = forbid({}, leftOut);
+  // Otherwise, assigning a field of this name would replace the object's prototype.
+  if (fields.some(({ name }: FieldLayout): boolean => name === '__proto__')) {
+    Object.defineProperty(prototype, '__proto__', { writable: true });
+  }
+  return { fields, prototype };
 }
 
 /** The engine interns property keys, so comparing one with a literal only compares two pointers. */
@@ -46,8 +115,13 @@ export class Shape {
   readonly details: readonly FieldLayout[];
   readonly common: readonly FieldLayout[];
   readonly header: HeaderDocument | undefined;
-  readFields: ValueReader<Fields>;
-  readDetails: ValueReader<Fields>;
+  readonly rowPlaces: RowPlaces;
+  /** Takes the fields that have a place from the payload, and the others from the tape. */
+  readInPlace: FieldsReader;
+  /** Those of the selection that was last asked for. */
+  #readers: TapeReaders | undefined;
+  #selection: Selection | undefined;
+  readonly #readersBySelection = new WeakMap<object, TapeReaders>();
   readonly #trace: TraceHandle;
   readonly #index: number;
   #definitions: ShapeDefinitions | undefined;
@@ -67,15 +141,29 @@ export class Shape {
     this.details = document.details;
     this.common = document.common;
     this.header = document.header;
-    const plan = trace.generatesCode ? generatedFieldsReader : fieldsReader;
+    this.rowPlaces = document.recordPlaces ? placesInShortRow(document.recordPlaces) : HEAD_PLACES;
     // Each reader is planned at its first use.
-    this.readFields = (tape: ValueTape): Fields => {
-      this.readFields = plan(this.fields);
-      return this.readFields(tape);
+    this.readInPlace = (tape: ValueTape, payload?: number): Fields => {
+      this.readInPlace = readerOf(document, trace.generatesCode);
+      return this.readInPlace(tape, payload);
     };
-    this.readDetails = (tape: ValueTape): Fields => {
-      this.readDetails = plan(this.details);
-      return this.readDetails(tape);
+  }
+
+  readers(selection?: Selection): TapeReaders {
+    if (this.#readers && selection === this.#selection) return this.#readers;
+    const key = selection ?? this;
+    this.#selection = selection;
+    this.#readers = this.#readersBySelection.get(key) ?? this.#planReaders(selection);
+    this.#readersBySelection.set(key, this.#readers);
+    return this.#readers;
+  }
+
+  #planReaders(selection: Selection | undefined): TapeReaders {
+    const { fields, details } = this;
+    const { generatesCode } = this.#trace;
+    return {
+      fields: readerOf(selection ? selectedPlan(fields, selection) : { fields }, generatesCode),
+      details: readerOf({ fields: selection?.divide(details, '$')[0] ?? details }, generatesCode),
     };
   }
 

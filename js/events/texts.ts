@@ -1,8 +1,8 @@
-import { Slot, Word } from '../wasm/constants.js';
 import { type Answer, answered, type Core, type Pointer } from '../wasm/module.js';
 import type { Session } from '../wasm/session.js';
 import { ValueTape } from '../wasm/values.js';
 import { textOf } from './restored.js';
+import type { Rows } from './rows.js';
 
 interface TextBindings extends Core {
   /** Reads the input that core/output/host/one_event.h describes. */
@@ -14,7 +14,7 @@ const READS_BEFORE_RENDERING_AHEAD = 12;
 
 /** The texts of one batch of rows. A loop that reads many has the rest rendered in one call. */
 export class RowTexts {
-  readonly #batch: ValueTape;
+  readonly #batch: Rows;
   readonly #session: Session;
   #reads = 0;
   #rows: number[] = [];
@@ -22,7 +22,7 @@ export class RowTexts {
   #texts: ValueTape | undefined;
   #symbolRevision = 0;
 
-  constructor(batch: ValueTape, session: Session) {
+  constructor(batch: Rows, session: Session) {
     this.#batch = batch;
     this.#session = session;
   }
@@ -37,21 +37,22 @@ export class RowTexts {
       this.#next = index + 1;
       if (index >= 0 && index < this.#texts.length) return this.#texts.text(index);
     }
-    const { buffer, i32, u64 } = this.#batch;
-    const record = new Uint8Array(buffer, 8 * (row + Slot.record), i32[2 * row + Word.recordSize]);
-    return textOf(session, record, u64[row + Slot.time]);
+    return textOf(session, this.#batch.record(row), this.#batch.key(row));
   }
 
   #renderFrom(first: number): void {
-    const { buffer, i32, length } = this.#batch;
+    const batch = this.#batch;
     const places: number[] = [];
-    for (let row = first; row !== 0; row = i32[2 * row + Word.nextRowSlot]) {
+    for (let row = first; row < batch.end; row = batch.after(row)) {
       this.#rows.push(row);
-      const start = 8 * row;
-      places.push(start + 8 * Slot.time, start + 8 * Slot.record, i32[2 * row + Word.recordSize]);
+      places.push(
+        8 * (row + batch.places(row).time),
+        batch.recordStart(row),
+        batch.recordSize(row),
+      );
     }
     const core = this.#session.core as TextBindings;
-    const rows = new Uint8Array(buffer, 0, 8 * length);
+    const rows = new Uint8Array(batch.buffer, 0, 8 * batch.end);
     const input = answered(core.reserveInput(4 * places.length + rows.length));
     input.set(new Uint8Array(new Uint32Array(places).buffer));
     input.set(rows, 4 * places.length);

@@ -1,4 +1,4 @@
-import type { Fields, FieldValue } from '../wasm/values.js';
+import { booleanOf, type Fields, type FieldValue } from '../wasm/values.js';
 
 /** Strings, each stored once: row `i` is `dictionary[codes[i]]`. */
 export class TextColumn<Text = string> {
@@ -36,8 +36,7 @@ export class BooleanColumn {
   }
 
   at(row: number): boolean | number {
-    const value = this.values[row];
-    return value === 0 || value === 1 ? value === 1 : value;
+    return booleanOf(this.values[row]);
   }
 }
 

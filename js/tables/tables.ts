@@ -1,5 +1,5 @@
+import { forbid, SelectedQuery, type SelectingQuery, type Selection } from '../events/selection.js';
 import { type Catalog, catalogOf } from '../events/shapes.js';
-import { type Query, withQuery } from '../query/query.js';
 import type { EventType } from '../trace/info.js';
 import { Has, Kind } from '../wasm/constants.js';
 import type { Core, Pointer } from '../wasm/module.js';
@@ -49,7 +49,7 @@ export interface Table {
 }
 
 interface TableBindings extends Core {
-  tablesJob(trace: Pointer, query: Pointer): Pointer;
+  tablesJob(trace: Pointer, query: Pointer, leftOut: number): Pointer;
 }
 
 interface NumberArrayType<T> {
@@ -125,8 +125,16 @@ function takeColumns(tape: ValueTape, fields: readonly FieldLayout[], length: nu
   );
 }
 
+/** Each column that `select` may leave out, and the member of an event that brings it. */
+const OPTIONAL_COLUMNS = [
+  ['ip', 'ip'],
+  ['callchain', 'callchain'],
+  ['activity', 'header'],
+  ['relatedActivity', 'header'],
+] as const;
+
 /** Takes the columns in the order in which core/output/host/tables.c writes them. */
-function tableFrom(output: Uint8Array, catalog: Catalog): Table {
+function tableFrom(output: Uint8Array, catalog: Catalog, selection?: Selection): Table {
   const tape = new ValueTape(output);
   const [shapeIndex, flags, length] = take(tape, Int32Array, 3);
   const shape = catalog.shape(shapeIndex);
@@ -135,7 +143,13 @@ function tableFrom(output: Uint8Array, catalog: Catalog): Table {
   const addresses = (count: number): BigUint64Array => take(tape, BigUint64Array, count);
   const nameOf = (number: number): string | undefined => catalog.namesUpTo(number)[number];
   const isMalformed = (flags & Has.fault) !== 0;
-  return {
+  const selected = (all: readonly FieldLayout[], prefix: string): Columns => {
+    const [fields, leftOut] = selection?.divide(all, prefix) ?? [all, []];
+    return forbid(takeColumns(tape, fields, length), leftOut, prefix);
+  };
+  const lacksAll = (details: readonly FieldLayout[]): boolean =>
+    selection?.divide(details, '$')[0].length === 0;
+  const table: Table = {
     name: shape.name,
     type: shape.type as EventType,
     layout: 2 * shapeIndex + Number(isMalformed),
@@ -147,22 +161,34 @@ function tableFrom(output: Uint8Array, catalog: Catalog): Table {
     comm: takeCoded(tape, length, (): string | undefined => nameOf(takeCount(tape))),
     period: optional(Has.period, BigUint64Array),
     ip: optional(Has.ip, BigUint64Array),
-    fields: takeColumns(tape, isMalformed ? [] : shape.fields, length),
+    fields: selected(isMalformed ? [] : shape.fields, ''),
     callchain: flags & Has.callchain ? takeList(tape, length, addresses) : undefined,
     activity: flags & Has.activity ? takeText(tape, length) : undefined,
     relatedActivity: flags & Has.relatedActivity ? takeText(tape, length) : undefined,
-    details: takeColumns(tape, flags & Has.details ? shape.details : [], length),
+    details: selected(flags & Has.details || lacksAll(shape.details) ? shape.details : [], '$'),
     isMalformed,
   };
+  for (const [column, member] of selection ? OPTIONAL_COLUMNS : []) {
+    if (!selection?.gives(member)) forbid(table, [column], '$', member);
+  }
+  return table;
 }
 
 /** @internal */
-export function tablesOf(session: Session, query?: Query, options?: RunOptions): Sequence<Table> {
+export function tablesOf(
+  session: Session,
+  query?: SelectingQuery,
+  options?: RunOptions,
+): Sequence<Table> {
   const catalog = catalogOf(session);
+  const selected = new SelectedQuery(query);
   return session.outputs(
     (core: TableBindings, trace: Pointer): Pointer =>
-      withQuery(core, query, (pointer: Pointer): Pointer => core.tablesJob(trace, pointer)),
-    (output: Uint8Array): Table => tableFrom(output, catalog),
+      selected.startJob(
+        core,
+        (pointer: Pointer, leftOut: number): Pointer => core.tablesJob(trace, pointer, leftOut),
+      ),
+    (output: Uint8Array): Table => tableFrom(output, catalog, selected.selection),
     options,
   );
 }

@@ -4,8 +4,9 @@ import type { TraceWarning } from '../base/error.js';
 import { eventSequence } from '../events/batch.js';
 import type { Clock } from '../events/clock.js';
 import type { TraceEvent } from '../events/event.js';
+import type { SelectingQuery } from '../events/selection.js';
 import { catalogOf } from '../events/shapes.js';
-import { type Query, withQuery } from '../query/query.js';
+import type { Query } from '../query/query.js';
 import { buildIndex, type EventIndex } from '../random-access/event-index.js';
 import { type ScriptOptions, scriptChunks } from '../script/index.js';
 import { type AddedSymbols, addSymbols, type SymbolFiles } from '../symbols/index.js';
@@ -22,7 +23,6 @@ import { type TracingData, tracingDataOf } from './tracing-data.js';
 interface TraceBindings extends Core {
   describeInfo(trace: Pointer): Answer;
   describeWarnings(trace: Pointer): Answer;
-  eventsJob(trace: Pointer, query: Pointer, withRecords: boolean): Pointer;
 }
 
 /** @internal */
@@ -32,7 +32,7 @@ export function warningsOf({ core, pointer, stream, inputWarnings }: Session): T
 }
 
 /** A paused loop may start again, and must not see what the caller has changed since. */
-function snapshotOf(query: Query | undefined): Query | undefined {
+function snapshotOf(query: SelectingQuery | undefined): SelectingQuery | undefined {
   if (query?.constructor !== Object) return query;
   return Object.fromEntries(
     Object.entries(query).map(([key, value]: [string, unknown]): [string, unknown] => [
@@ -86,17 +86,17 @@ export class Trace implements Sequence<TraceEvent> {
   }
 
   /** The samples that match the query. */
-  events(query?: Query, options?: RunOptions): Sequence<TraceEvent> {
-    return this.#read(query, options, false);
+  events(query?: SelectingQuery, options?: RunOptions): Sequence<TraceEvent> {
+    return eventSequence(this.#session, snapshotOf(query), false, repeatable(options));
   }
 
   /** The samples and every other record, which is decoded into `fields` too. */
-  records(query?: Query, options?: RunOptions): Sequence<TraceEvent> {
-    return this.#read(query, options, true);
+  records(query?: SelectingQuery, options?: RunOptions): Sequence<TraceEvent> {
+    return eventSequence(this.#session, snapshotOf(query), true, repeatable(options));
   }
 
   /** The samples as chunks of columns. Each event's chunks are in the query's order. */
-  tables(query?: Query, options?: RunOptions): Sequence<Table> {
+  tables(query?: SelectingQuery, options?: RunOptions): Sequence<Table> {
     return tablesOf(this.#session, snapshotOf(query), repeatable(options));
   }
 
@@ -154,20 +154,5 @@ export class Trace implements Sequence<TraceEvent> {
 
   get #core(): TraceBindings {
     return this.#session.core as TraceBindings;
-  }
-
-  #read(
-    query: Query | undefined,
-    options: RunOptions | undefined,
-    withRecords: boolean,
-  ): Sequence<TraceEvent> {
-    const chosen = snapshotOf(query);
-    const start = (core: TraceBindings, trace: Pointer): Pointer =>
-      withQuery(
-        core,
-        chosen,
-        (pointer: Pointer): Pointer => core.eventsJob(trace, pointer, withRecords),
-      );
-    return eventSequence(this.#session, start, repeatable(options));
   }
 }

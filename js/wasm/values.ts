@@ -35,6 +35,7 @@ export class ValueTape {
   readonly u64: BigUint64Array;
   readonly i64: BigInt64Array;
   readonly f64: Float64Array;
+  readonly view: DataView;
   /** The number of slots; the pools follow them. */
   readonly length: number;
   readonly #u8: Uint8Array<ArrayBuffer>;
@@ -52,6 +53,7 @@ export class ValueTape {
     this.u64 = new BigUint64Array(this.buffer);
     this.i64 = new BigInt64Array(this.buffer);
     this.f64 = new Float64Array(this.buffer);
+    this.view = new DataView(this.buffer);
     const trailer = this.i32.length - 4;
     this.length = this.i32[trailer] >> 3;
     this.#wideStart = this.i32[trailer + 1];
@@ -71,12 +73,15 @@ export class ValueTape {
       : this.#decodeAscii(start, end);
   }
 
-  /** A copy, so that keeping it does not keep the tape. */
   bytes(slot: number): Uint8Array {
-    const u8 = this.#u8;
     const first = this.i32[2 * slot];
     const start = first < 0 ? ~first : this.#bytesStart + first;
-    const size = this.i32[2 * slot + 1] - (first < 0 ? start : first);
+    return this.copy(start, this.i32[2 * slot + 1] - (first < 0 ? start : first));
+  }
+
+  /** Keeping a copy does not keep the tape. */
+  copy(start: number, size: number): Uint8Array {
+    const u8 = this.#u8;
     if (size > LONGEST_LOOPED_COPY) return u8.slice(start, start + size);
     const copy = new Uint8Array(size);
     for (let i = 0; i < size; i++) copy[i] = u8[start + i];
@@ -115,8 +120,8 @@ export const readInt32 = (tape: ValueTape): number => tape.i32[2 * tape.at++];
 const readFloat = (tape: ValueTape): number => tape.f64[tape.at++];
 const readText = (tape: ValueTape): string => tape.text(tape.at++);
 
-function readBoolean(tape: ValueTape): boolean | number {
-  const value = readInt32(tape);
+/** @internal What is neither 0 nor 1 stays a number. */
+export function booleanOf(value: number): boolean | number {
   return value === 0 || value === 1 ? value === 1 : value;
 }
 
@@ -128,7 +133,7 @@ function readNull(tape: ValueTape): null {
 /** @internal The reader of one value of each kind but struct. */
 export const valueReaders: Readonly<Record<number, ValueReader>> = {
   [Kind.null]: readNull,
-  [Kind.bool]: readBoolean,
+  [Kind.bool]: (tape: ValueTape): boolean | number => booleanOf(readInt32(tape)),
   [Kind.i32]: readInt32,
   [Kind.u32]: (tape: ValueTape): number => readInt32(tape) >>> 0,
   [Kind.i64]: (tape: ValueTape): bigint => tape.i64[tape.at++],

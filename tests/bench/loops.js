@@ -2,10 +2,12 @@
 // can be optimized away.
 import { open } from 'perf-data';
 
-function scan(event) {
+function scanHead(event) {
   const { pid = 0, tid = 0, cpu = 0 } = event;
-  return pid + tid + cpu + (event.time > 0n) + (event.callchain?.length ?? 0);
+  return pid + tid + cpu + (event.time > 0n);
 }
+
+const scan = (event) => scanHead(event) + (event.callchain?.length ?? 0);
 
 function countFields({ fields }) {
   let count = 0;
@@ -64,11 +66,13 @@ export const EXPORT_FORMATS = ['folded', 'pprof', 'chrome', 'csv', 'arrow', 'par
 /** With no `source`, a job reads a path in Node and a buffer in a browser. */
 export const LOOPS = {
   objects: { run: each(samples, scan) },
+  select: { run: each((trace) => trace.events({ select: [] }), scanHead) },
   fields: { run: each(samples, countFields) },
   'for-await': { run: forAwait },
   'file-order': { run: each((trace) => trace.events({ order: 'file' }), scan) },
   records: { run: each((trace) => trace.records(), countFields) },
   text: { run: each(samples, (event) => event.text?.length ?? 0) },
+  raw: { run: each(samples, (event) => event.raw?.length ?? 0) },
   stack: { run: each(samples, (event) => event.stack?.length ?? 0) },
   tables: { run: tables },
   // These two test every event and keep almost none.

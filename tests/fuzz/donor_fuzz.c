@@ -18,8 +18,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size && data[0] == 0x17) pd_donor_add_tracing_data(task, (pd_bytes){data, size});
     if (host_run(&killed, task, NULL)) {
         pd_query everything = {0};
-        CHECK(host_run(&killed, pd_job_new(killed.trace, &everything, pd_batch_sink_new(false)),
-                       NULL));
+        CHECK(host_run(
+            &killed, pd_job_new(killed.trace, &everything, pd_batch_sink_new(false, NULL)), NULL));
     } else {
         CHECK(strcmp(killed.error.code, "bad-formats") == 0);
     }

@@ -1,7 +1,6 @@
 #include "output/host/batch.h"
 
 #include "base/simd.h"
-#include "output/host/flags.h"
 #include "output/host/shape_plans.h"
 
 /* Small enough to be still in the processor's cache when the host reads its copy. */
@@ -11,61 +10,116 @@ typedef struct {
     pd_sink base;
     pd_tape_pools pools;
     pd_shape_plans plans;
-    size_t last_link; /* Where in the output the next row's slot goes. */
-    uint32_t starts[PD_JOB_RUN_LENGTH];
+    uint32_t starts[PD_JOB_RUN_LENGTH]; /* Of the rows that have joined a group. */
 } batch_sink;
 
-PD_HOT_INLINE uint8_t *write_row(uint8_t *at, uint32_t shape, const pd_event *event) {
-    pd_batch_row *written = (pd_batch_row *)at;
-    size_t record_size = event->record.size;
-    written->time = event->time;
-    written->id = event->id;
-    written->period = event->period;
-    written->ip = event->ip;
-    written->tid = event->tid;
-    written->pid = event->pid;
-    written->cpu = event->cpu;
-    written->shape = shape;
-    written->flags = event->flags | (event->tid != (int32_t)event->tid ? PD_HAS_WIDE_TID : 0);
-    written->comm = event->comm ? event->comm->index + 1 : 0;
-    written->record_size = (uint32_t)record_size;
-    written->raw_start = (uint32_t)((uintptr_t)event->raw.data - (uintptr_t)event->record.data);
-    written->raw_size = (uint32_t)event->raw.size;
-    at += sizeof(pd_batch_row);
-    pd_copy_padded_long(at, event->record.data, record_size);
-    return at + ((record_size + SLOT - 1) & ~(size_t)(SLOT - 1));
+static size_t slots_for(size_t size) {
+    return (size + SLOT - 1) / SLOT;
 }
 
-PD_HOT_INLINE uint8_t *write_callchain(uint64_t *count, const pd_event *event) {
-    uint64_t *end = pd_event_addresses(event, count + 1, sizeof *count);
-    *count = (uint64_t)(end - count - 1);
+PD_HOT_INLINE void write_row(pd_batch_row *row, const pd_event *event, uint32_t flags,
+                             size_t slot_count) {
+    row->flags = (uint16_t)flags;
+    row->slot_count = (uint16_t)slot_count;
+    row->shape = event->shape->index;
+    row->comm = event->comm ? event->comm->index + 1 : 0;
+    row->values = 0;
+}
+
+PD_HOT_INLINE bool has_values_in_place(const pd_shape_plan *plan, const pd_event *event) {
+    const size_t odd_bits = ~(size_t)(UINT16_MAX - (SLOT - 1));
+    return plan->record.raw && event->raw.data == event->record.data + plan->record.raw &&
+           !(event->record.size & odd_bits);
+}
+
+PD_HOT_INLINE uint8_t *write_short_row(uint8_t *at, const pd_event *event) {
+    size_t size = sizeof(pd_batch_row) + event->record.size;
+    write_row((pd_batch_row *)at, event, event->flags & PD_OWN_FLAGS, size / SLOT);
+    pd_copy_padded_long(at + sizeof(pd_batch_row), event->record.data, event->record.size);
+    return at + size;
+}
+
+PD_HOT_INLINE uint8_t *write_head(uint8_t *at, const pd_event *event, uint32_t flags) {
+    pd_batch_full_row *written = (pd_batch_full_row *)at;
+    flags |= PD_HAS_HEAD | (event->tid != (int32_t)event->tid ? PD_HAS_WIDE_TID : 0);
+    write_row(&written->row, event, flags, offsetof(pd_batch_full_row, parts) / SLOT);
+    written->head.time = event->time;
+    written->head.id = event->id;
+    written->head.period = event->period;
+    written->head.tid = event->tid;
+    written->head.pid = event->pid;
+    written->head.cpu = event->cpu;
+    return (uint8_t *)&written->parts;
+}
+
+/* Most chains have one marker, at their start, and so can be read in the copy of their record. */
+PD_HOT_INLINE uint64_t *write_callchain(pd_batch_parts *parts, const pd_event *event,
+                                        uint64_t *at) {
+    uint64_t *end = pd_event_addresses(event, at, sizeof *at);
+    size_t start = (size_t)(event->chain.data - event->record.data);
+    parts->chain_length = (uint32_t)(end - at);
+    bool is_in_record = parts->record_size && !pd_event_swapped(event) && start % SLOT == 0 &&
+                        parts->chain_length + 1 == pd_event_chain_length(event) &&
+                        pd_event_chain_entry(event, 0) >= PD_FIRST_CONTEXT_MARKER;
+    parts->chain_slot =
+        (uint32_t)(is_in_record ? start / SLOT + 1 : (size_t)(at - (uint64_t *)(parts + 1)));
+    return is_in_record ? at : end;
+}
+
+static uint8_t *write_full_row(uint8_t *at, const pd_event *event, uint32_t left_out) {
+    uint32_t flags = event->flags & PD_OWN_FLAGS & ~left_out;
+    pd_batch_parts *parts = (pd_batch_parts *)write_head(at, event, flags | PD_HAS_PARTS);
+    size_t size = left_out & PD_HAS_RAW ? 0 : event->record.size;
+    parts->ip = event->ip;
+    parts->record_size = (uint32_t)size;
+    parts->raw_size = size ? (uint32_t)event->raw.size : 0;
+    parts->raw_start = parts->raw_size ? (uint32_t)(event->raw.data - event->record.data) : 0;
+    if (size) pd_copy_padded_long((uint8_t *)(parts + 1), event->record.data, size);
+    uint64_t *end = (uint64_t *)(parts + 1) + slots_for(size);
+    if (flags & PD_HAS_CALLCHAIN) end = write_callchain(parts, event, end);
+    parts->slot_count = (uint32_t)(end - (uint64_t *)at);
     return (uint8_t *)end;
 }
 
-/* This is kept apart from the decoding, whose calls would push the loop's state out of the
- * registers. */
-static void write_rows(batch_sink *sink, pd_buffer *out, const pd_event *run, size_t count,
-                       size_t record_bytes) {
-    /* A chain is inside its record. */
-    uint8_t *at = pd_buffer_reserve(out, count * (sizeof(pd_batch_row) + (size_t)2 * SLOT) +
-                                             2 * record_bytes);
-    if (!at) return;
-    uint8_t *batch = out->data;
-    uint32_t *link = (uint32_t *)(batch + sink->last_link);
-    for (size_t i = 0; i < count; i++) {
-        const pd_event *event = run + i;
-        sink->starts[i] = (uint32_t)(at - batch);
-        *link = sink->starts[i] / SLOT;
-        link = &((pd_batch_row *)at)->next_row_slot;
-        at = write_row(at, event->shape->index, event);
-        if (event->flags & PD_HAS_CALLCHAIN) at = write_callchain((uint64_t *)at, event);
+/* Writes rows until the batch is full, and groups those that have something to decode. This is kept
+ * apart from the decoding, whose calls would push the loop's state out of the registers. */
+static void write_rows(batch_sink *sink, pd_job *job, pd_event_run *events) {
+    pd_shape_plans *plans = &sink->plans;
+    pd_buffer *out = &job->out;
+    uint32_t left_out = plans->selection.left_out;
+    const pd_event *event = events->next;
+    plans->groups = NULL;
+    /* The decoded values grow with the records, even where those are not kept. */
+    for (size_t i = 0, bytes = out->size; event < events->end && bytes < BATCH_SIZE; i++, event++) {
+        pd_shape_plan *plan = pd_plan_of(plans, job->trace, event);
+        /* A chain is inside its record. */
+        uint8_t *at =
+            pd_buffer_reserve(out, sizeof(pd_batch_full_row) + 2 * (event->record.size + SLOT));
+        if (PD_UNLIKELY(!plan || !at)) {
+            out->failed = true;
+            break;
+        }
+        if (event->raw.size < plan->plain_size) {
+            sink->starts[i] = (uint32_t)out->size;
+            pd_join_group(plans, plan, i);
+        }
+        bytes += sizeof(pd_batch_row) + event->record.size;
+        if (PD_LIKELY(has_values_in_place(plan, event))) {
+            at = write_short_row(at, event);
+        } else if (left_out == PD_OPTIONAL_PARTS) {
+            at = write_head(at, event, event->flags & PD_OWN_FLAGS & ~PD_OPTIONAL_PARTS);
+        } else {
+            at = write_full_row(at, event, left_out);
+        }
+        pd_buffer_commit(out, at);
     }
-    *link = 0;
-    sink->last_link = (size_t)((uint8_t *)link - batch);
-    pd_buffer_commit(out, at);
+    pd_end_groups(plans);
+    events->next = event;
 }
 
-PD_COLD uint32_t add_fault(batch_sink *sink, pd_job *job, const char *fault) {
+PD_COLD uint16_t add_fault(batch_sink *sink, pd_job *job, const pd_event *event,
+                           const char *fault) {
+    pd_job_report(job, event, fault);
     pd_buffer padded = {0};
     pd_buffer_add_text(&padded, fault);
     pd_value text = {.bytes = pd_buffer_bytes(&padded)};
@@ -76,67 +130,71 @@ PD_COLD uint32_t add_fault(batch_sink *sink, pd_job *job, const char *fault) {
 }
 
 /* The details come before the fields, and the slot between them has their count. */
-PD_COLD uint32_t add_details(batch_sink *sink, pd_job *job, const pd_schema_plan *plan,
-                             const pd_event *event, uint32_t row_at) {
+PD_COLD uint16_t add_details(batch_sink *sink, pd_job *job, const pd_schema_plan *plan,
+                             const pd_event *event, const pd_batch_row *row) {
     size_t start = job->values.tape.count;
     /* A stack dump is most of its record, and must not be copied a second time. */
-    sink->pools.record = event->record;
-    sink->pools.record_at = row_at + sizeof(pd_batch_row);
-    const char *fault = pd_decode_slots(job, plan, event, &job->values, &sink->pools);
+    if (!(sink->plans.selection.left_out & PD_HAS_RAW)) sink->pools.record = event->record;
+    sink->pools.record_at = (uint32_t)((const uint8_t *)row - job->out.data) +
+                            (row->flags & PD_HAS_HEAD ? sizeof(pd_batch_full_row) : sizeof *row);
+    const char *fault = pd_try_slots(plan, event, &job->values, &sink->pools);
     sink->pools.record.size = 0;
-    if (fault) return 0;
+    if (fault) {
+        pd_job_report(job, event, fault);
+        return 0;
+    }
     pd_value count = {.u = job->values.tape.count - start};
     job->out.failed |= !pd_array_push(&job->values.tape, count);
     return PD_HAS_DETAILS;
 }
 
-static void write_values(batch_sink *sink, pd_job *job, const pd_event *run) {
+static void decode_groups(batch_sink *sink, pd_job *job, const pd_event *run) {
     pd_values *values = &job->values;
-    uint8_t *batch = job->out.data;
-    size_t first_slot = job->out.size / SLOT;
-    values->tape.count = 0;
     for (const pd_shape_plan *plan = sink->plans.groups; plan; plan = plan->next_group) {
         for (size_t i = plan->first; i != PD_END_OF_GROUP; i = sink->plans.links[i]) {
-            pd_batch_row *written = (pd_batch_row *)(batch + sink->starts[i]);
+            pd_batch_row *row = (pd_batch_row *)(job->out.data + sink->starts[i]);
             if (plan->details.schema)
-                written->flags |= add_details(sink, job, &plan->details, run + i, sink->starts[i]);
-            written->values_slot = (uint32_t)(first_slot + values->tape.count);
-            const char *fault = pd_decode_slots(job, &plan->fields, run + i, values, &sink->pools);
-            if (PD_UNLIKELY(fault)) written->flags |= add_fault(sink, job, fault);
+                row->flags |= add_details(sink, job, &plan->details, run + i, row);
+            row->values = (uint32_t)values->tape.count;
+            const char *fault = pd_try_slots(&plan->decoded, run + i, values, &sink->pools);
+            if (PD_UNLIKELY(fault)) row->flags |= add_fault(sink, job, run + i, fault);
         }
     }
-    pd_tape_add_slots(&job->out, values->tape.items, values->tape.count);
 }
 
-static pd_step write_some(batch_sink *sink, pd_job *job, pd_event_run *events) {
-    if (job->out.size == 0) {
-        pd_buffer_fill(&job->out, 0, sizeof(pd_batch_heading));
-        sink->last_link = offsetof(pd_batch_heading, first_row_slot);
-        sink->plans.has_new_shapes = false;
-    }
-    const pd_event *run = events->next;
-    size_t count = pd_group_by_shape(&sink->plans, *events, BATCH_SIZE);
-    write_rows(sink, &job->out, run, count, sink->plans.record_bytes);
-    if (count == 0 || job->out.failed) return pd_task_out_of_memory(&job->task);
-    write_values(sink, job, run);
-    ((pd_batch_heading *)job->out.data)->name_count = (uint32_t)job->trace->names.all.count;
-    ((pd_batch_heading *)job->out.data)->has_new_shapes = sink->plans.has_new_shapes;
-    events->next += count;
-    if (job->out.size + pd_tape_pools_size(&sink->pools) < BATCH_SIZE) return PD_STEP_CONTINUE;
+static void finish_batch(batch_sink *sink, pd_job *job) {
+    *(pd_batch_heading *)job->out.data = (pd_batch_heading){
+        .values_slot = (uint32_t)(job->out.size / SLOT),
+        .name_count = (uint32_t)job->trace->names.all.count,
+        .has_new_shapes = sink->plans.has_new_shapes,
+    };
+    sink->plans.has_new_shapes = false;
+    pd_tape_add_slots(&job->out, job->values.tape.items, job->values.tape.count);
+    job->values.tape.count = 0;
     pd_tape_finish(&sink->pools, &job->out);
-    return PD_STEP_OUTPUT;
 }
 
 static pd_step write_events(pd_sink *base, pd_job *job, pd_event_run *events) {
-    pd_step step = PD_STEP_CONTINUE;
-    while (step == PD_STEP_CONTINUE && events->next < events->end)
-        step = write_some((batch_sink *)base, job, events);
-    return step;
+    batch_sink *sink = (batch_sink *)base;
+    while (events->next < events->end) {
+        if (job->out.size == 0) pd_buffer_fill(&job->out, 0, sizeof(pd_batch_heading));
+        const pd_event *run = events->next;
+        write_rows(sink, job, events);
+        if (job->out.failed) return pd_task_out_of_memory(&job->task);
+        decode_groups(sink, job, run);
+        size_t decoded = job->values.tape.count * SLOT + pd_tape_pools_size(&sink->pools);
+        if (job->out.size + decoded < BATCH_SIZE) continue;
+        finish_batch(sink, job);
+        return PD_STEP_OUTPUT;
+    }
+    return PD_STEP_CONTINUE;
 }
 
 static pd_step flush_rows(pd_sink *base, pd_job *job, bool at_end) {
-    (void)at_end;
-    if (job->out.size > 0) pd_tape_finish(&((batch_sink *)base)->pools, &job->out);
+    batch_sink *sink = (batch_sink *)base;
+    if (at_end && !pd_selection_check(&sink->plans.selection, job->trace, &job->task.error))
+        return PD_STEP_FAILED;
+    if (job->out.size > 0) finish_batch(sink, job);
     return PD_STEP_CONTINUE;
 }
 
@@ -146,10 +204,13 @@ static void free_sink(pd_sink *base) {
     free(base);
 }
 
-pd_sink *pd_batch_sink_new(bool wants_records) {
+pd_sink *pd_batch_sink_new(bool wants_records, const pd_selection *selection) {
     batch_sink *sink = calloc(1, sizeof *sink);
     if (!sink) return NULL;
     sink->base =
         (pd_sink){write_events, flush_rows, free_sink, wants_records, .frames_output = true};
-    return &sink->base;
+    sink->plans.reads_places = !selection;
+    if (pd_shape_plans_select(&sink->plans, selection, &sink->base)) return &sink->base;
+    free_sink(&sink->base);
+    return NULL;
 }

@@ -1,39 +1,60 @@
-/* Events in the form from which js/events/event.ts makes objects: a value tape of one row after
- * another.
- */
+/* Events in the form from which js/events/event.ts makes objects: a value tape that starts with a
+ * heading and one row after another. A row has one of three forms:
+ *
+ *   row, record                            the record has the event's values at its shape's places
+ *   row, head                              a selection has left out all the parts
+ *   row, head, parts, record, callchain    any other event
+ *
+ * The rows are followed by the values that had to be decoded. A field that has a place stays in its
+ * record, until the host is asked for it. */
 #ifndef PD_OUTPUT_HOST_BATCH_H
 #define PD_OUTPUT_HOST_BATCH_H
 
 #include "job/job.h"
+#include "output/host/selection.h"
 
-/* What a batch starts with. */
 typedef struct {
-    uint32_t first_row_slot;
+    uint32_t values_slot; /* Where the rows end. */
     uint32_t name_count;
     uint32_t has_new_shapes; /* Whether it has shapes that the pass had not met before. */
     uint32_t unused;
 } pd_batch_heading;
 
-/* One event. Its record follows, and then the count and addresses of any callchain. */
+typedef struct {
+    uint16_t flags;
+    uint16_t slot_count; /* Of the whole row, unless it has parts. */
+    uint32_t shape;
+    uint32_t comm; /* Its index plus one, or 0. */
+    /* The slot of its fields, or of the text of their fault, among the values. */
+    uint32_t values;
+} pd_batch_row;
+
 typedef struct {
     uint64_t time;
     uint64_t id;
     uint64_t period;
-    uint64_t ip;
     int64_t tid;
     int32_t pid;
     int32_t cpu;
-    uint32_t shape;
-    uint32_t flags;
-    uint32_t comm;          /* Its index plus one, or 0. */
-    uint32_t next_row_slot; /* 0 after the last. */
-    uint32_t values_slot;   /* Of the fields, or of the text of their fault. */
-    uint32_t record_size;
-    uint32_t raw_start; /* In the record, unless it is empty. */
-    uint32_t raw_size;
-} pd_batch_row;
+} pd_batch_head;
 
-/* NULL when out of memory. */
-pd_sink *pd_batch_sink_new(bool wants_records);
+typedef struct {
+    uint64_t ip;
+    uint32_t slot_count; /* Of the whole row. */
+    uint32_t record_size;
+    uint32_t raw_start; /* In the record. */
+    uint32_t raw_size;
+    uint32_t chain_slot; /* From the record's start. The addresses have no markers among them. */
+    uint32_t chain_length;
+} pd_batch_parts;
+
+typedef struct {
+    pd_batch_row row;
+    pd_batch_head head;
+    pd_batch_parts parts;
+} pd_batch_full_row;
+
+/* `selection` may be NULL. NULL when out of memory. */
+pd_sink *pd_batch_sink_new(bool wants_records, const pd_selection *selection);
 
 #endif

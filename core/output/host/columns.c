@@ -168,3 +168,42 @@ void pd_write_columns(pd_column_writer *writer, const pd_kept_values *kept, cons
             writer, &fields[i], (rows){kept, kept->values.tape.items, cursors, count});
     }
 }
+
+PD_HOT_INLINE void copy_numbers(uint8_t *to, pd_field_place place, bool is_wide,
+                                const uint8_t *const *payloads, size_t count) {
+    size_t width = is_wide ? SLOT : sizeof(uint32_t);
+    uint32_t mask = is_wide ? 0 : UINT32_MAX >> (32 - 8 * place.size);
+    uint32_t sign = place.is_signed ? mask ^ mask >> 1 : 0;
+    for (size_t element = 0; element < place.count; element++) {
+        size_t offset = place.offset + element * place.stride;
+        uint8_t *at = to + element * width;
+        for (size_t i = 0; i < count; i++, at += place.count * width) {
+            if (is_wide) {
+                *(uint64_t *)at = pd_load_u64(payloads[i] + offset, false);
+            } else {
+                *(uint32_t *)at = ((pd_load_u32(payloads[i] + offset, false) & mask) ^ sign) - sign;
+            }
+        }
+    }
+}
+
+void pd_extend_column(pd_buffer *numbers, const pd_field_place *place,
+                      const uint8_t *const *payloads, size_t count) {
+    size_t size = count * place->count * PD_MAX(place->size, sizeof(uint32_t));
+    uint8_t *at = pd_buffer_reserve(numbers, size);
+    if (!at) return;
+    numbers->size += size;
+    if (place->size == SLOT) {
+        copy_numbers(at, *place, true, payloads, count);
+    } else {
+        copy_numbers(at, *place, false, payloads, count);
+    }
+}
+
+void pd_write_placed_column(pd_column_writer *writer, const pd_field *field,
+                            const pd_field_place *place, const pd_buffer *numbers, size_t count) {
+    uint32_t *offsets = field->is_array ? pd_add_column(writer, count + 1, sizeof *offsets) : NULL;
+    for (size_t i = 0; offsets && i <= count; i++) offsets[i] = (uint32_t)i * place->count;
+    void *column = pd_add_column(writer, numbers->size, 1);
+    if (column && numbers->size) memcpy(column, numbers->data, numbers->size);
+}

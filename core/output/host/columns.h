@@ -12,6 +12,7 @@
 #define PD_OUTPUT_HOST_COLUMNS_H
 
 #include "base/interned.h"
+#include "model/places.h"
 #include "output/host/value_tape.h"
 
 /* Values that outlive their events: a value tape whose pools have `keeps_bytes`. */
@@ -44,5 +45,14 @@ void pd_add_dictionary(pd_column_writer *writer);
 /* Writes a column for each field. Each row has a cursor into the values, which this advances. */
 void pd_write_columns(pd_column_writer *writer, const pd_kept_values *kept, const pd_field *fields,
                       size_t field_count, uint32_t *cursors, size_t count);
+
+/* Appends the numbers that each payload has at `place`. Each takes 32 bits, or 64 if it has them.
+ */
+void pd_extend_column(pd_buffer *numbers, const pd_field_place *place,
+                      const uint8_t *const *payloads, size_t count);
+
+/* Writes the column of a field from such numbers, which are those of `count` rows. */
+void pd_write_placed_column(pd_column_writer *writer, const pd_field *field,
+                            const pd_field_place *place, const pd_buffer *numbers, size_t count);
 
 #endif

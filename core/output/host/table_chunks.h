@@ -15,17 +15,22 @@ typedef struct {
     int32_t pid;
     int32_t cpu;
     uint32_t comm; /* Its index plus one, or 0. */
-    /* Where its values start: fields, callchain, activity ids and details, in that order. */
+    /* Where its values start: decoded fields, callchain, activity ids and details, in that order.
+     */
     uint32_t cursor;
 } pd_chunk_row;
 
 typedef struct {
     const pd_shape *shape;
+    const pd_shape_plan *plan;
     uint32_t event_flags; /* Equal for all of its events. */
     uint32_t flags;
     size_t size;
     PD_ARRAY(pd_chunk_row) rows;
     pd_kept_values kept;
+    /* A column for each field that has a place, at the field's position. */
+    PD_ARRAY(pd_buffer) placed;
+    size_t placed_size;
 } pd_chunk;
 
 /* A row's callchain and each of its activity ids are kept as the values of these fields. */
@@ -33,11 +38,11 @@ extern const pd_field pd_callchain_field;
 extern const pd_field pd_activity_field;
 
 static inline const pd_schema *pd_chunk_fields(const pd_chunk *chunk) {
-    return chunk->flags & PD_HAS_FAULT ? &pd_no_fields : chunk->shape->fields;
+    return chunk->flags & PD_HAS_FAULT ? &pd_no_fields : chunk->plan->fields;
 }
 
 static inline const pd_schema *pd_chunk_details(const pd_chunk *chunk) {
-    return chunk->flags & PD_HAS_DETAILS ? chunk->shape->type->details : &pd_no_fields;
+    return chunk->flags & PD_HAS_DETAILS ? chunk->plan->details.schema : &pd_no_fields;
 }
 
 typedef struct pd_chunk_sink pd_chunk_sink;

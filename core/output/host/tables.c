@@ -51,6 +51,20 @@ static void write_fixed_columns(pd_column_writer *writer, const pd_chunk *chunk)
     WRITE_MEMBER(writer, chunk, PD_HAS_IP, uint64_t, ip);
 }
 
+static void write_fields(pd_column_writer *writer, const pd_chunk *chunk, uint32_t *cursors) {
+    const pd_schema *fields = pd_chunk_fields(chunk);
+    const pd_field_place *places = chunk->plan->places;
+    size_t count = chunk->rows.count;
+    for (uint32_t i = 0; i < fields->field_count; i++) {
+        const pd_field *field = &fields->fields[i];
+        if (places && places[i].size) {
+            pd_write_placed_column(writer, field, &places[i], &chunk->placed.items[i], count);
+        } else {
+            pd_write_columns(writer, &chunk->kept, field, 1, cursors, count);
+        }
+    }
+}
+
 static void write_chunk(pd_chunk_sink *base, pd_job *job, const pd_chunk *chunk) {
     tables_sink *sink = (tables_sink *)base;
     pd_column_writer *writer = &sink->writer;
@@ -64,8 +78,7 @@ static void write_chunk(pd_chunk_sink *base, pd_job *job, const pd_chunk *chunk)
     uint32_t flags = chunk->flags;
     const pd_kept_values *kept = &chunk->kept;
     const pd_schema *details = pd_chunk_details(chunk);
-    const pd_schema *fields = pd_chunk_fields(chunk);
-    pd_write_columns(writer, kept, fields->fields, fields->field_count, cursors, count);
+    write_fields(writer, chunk, cursors);
     pd_write_columns(writer, kept, &pd_callchain_field, !!(flags & PD_HAS_CALLCHAIN), cursors,
                      count);
     pd_write_columns(writer, kept, &pd_activity_field, !!(flags & PD_HAS_ACTIVITY), cursors, count);
@@ -83,7 +96,12 @@ static void free_sink(pd_sink *base) {
     free(sink);
 }
 
-pd_sink *pd_tables_sink_new(void) {
+pd_sink *pd_tables_sink_new(const pd_selection *selection) {
     tables_sink *sink = calloc(1, sizeof *sink);
-    return sink ? pd_chunk_sink_init(&sink->chunks, write_chunk, free_sink) : NULL;
+    if (!sink) return NULL;
+    pd_sink *base = pd_chunk_sink_init(&sink->chunks, write_chunk, free_sink);
+    sink->chunks.plans.reads_places = true;
+    if (pd_shape_plans_select(&sink->chunks.plans, selection, base)) return base;
+    free_sink(base);
+    return NULL;
 }

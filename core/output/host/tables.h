@@ -3,8 +3,9 @@
 #define PD_OUTPUT_HOST_TABLES_H
 
 #include "job/job.h"
+#include "output/host/selection.h"
 
-/* NULL when out of memory. */
-pd_sink *pd_tables_sink_new(void);
+/* `selection` may be NULL. NULL when out of memory. */
+pd_sink *pd_tables_sink_new(const pd_selection *selection);
 
 #endif

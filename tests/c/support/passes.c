@@ -50,8 +50,8 @@ static void free_sink(pd_sink *sink) {
 }
 
 static pd_sink *new_sink(pd_trace *trace, pass_kind kind) {
-    if (kind == PASS_OBJECTS) return pd_batch_sink_new(true);
-    if (kind == PASS_TABLES) return pd_tables_sink_new();
+    if (kind == PASS_OBJECTS) return pd_batch_sink_new(true, NULL);
+    if (kind == PASS_TABLES) return pd_tables_sink_new(NULL);
     if (kind == PASS_CSV) return pd_csv_sink_new();
     if (kind == PASS_JSON) {
         pd_json_options all = {2 * PD_META_RAW - 1, PD_JSON_DEFAULT, .with_records = true};
@@ -96,7 +96,7 @@ static bool use_index(host *self, pd_buffer *out) {
                host_run(self, pd_index_narrow(narrowed, whole, &some), NULL) &&
                host_run(self, pd_index_sort(sorted, narrowed, PD_LITERAL("$name"), true), NULL) &&
                host_run(self, pd_index_histogram(whole, PD_LITERAL("$period"), 9, false), out) &&
-               host_run(self, pd_index_rows(sorted, 1, 5000, pd_batch_sink_new(false)), out);
+               host_run(self, pd_index_rows(sorted, 1, 5000, pd_batch_sink_new(false, NULL)), out);
     pd_index_release(whole);
     pd_index_release(narrowed);
     pd_index_release(sorted);

@@ -95,7 +95,7 @@ void pd_constants_of_events(void) {
     MEMBER(firstRow, sizeof(pd_batch_heading) / SLOT);
     MEMBER(shortRecord, sizeof(pd_batch_row) / SLOT);
     PLACE(time, pd_batch_full_row, head.time, SLOT);
-    PLACE(id, pd_batch_full_row, head.id, SLOT);
+    PLACE(id, pd_batch_full_row, parts.id, SLOT);
     PLACE(period, pd_batch_full_row, head.period, SLOT);
     PLACE(tid, pd_batch_full_row, head.tid, SLOT);
     PLACE(ip, pd_batch_full_row, parts.ip, SLOT);
@@ -114,7 +114,6 @@ void pd_constants_of_events(void) {
     PLACE(recordSize, pd_batch_full_row, parts.record_size, WORD);
     PLACE(rawStart, pd_batch_full_row, parts.raw_start, WORD);
     PLACE(rawSize, pd_batch_full_row, parts.raw_size, WORD);
-    PLACE(chainSlot, pd_batch_full_row, parts.chain_slot, WORD);
     PLACE(chainLength, pd_batch_full_row, parts.chain_length, WORD);
 
     TEXTS(CLOCK_NAMES, PD_CLOCK_NAMES);

@@ -133,6 +133,7 @@ export class TraceEvent<F = Fields> {
 
   /** One of `type.ids`. */
   get id(): bigint | undefined {
+    this.#rows.require(Has.id, 'id');
     return this.#rows.optional(this.#row, Has.id, this.#rows.places(this.#row).id);
   }
 

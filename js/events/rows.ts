@@ -96,7 +96,7 @@ export class Rows extends ValueTape {
   }
 
   callchain(row: number): BigUint64Array {
-    const slot = row + Slot.record + this.word(row, Word.chainSlot);
+    const slot = row + Slot.record + ((this.word(row, Word.recordSize) + 7) >> 3);
     return new BigUint64Array(this.buffer, 8 * slot, this.word(row, Word.chainLength));
   }
 

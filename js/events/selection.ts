@@ -10,18 +10,19 @@ export interface SelectingQuery extends Query {
   /**
    * The fields that the loop needs, and after a `$` any members such as `'$callchain'` or
    * `'$stack'`. The rest is not kept, and reading it throws `not-selected`. An event always has its
-   * name, time, CPU, ids, thread name and period.
+   * name, time, CPU, pid, tid, thread name and period.
    */
   readonly select?: readonly string[] | undefined;
 }
 
-const WHOLE_RECORD = Has.ip | Has.callchain | Has.raw;
-const ALWAYS_GIVEN = 'kind name type time wallTime cpu pid tid comm id period'.split(' ');
+const WHOLE_RECORD = Has.id | Has.ip | Has.callchain | Has.raw;
+const ALWAYS_GIVEN = 'kind name type time wallTime cpu pid tid comm period'.split(' ');
 /** These are made from the record. */
 const OF_THE_RECORD = 'raw bytes text stack header commonFields'.split(' ');
 
 /** The parts of an event that a member needs; `undefined` for a name that is no member. */
 function partsOf(member: string): number | undefined {
+  if (member === 'id') return Has.id;
   if (member === 'ip') return Has.ip;
   if (member === 'callchain') return Has.callchain;
   if (OF_THE_RECORD.includes(member)) return WHOLE_RECORD;
@@ -76,7 +77,7 @@ export class Selection {
     for (const name of select as string[]) {
       const parts = name.startsWith('$') ? partsOf(name.slice(1)) : 0;
       if (parts === undefined) {
-        const members = ['ip', 'callchain', ...OF_THE_RECORD].join(', $');
+        const members = ['id', 'ip', 'callchain', ...OF_THE_RECORD].join(', $');
         throw new TraceError(
           'bad-query',
           `An event has no member ${name}. select takes $${members} and sample fields such as $addr.`,
@@ -91,7 +92,7 @@ export class Selection {
   gives(member: string): boolean {
     if (isDetail(member)) return this.#names.has(`$${member}`);
     // The core looks for faults unless it needs nothing of the payload.
-    if (member === 'error') return this.#names.size > 0 || (this.leftOut | Has.ip) !== WHOLE_RECORD;
+    if (member === 'error') return this.#names.size > 0 || this.leftOut !== WHOLE_RECORD;
     return ((partsOf(member) ?? 0) & this.leftOut) === 0;
   }
 

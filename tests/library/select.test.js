@@ -5,7 +5,7 @@ import { open } from 'perf-data';
 import { example } from '../support/paths.js';
 import { recordingBytes, recordingPath } from '../support/reading.js';
 
-const ALWAYS = ['kind', 'name', 'time', 'cpu', 'pid', 'tid', 'comm', 'id', 'period'];
+const ALWAYS = ['kind', 'name', 'time', 'cpu', 'pid', 'tid', 'comm', 'period'];
 const OF_THE_RECORD = ['raw', 'bytes', 'text', 'stack', 'header', 'commonFields'];
 const notSelected = (name) => ({ code: 'not-selected', message: new RegExp(name) });
 const pick = (object, names) =>
@@ -56,7 +56,7 @@ describe('select', () => {
     const [event] = trace.events(query);
     const [table] = trace.tables(query);
     trace.close();
-    for (const name of ['ip', 'callchain', 'addr', ...OF_THE_RECORD]) {
+    for (const name of ['id', 'ip', 'callchain', 'addr', ...OF_THE_RECORD]) {
       assert.throws(() => event[name], notSelected(`"\\$${name}"`));
     }
     assert.throws(() => event.json(), notSelected('json'));
@@ -72,7 +72,7 @@ describe('select', () => {
 
   it('keeps the members that it names', async () => {
     const trace = await open(recordingPath('tracepoint-callchains'));
-    for (const name of ['ip', 'callchain', ...OF_THE_RECORD]) {
+    for (const name of ['id', 'ip', 'callchain', ...OF_THE_RECORD]) {
       for (const [event, whole] of pairs(trace, [`$${name}`])) {
         assert.deepEqual(event[name], whole[name], name);
       }

@@ -29,7 +29,8 @@ PD_HOT_INLINE void write_row(pd_batch_row *row, const pd_event *event, uint32_t 
 PD_HOT_INLINE bool has_values_in_place(const pd_shape_plan *plan, const pd_event *event) {
     const size_t odd_bits = ~(size_t)(UINT16_MAX - (SLOT - 1));
     return plan->record.raw && event->raw.data == event->record.data + plan->record.raw &&
-           !(event->record.size & odd_bits);
+           !(event->record.size & odd_bits) &&
+           pd_load_u64(event->record.data + plan->record.time, false) == event->time;
 }
 
 PD_HOT_INLINE uint8_t *write_short_row(uint8_t *at, const pd_event *event) {
@@ -44,7 +45,6 @@ PD_HOT_INLINE uint8_t *write_head(uint8_t *at, const pd_event *event, uint32_t f
     flags |= PD_HAS_HEAD | (event->tid != (int32_t)event->tid ? PD_HAS_WIDE_TID : 0);
     write_row(&written->row, event, flags, offsetof(pd_batch_full_row, parts) / SLOT);
     written->head.time = event->time;
-    written->head.id = event->id;
     written->head.period = event->period;
     written->head.tid = event->tid;
     written->head.pid = event->pid;
@@ -52,31 +52,19 @@ PD_HOT_INLINE uint8_t *write_head(uint8_t *at, const pd_event *event, uint32_t f
     return (uint8_t *)&written->parts;
 }
 
-/* Most chains have one marker, at their start, and so can be read in the copy of their record. */
-PD_HOT_INLINE uint64_t *write_callchain(pd_batch_parts *parts, const pd_event *event,
-                                        uint64_t *at) {
-    uint64_t *end = pd_event_addresses(event, at, sizeof *at);
-    size_t start = (size_t)(event->chain.data - event->record.data);
-    parts->chain_length = (uint32_t)(end - at);
-    bool is_in_record = parts->record_size && !pd_event_swapped(event) && start % SLOT == 0 &&
-                        parts->chain_length + 1 == pd_event_chain_length(event) &&
-                        pd_event_chain_entry(event, 0) >= PD_FIRST_CONTEXT_MARKER;
-    parts->chain_slot =
-        (uint32_t)(is_in_record ? start / SLOT + 1 : (size_t)(at - (uint64_t *)(parts + 1)));
-    return is_in_record ? at : end;
-}
-
 static uint8_t *write_full_row(uint8_t *at, const pd_event *event, uint32_t left_out) {
     uint32_t flags = event->flags & PD_OWN_FLAGS & ~left_out;
     pd_batch_parts *parts = (pd_batch_parts *)write_head(at, event, flags | PD_HAS_PARTS);
     size_t size = left_out & PD_HAS_RAW ? 0 : event->record.size;
+    parts->id = event->id;
     parts->ip = event->ip;
     parts->record_size = (uint32_t)size;
     parts->raw_size = size ? (uint32_t)event->raw.size : 0;
     parts->raw_start = parts->raw_size ? (uint32_t)(event->raw.data - event->record.data) : 0;
     if (size) pd_copy_padded_long((uint8_t *)(parts + 1), event->record.data, size);
-    uint64_t *end = (uint64_t *)(parts + 1) + slots_for(size);
-    if (flags & PD_HAS_CALLCHAIN) end = write_callchain(parts, event, end);
+    uint64_t *chain = (uint64_t *)(parts + 1) + slots_for(size);
+    uint64_t *end = flags & PD_HAS_CALLCHAIN ? pd_event_addresses(event, chain, SLOT) : chain;
+    parts->chain_length = (uint32_t)(end - chain);
     parts->slot_count = (uint32_t)(end - (uint64_t *)at);
     return (uint8_t *)end;
 }

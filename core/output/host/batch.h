@@ -31,7 +31,6 @@ typedef struct {
 
 typedef struct {
     uint64_t time;
-    uint64_t id;
     uint64_t period;
     int64_t tid;
     int32_t pid;
@@ -39,13 +38,14 @@ typedef struct {
 } pd_batch_head;
 
 typedef struct {
+    uint64_t id;
     uint64_t ip;
     uint32_t slot_count; /* Of the whole row. */
     uint32_t record_size;
     uint32_t raw_start; /* In the record. */
     uint32_t raw_size;
-    uint32_t chain_slot; /* From the record's start. The addresses have no markers among them. */
-    uint32_t chain_length;
+    uint32_t chain_length; /* Of the addresses after the record, which have no markers. */
+    uint32_t unused;
 } pd_batch_parts;
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include "output/host/flags.h"
 
 /* The parts of an event that a selection may leave out. PD_HAS_RAW stands for the whole record. */
-enum { PD_OPTIONAL_PARTS = PD_HAS_IP | PD_HAS_CALLCHAIN | PD_HAS_RAW };
+enum { PD_OPTIONAL_PARTS = PD_HAS_ID | PD_HAS_IP | PD_HAS_CALLCHAIN | PD_HAS_RAW };
 
 /* All zeros selects everything. */
 typedef struct {
@@ -15,9 +15,9 @@ typedef struct {
     pd_bytes names;    /* Of fields, and after a `$` of details. Each is ended by a NUL. */
 } pd_selection;
 
-/* Whether it needs nothing of a record but the values that pd_event has members for. */
+/* Whether the outline of each event is enough. */
 static inline bool pd_selects_no_payload(const pd_selection *selection) {
-    return !selection->names.size && (selection->left_out | PD_HAS_IP) == PD_OPTIONAL_PARTS;
+    return !selection->names.size && selection->left_out == PD_OPTIONAL_PARTS;
 }
 
 bool pd_is_selected(const pd_selection *selection, const pd_field *field, bool is_detail);

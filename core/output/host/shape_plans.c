@@ -7,7 +7,7 @@ bool pd_shape_plans_select(pd_shape_plans *plans, const pd_selection *selection,
     if (!selection) return true;
     plans->selection = *selection;
     plans->selection.names = pd_arena_copy(&plans->arena, selection->names);
-    (void)sink;
+    sink->ignores_payload = pd_selects_no_payload(selection);
     return !plans->arena.failed;
 }
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { reportedAllocations } from '../support/mono-reference.js';
-import { fixture, fixtureText } from '../support/paths.js';
+import { example, fixture, fixtureText } from '../support/paths.js';
 import { recordingPath } from '../support/reading.js';
 import {
   button,
@@ -181,6 +181,15 @@ describe('viewer: overview, timeline and latency', () => {
     await page.getByRole('grid', { name: 'System calls' }).getByText('wait4').click();
     await reads(page, '.selection-bar strong', 'wait4');
     assertNear((await factsOf(page, '.selection-bar')).Duration, Number(longest));
+  });
+
+  it("jumps from a disk's longest request to that disk's track", async () => {
+    const page = await viewer.open(example('disks.data'), '#view=latency');
+    const [longest] = await rowsOf(page, 'Longest spans');
+    assert.deepEqual([longest.Span, longest.Category], ['254,16', 'block']);
+    await page.getByRole('grid', { name: 'Longest spans' }).getByRole('row').nth(1).click();
+    await reads(page, '.selection-bar strong', '254,16');
+    assert.equal((await factsOf(page, '.selection-bar')).Start, longest.Start);
   });
 
   it("shows a Mono log's allocations and collections", async () => {

@@ -99,7 +99,7 @@ export class TimeReader {
     const at = middleOf(moment);
     for (const track of line.tracks) {
       if (track.kind !== (TRACK_KINDS[kind] ?? 'states')) continue;
-      if (thread && thread.tid !== track.thread?.tid) continue;
+      if (thread && track.thread && thread.tid !== track.thread.tid) continue;
       if (line.at(track.id, at)?.start === start) return { track: track.id, at };
     }
     return undefined;

@@ -22,6 +22,7 @@ const SUMMARY_COLUMNS = [
 export function SpanTables(props: Context & { spans: Spans }): JSX.Element {
   const columns = [
     textColumn('Span', ({ name }: Interval): string => name),
+    { ...textColumn('Category', ({ category }: Interval): string => category ?? ''), grows: false },
     ...intervalColumns(props),
   ];
   return (

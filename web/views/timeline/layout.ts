@@ -1,6 +1,6 @@
 import type { Thread, Track } from 'perf-data/analysis';
 import type { Address } from '../../state/address.js';
-import { threadName } from '../../text/names.js';
+import { threadName, visible } from '../../text/names.js';
 
 /** The width of the tracks' names, and the height of the ruler. */
 export const GUTTER = 210;
@@ -40,18 +40,20 @@ export const KIND_NAMES: Record<Track['kind'], string> = {
   lost: 'lost',
 };
 
-export function ownerOf({ id, thread, cpu }: Track): string {
+export function ownerOf({ id, thread, cpu, name }: Track): string {
   if (id === MATCHING.id) return 'Matching the filter';
   if (thread) return threadName(thread);
+  if (name !== undefined) return visible(name);
   return cpu === undefined ? 'All' : `CPU ${cpu}`;
 }
 
-function sectionOf({ thread, cpu }: Track): string {
+function sectionOf({ thread, cpu, name }: Track): string {
+  if (name !== undefined) return 'named';
   return thread ? `process ${thread.pid}` : cpu === undefined ? 'all' : 'cpus';
 }
 
 function isWanted(track: Track, set: TrackSet, search: string): boolean {
-  if (!track.thread && track.cpu === undefined) return true;
+  if (sectionOf(track) === 'all') return true;
   if (set !== 'all' && (set !== 'cpus') !== Boolean(track.thread)) return false;
   return ownerOf(track).toLowerCase().includes(search) || String(track.thread?.pid) === search;
 }

@@ -38,6 +38,7 @@ export type * from './trace/info.js';
 export type { JsonOptions } from './trace/json.js';
 export { type OpenOptions, open } from './trace/open.js';
 export { recognize } from './trace/recognize.js';
+export type * from './trace/stated-types.js';
 export type { Trace } from './trace/trace.js';
 export type { TracingData } from './trace/tracing-data.js';
 export { useWasm } from './wasm/load.js';

@@ -4,8 +4,9 @@
 
 #include "job/job.h"
 
-/* Its output is one document: { start, end, counts: [{ kind, name, type, count }] }, with an entry
- * for each shape. NULL when out of memory. */
+/* Its output is one document: { start, end, counts, samples }. `counts` has { kind, name, type,
+ * count } for each shape that has events, and `samples` has { shape, count, flags } for each shape
+ * of samples, with the flags that all of them have. NULL when out of memory. */
 pd_sink *pd_census_sink_new(void);
 
 #endif

@@ -14,13 +14,13 @@ interface BareBindings extends Core {
 }
 
 /** An EventHeader event that did not come from a recording. */
-export class EventHeaderEvent {
+export class EventHeaderEvent<Stated = Fields> {
   /** `'Provider:Event'`; the tracepoint's name when the header cannot be read. */
   readonly name: string;
   /** `undefined` when it cannot be read. */
   readonly header: EventHeader | undefined;
   /** Empty for a malformed event. */
-  readonly fields: Fields;
+  readonly fields: Stated;
   /** What is wrong with a malformed event. */
   readonly error: string | undefined;
   /** A copy of the bytes that were decoded. */
@@ -35,7 +35,7 @@ export class EventHeaderEvent {
     this.name = name;
     this.header =
       header && headerOf(header, idAt(header.activityAt), idAt(header.relatedActivityAt));
-    this.fields = values.fields;
+    this.fields = values.fields as Stated;
     this.error = values.error;
     this.raw = raw;
     this.#trace = trace;
@@ -65,7 +65,10 @@ export interface EventHeaderDecoder {
    * at the event's header, which follows a tracepoint's common fields. A malformed event has an
    * `error`; only a wrong argument throws.
    */
-  decode(tracepointName: string, bytes: ArrayBufferLike | ArrayBufferView): EventHeaderEvent;
+  decode<Stated = Fields>(
+    tracepointName: string,
+    bytes: ArrayBufferLike | ArrayBufferView,
+  ): EventHeaderEvent<Stated>;
 }
 
 const UTF8_GROWTH = 3;
@@ -95,7 +98,10 @@ export async function createEventHeaderDecoder(): Promise<EventHeaderDecoder> {
   let trace = traceIn(await newCore<BareBindings>());
   const instantiate = await loadCore();
 
-  function decode(name: string, bytes: ArrayBufferLike | ArrayBufferView): EventHeaderEvent {
+  function decode<Stated>(
+    name: string,
+    bytes: ArrayBufferLike | ArrayBufferView,
+  ): EventHeaderEvent<Stated> {
     if (typeof name !== 'string' || name.includes('\0')) refuseName(name);
     const event = checkedBytes("An event's bytes", bytes);
     const record = recordOf(name, event);

@@ -45,7 +45,7 @@ export type Payload = ArrayBuffer | ArrayBufferView;
 /** A format that can read payloads. It needs no closing. */
 export interface Format extends FormatDescription {
   /** The event's own fields. A payload that does not fit the format throws `bad-payload`. */
-  decode(payload: Payload): Fields;
+  decode<Stated = Fields>(payload: Payload): Stated;
   /** The same for the `common_` fields. */
   decodeCommon(payload: Payload): Fields;
   /** The event's text, as `event.text` gives it. */
@@ -115,7 +115,7 @@ function withReaders(core: FormatBindings, create: () => Pointer, described: Des
     setInput(core, checkedBytes('A payload', payload));
     return kept.pointer;
   };
-  const decoder = (layout: FieldLayout[]): Format['decode'] => {
+  const decoder = (layout: FieldLayout[]): Format['decodeCommon'] => {
     let read: ValueReader<Fields> | undefined;
     return (payload: Payload): Fields => {
       const output = core.formatDecode(prepare(payload), layout === described.common);

@@ -65,15 +65,15 @@ function checkRange(what: string, value: number, least: number, most: number): v
   refuse(what, `a whole number ${range}`, value);
 }
 
-async function fill(
+async function fill<Event>(
   session: Session,
   options: TaskOptions | undefined,
   start: (core: IndexBindings, into: Pointer) => Pointer,
-): Promise<EventIndex> {
+): Promise<EventIndex<Event>> {
   const held = { session, pointer: allocated((session.core as IndexBindings).indexNew()) };
   try {
     await session.bytes((core: IndexBindings): Pointer => start(core, held.pointer), options);
-    return new EventIndex(held);
+    return new EventIndex<Event>(held);
   } catch (error) {
     release(held);
     throw error;
@@ -84,7 +84,7 @@ async function fill(
  * Random access to a recording's events. An index never changes: `narrow()` and `sort()` give new
  * ones, which share its storage and outlive it.
  */
-export class EventIndex implements Disposable {
+export class EventIndex<Event = TraceEvent> implements Disposable {
   /** The number of rows. */
   readonly length: number;
   /** Set where the query that `narrow()` made it from has a time outside the recording. */
@@ -101,7 +101,7 @@ export class EventIndex implements Disposable {
   }
 
   /** The events of `count` rows from `start`, or of as many as there are. */
-  async rows(start: number, count: number, options?: RunOptions): Promise<TraceEvent[]> {
+  async rows(start: number, count: number, options?: RunOptions): Promise<Event[]> {
     checkRange('start', start, 0, Infinity);
     if (count !== Infinity) checkRange('count', count, 0, Infinity);
     const [first, most] = [Math.min(start, this.length), Math.min(count, this.length)];
@@ -113,7 +113,7 @@ export class EventIndex implements Disposable {
     );
     const events: TraceEvent[] = [];
     for await (const batch of batches) events.push(...batch);
-    return events;
+    return events as Event[];
   }
 
   /** The row of the earliest event at or after `time`, or `length` when there is none. */
@@ -135,7 +135,7 @@ export class EventIndex implements Disposable {
   }
 
   /** The rows that match `query` too, in the same order. It reads records only for their fields. */
-  narrow(query: Query, options?: RunOptions): Promise<EventIndex> {
+  narrow(query: Query, options?: RunOptions): Promise<EventIndex<Event>> {
     return fill(
       this.#held.session,
       this.#taskOptions(options),
@@ -152,7 +152,7 @@ export class EventIndex implements Disposable {
    * Sorts the rows by a field's path, written as in `where`. Ties keep their order, and rows
    * without the field come last.
    */
-  sort(field: string, options?: SortOptions): Promise<EventIndex> {
+  sort(field: string, options?: SortOptions): Promise<EventIndex<Event>> {
     return fill(
       this.#held.session,
       this.#taskOptions(options),
@@ -208,11 +208,11 @@ export class EventIndex implements Disposable {
 }
 
 /** @internal */
-export function buildIndex(
+export function buildIndex<Event>(
   session: Session,
   query?: Query,
   options?: RunOptions,
-): Promise<EventIndex> {
+): Promise<EventIndex<Event>> {
   // Reading a Blob again would be most of the time that a filter takes.
   session.parts = retained(session.parts);
   return fill(

@@ -10,14 +10,16 @@ import type { Query } from '../query/query.js';
 import { buildIndex, type EventIndex } from '../random-access/event-index.js';
 import { type ScriptOptions, scriptChunks } from '../script/index.js';
 import { type AddedSymbols, addSymbols, type SymbolFiles } from '../symbols/index.js';
-import { type Table, tablesOf } from '../tables/tables.js';
+import { tablesOf } from '../tables/tables.js';
 import { parseDocument } from '../wasm/document.js';
 import type { Answer, Core, Pointer } from '../wasm/module.js';
 import type { Chunks, Sequence } from '../wasm/outputs.js';
 import type { RunOptions } from '../wasm/run.js';
 import { bindSession, type Session, type TaskOptions } from '../wasm/session.js';
+import type { Fields } from '../wasm/values.js';
 import { type EventType, featureBytes, type TraceInfo } from './info.js';
 import { type JsonOptions, jsonChunks } from './json.js';
+import type { EventOf, TableOf } from './stated-types.js';
 import { type TracingData, tracingDataOf } from './tracing-data.js';
 
 interface TraceBindings extends Core {
@@ -85,19 +87,28 @@ export class Trace implements Sequence<TraceEvent> {
     return session.isClosed ? this.#lastWarnings : warningsOf(session);
   }
 
-  /** The samples that match the query. */
-  events(query?: SelectingQuery, options?: RunOptions): Sequence<TraceEvent> {
-    return eventSequence(this.#session, snapshotOf(query), false, repeatable(options));
+  /** The samples that match the query. `Stated` is their fields, or a union of `TypedEvent`s. */
+  events<Stated = Fields>(query?: SelectingQuery, options?: RunOptions): Sequence<EventOf<Stated>> {
+    return eventSequence(this.#session, snapshotOf(query), false, repeatable(options)) as Sequence<
+      EventOf<Stated>
+    >;
   }
 
   /** The samples and every other record, which is decoded into `fields` too. */
-  records(query?: SelectingQuery, options?: RunOptions): Sequence<TraceEvent> {
-    return eventSequence(this.#session, snapshotOf(query), true, repeatable(options));
+  records<Stated = Fields>(
+    query?: SelectingQuery,
+    options?: RunOptions,
+  ): Sequence<EventOf<Stated>> {
+    return eventSequence(this.#session, snapshotOf(query), true, repeatable(options)) as Sequence<
+      EventOf<Stated>
+    >;
   }
 
   /** The samples as chunks of columns. Each event's chunks are in the query's order. */
-  tables(query?: SelectingQuery, options?: RunOptions): Sequence<Table> {
-    return tablesOf(this.#session, snapshotOf(query), repeatable(options));
+  tables<Stated = Fields>(query?: SelectingQuery, options?: RunOptions): Sequence<TableOf<Stated>> {
+    return tablesOf(this.#session, snapshotOf(query), repeatable(options)) as Sequence<
+      TableOf<Stated>
+    >;
   }
 
   /** The output of `perf-data json`, as chunks of UTF-8. */
@@ -106,7 +117,10 @@ export class Trace implements Sequence<TraceEvent> {
   }
 
   /** Random access to the samples that match the query, in exact time order. */
-  index(query?: Query, options?: RunOptions): Promise<EventIndex> {
+  index<Stated = Fields>(
+    query?: Query,
+    options?: RunOptions,
+  ): Promise<EventIndex<EventOf<Stated>>> {
     return buildIndex(this.#session, query, options);
   }
 

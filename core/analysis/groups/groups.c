@@ -293,6 +293,23 @@ static bool knows_every_shape(const pd_trace *trace) {
     return true;
 }
 
+/* Without a `$`, a name may be that of a field. */
+static bool is_in_outline(const pd_path *path) {
+    int attribute = path->is_attribute ? pd_schema_find(&pd_attributes, path->steps->name) : -1;
+    return attribute >= 0 && attribute <= PD_ATTRIBUTE_PERIOD;
+}
+
+static void state_needs(pd_sink *sink, const pd_group_question *question) {
+    sink->ignores_payload = true;
+    for (pd_group_role role = 0; role < PD_GROUP_ROLE_COUNT; role++) {
+        for (size_t i = 0; i < question->counts[role]; i++) {
+            const pd_path *path = &question->columns[role][i].path;
+            sink->wants_named_stacks |= pd_path_needs_stack(path);
+            sink->ignores_payload &= is_in_outline(path);
+        }
+    }
+}
+
 pd_task *pd_group_job(pd_trace *trace, const pd_query *query, const pd_group_options *options) {
     grouping *self = calloc(1, sizeof *self);
     if (!self) return NULL;
@@ -300,17 +317,17 @@ pd_task *pd_group_job(pd_trace *trace, const pd_query *query, const pd_group_opt
     self->inspection.trace = trace;
     pd_group_question *question = &self->table.question;
     pd_problem error = {0};
-    if (pd_group_question_parse(question, options, &error) && knows_every_shape(trace))
-        pd_group_question_check(question, trace, &error);
+    pd_group_question_parse(question, options, &error);
     pd_group_table_lay_out(&self->table);
-    for (pd_group_role role = 0; role < PD_GROUP_ROLE_COUNT && !error.code; role++) {
-        for (size_t i = 0; i < question->counts[role]; i++)
-            self->sink.wants_named_stacks |= pd_path_needs_stack(&question->columns[role][i].path);
-    }
+    if (!error.code) state_needs(&self->sink, question);
     /* Order matters only for finding the first sample, from which the time steps count. */
     pd_query chosen = *query;
     chosen.file_order = !options->every || trace->span.has_start;
     pd_task *task = pd_job_new(trace, &chosen, &self->sink);
-    if (task && error.code) task->error = error;
+    if (!task) return NULL;
+    if (error.code) task->error = error;
+    /* A mistake is best found before the pass, which would use up a stream. */
+    if (!task->error.code && knows_every_shape(trace))
+        pd_group_question_check(question, trace, &task->error);
     return task;
 }

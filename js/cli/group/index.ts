@@ -34,7 +34,7 @@ function pathsFrom(values: FlagValues, name: string): string[] {
   return [values[name] ?? []].flat().flatMap((list: unknown): string[] => {
     const found = String(list).match(/(?:`(?:\\.|[^`\\])*`|[^,])+/g) ?? [];
     // This is what is left where the shell has taken `$comm` for a variable of its own.
-    if (found.join() !== list)
+    if (found.length === 0 || found.join() !== list)
       refuse(`--${name}`, "fields, with single quotes around a $ as in '$comm'", list);
     return found.map((path: string): string => path.trim());
   });

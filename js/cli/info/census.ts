@@ -10,7 +10,14 @@ export interface Count {
   readonly type?: EventType | undefined;
 }
 
-/** Each list has the largest count first. */
+/** The samples of one shape. `flags` has the bits of `Has` that all of them have. */
+export interface SampleShape {
+  readonly shape: number;
+  readonly count: number;
+  readonly flags: number;
+}
+
+/** Each list of counts has the largest count first. */
 export interface Census {
   /** The times of the first and last sample. */
   readonly start?: bigint | undefined;
@@ -20,6 +27,7 @@ export interface Census {
   readonly records: Count[];
   /** The totals of `perf stat record`, unless it comes as a stream, which has only one pass. */
   readonly counters: Count[];
+  readonly samples: SampleShape[];
 }
 
 /** What core/analysis/census.h writes. */
@@ -27,6 +35,7 @@ interface CensusDocument {
   start?: bigint;
   end?: bigint;
   counts: { kind: string; name: string; type?: number; count: number }[];
+  samples: SampleShape[];
 }
 
 interface CensusBindings extends Core {
@@ -51,7 +60,10 @@ function totalCounters(trace: Trace): Promise<Count[]> {
 }
 
 export async function takeCensus(trace: Trace, query: Query): Promise<Census> {
-  const { start, end, counts } = await sessionOf(trace).document<CensusBindings, CensusDocument>(
+  const { start, end, counts, samples } = await sessionOf(trace).document<
+    CensusBindings,
+    CensusDocument
+  >(
     (core: CensusBindings, pointer: Pointer): Pointer =>
       withQuery(
         core,
@@ -76,6 +88,7 @@ export async function takeCensus(trace: Trace, query: Query): Promise<Census> {
   return {
     start,
     end,
+    samples,
     events: [...largestFirst(events.values()), ...empty],
     records: largestFirst(records.values()),
     counters: records.has(' stat') && !isStream ? largestFirst(await totalCounters(trace)) : [],

@@ -18,6 +18,12 @@ class Weights {
     this.squares = new Float64Array(length);
   }
 
+  addStack(to: number, samples: number, period: number): void {
+    this.samples[to] += samples;
+    this.period[to] += period;
+    this.squares[to] += period ** 2 / samples;
+  }
+
   add(to: number, source: Weights, from: number): void {
     this.samples[to] += source.samples[from];
     this.period[to] += source.period[from];
@@ -32,7 +38,7 @@ class Weights {
 /** One recording's weights in the merged tree. */
 interface Side {
   readonly whole: Weight;
-  readonly nodeSelf: Weights;
+  readonly nodeSelf: Float64Array;
   readonly nodeTotal: Weights;
   readonly self: Weights;
   readonly total: Weights;
@@ -59,22 +65,20 @@ function weigh(
   isOutermost: Uint8Array,
   functionCount: number,
 ): Side {
-  const [nodeSelf, nodeTotal] = [new Weights(merged.length), new Weights(merged.length)];
+  const nodeTotal = new Weights(merged.length);
   const [self, total] = [new Weights(functionCount), new Weights(functionCount)];
   const whole = new Weights(1);
   for (let node = 0; node < nodes.length; node++) {
     const samples = nodes.selfSamples[node];
     if (!samples) continue;
     const period = nodes.selfPeriod[node] * scale;
-    nodeSelf.samples[targets[node]] += samples;
-    nodeSelf.period[targets[node]] += period;
-    nodeSelf.squares[targets[node]] += period ** 2 / samples;
+    nodeTotal.addStack(targets[node], samples, period);
+    self.addStack(merged.function[targets[node]], samples, period);
   }
+  const nodeSelf = nodeTotal.period.slice();
   for (let node = merged.length - 1; node >= 0; node--) {
-    nodeTotal.add(node, nodeSelf, node);
     if (merged.parent[node] < 0) whole.add(0, nodeTotal, node);
     else nodeTotal.add(merged.parent[node], nodeTotal, node);
-    self.add(merged.function[node], nodeSelf, node);
     if (isOutermost[node]) total.add(merged.function[node], nodeTotal, node);
   }
   return { whole: whole.at(0), nodeSelf, nodeTotal, self, total };
@@ -152,8 +156,8 @@ export function compareProfiles(
     isNoise: shape.isInline.map((_: number, node: number): number =>
       Number(ofNodes.isNoise(old.nodeTotal.at(node), latest.nodeTotal.at(node))),
     ),
-    oldSelf: old.nodeSelf.period,
-    newSelf: latest.nodeSelf.period,
+    oldSelf: old.nodeSelf,
+    newSelf: latest.nodeSelf,
     oldTotal: old.nodeTotal.period,
     newTotal: latest.nodeTotal.period,
   };

@@ -38,7 +38,7 @@ describe('diff', () => {
     const file = path.join(scratchDir(), 'diff.svg');
     const { status, stdout } = diff(OLD, NEW, '--fail-above', '5%', '-o', file);
     assert.deepEqual([status, stdout], [1, diff(OLD, NEW).stdout]);
-    assert.match(readFileSync(file, 'utf8'), />find_entry \+751%</);
+    assert.match(readFileSync(file, 'utf8'), />find_entry \(\+751%\)</);
   });
 
   it('fails though nobody reads its output', async () => {

@@ -108,6 +108,15 @@ describe('a flame graph', () => {
     assert.deepEqual(tags, ['g', 'rect', 'text', 'title']);
   });
 
+  it("drops a long name's scopes before its own part", async () => {
+    const trace = jitProfile([
+      [['outer::inner<a::b>::work(c::d)'], { period: 10 }],
+      [['rest'], { period: 90 }],
+    ]);
+    const { boxes } = await rendered(await exported(trace, 'svg'));
+    assert.equal(boxes[2].label, '…work(c::d)');
+  });
+
   it('keeps the widest boxes of a large tree, and says so', async () => {
     const stacks = Array.from({ length: 600 }, (_, i) => [
       Array(12).fill(`f${i}`),
@@ -139,8 +148,8 @@ describe('a flame graph', () => {
         .slice(2)
         .map((box) => [box.label, hue(box), Math.round((1005 * box.width) / 1180 + 0.6)]),
       [
-        ['gone -100%', -1, 200],
-        ['grew +400%', 1, 600],
+        ['gone (-100%)', -1, 200],
+        ['grew (+400%)', 1, 600],
         ['same', 0, 205],
       ],
     );

@@ -35,7 +35,7 @@ export function drawComparison(
     `${text(old)} to ${text(latest)}, ${formatGrowth(old, latest)}${isNoise ? ', within noise' : ''}`;
   const frameOf = (name: string, old: number, latest: number, isNoise: unknown): Frame => ({
     name,
-    suffix: isNoise ? '' : ` ${formatGrowth(old, latest)}`,
+    suffix: isNoise ? '' : ` (${formatGrowth(old, latest)})`,
     details: summary(old, latest, isNoise),
     fill: isNoise ? SAME : fillOf(old, latest),
   });

@@ -77,6 +77,18 @@ function fitted(text: string, columns: number): string {
   return whole;
 }
 
+/** A name that is too long loses its outer scopes first, since `std::__de…` tells nothing. */
+function labelOf(name: string, columns: number): string {
+  let start = 0;
+  let depth = 0;
+  for (let at = 0; at < name.length && name.length - start + Math.sign(start) > columns; at++) {
+    depth += Number('<([{'.includes(name[at])) - Number('>)]}'.includes(name[at]));
+    if (depth === 0 && name.startsWith('::', at) && at + 2 < name.length) start = at + 2;
+  }
+  const rest = name.slice(start);
+  return fitted(start && rest.length < columns ? `…${rest}` : rest, columns);
+}
+
 /** Every box that is wide enough to see, in the order of the nodes. */
 function visibleBoxes({ depths, weights }: Picture, omit: (width: number) => void): Box[] {
   let whole = 0;
@@ -141,7 +153,7 @@ function boxOf({ x, width }: Box, y: number, frame: Frame): string {
   const { name, suffix = '', details } = frame;
   const columns = Math.floor((width - 5) / CHARACTER_WIDTH);
   const end = columns - suffix.length >= 6 ? suffix : '';
-  const label = columns < 3 ? '' : fitted(name, columns - end.length) + end;
+  const label = columns < 3 ? '' : labelOf(name, columns - end.length) + end;
   const title = escaped(
     `${fitted(name, LONGEST_NAME)}\n${details
       .split('\n')

@@ -24,14 +24,14 @@ async function find(
   options: CompareOptions,
 ): Promise<Findings> {
   const session = sessionOf(trace);
-  const { event, signal, onProgress } = options;
+  const { event, pairs, signal, onProgress } = options;
   const bits = TreeBits.withLines | (event ? 0 : TreeBits.profilesOnly);
   const collection = new TreeCollection(session, bits, options);
   try {
     const analysis = await analyzeWith(
       session,
       query,
-      { slowest: 0, signal, onProgress },
+      { slowest: 0, pairs, signal, onProgress },
       (): Pointer => collection.newSink(),
     );
     return { ...analysis, trees: collection.trees(), eventTypes: trace.eventTypes };

@@ -1,10 +1,10 @@
-import type { RunOptions } from '../../wasm/run.js';
+import type { AnalyzeOptions } from '../analyze.js';
 import type { CallTreeOptions } from '../call-tree.js';
 import type { Durations } from '../results.js';
 
-/** The options of `compare()`. Those of `callTrees()` apply to both recordings. */
+/** The options of `compare()`. Those of `analyze()` and `callTrees()` apply to both recordings. */
 export interface CompareOptions
-  extends RunOptions,
+  extends Omit<AnalyzeOptions, 'slowest'>,
     Omit<CallTreeOptions, 'inverted' | 'byThread' | 'profilesOnly'> {
   /**
    * How much longer the same code may take in another run, as a fraction. It is part of the noise,

@@ -8,6 +8,7 @@ import { drawComparison } from '../../export/flame-graph/difference.js';
 import type { Trace } from '../../trace/trace.js';
 import { type Call, type Command, type Flag, type FlagValues, UsageError } from '../command.js';
 import { ClosedPipe, printError } from '../io/output.js';
+import { pairFlags, pairsFrom } from '../io/pair-flags.js';
 import { symbolsFrom } from '../symbol-flags.js';
 import { inertJson } from '../text.js';
 import { comparisonLines } from './text.js';
@@ -23,6 +24,7 @@ const flags: readonly Flag[] = [
   ],
   ['--normalize', 'scale the old profile to the new total, to compare shares'],
   ['--event <NAME>', 'the event whose functions to compare; by default the main one'],
+  ...pairFlags,
   ['-n, --top <N|all>', 'rows in each table: 15 by default'],
   ['--json', 'write one JSON object, with every row'],
   ['--old-symbols <PATH>', 'as --symbols, --symfs or --kallsyms, but only for OLD', 'repeats'],
@@ -95,6 +97,7 @@ async function run(call: Call): Promise<'failed' | undefined> {
     fractionFrom(values, 'variation'),
   ];
   const top = topFrom(values);
+  const pairs = pairsFrom(values);
   const normalize = Boolean(values.normalize);
   if (normalize && limit !== undefined) {
     throw new UsageError('--normalize makes the totals equal, so --fail-above could never fail.');
@@ -109,7 +112,7 @@ async function run(call: Call): Promise<'failed' | undefined> {
     await open(inputs[0], 'old-symbols'),
     await open(inputs[1], 'new-symbols'),
     call.query,
-    { variation, normalize, ...(values.event !== undefined && { event: String(values.event) }) },
+    { variation, normalize, pairs, ...(values.event !== undefined && { event: String(values.event) }) },
   );
   const verdict = limit === undefined ? undefined : gate(comparison, limit, values['fail-above']);
   // A reader that stops early, as `head` does, must not open the gate.

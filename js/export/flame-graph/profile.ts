@@ -1,11 +1,13 @@
 // The flame graph of one recording.
-import { callTrees } from '../../analysis/call-tree.js';
+import { TreeCollection } from '../../analysis/call-tree.js';
 import type { CallTree, ProfileFunction } from '../../analysis/call-tree-types.js';
 import { listed } from '../../analysis/compare/caveats.js';
 import { grouped } from '../../base/amounts.js';
 import { refuse, TraceError } from '../../base/error.js';
 import type { Query } from '../../query/query.js';
 import type { Trace } from '../../trace/trace.js';
+import { TreeBits } from '../../wasm/constants.js';
+import { sessionOf } from '../../wasm/session.js';
 import type { ExportOptions } from '../formats.js';
 import { drawFlameGraph, type Frame, type LegendEntry, type Picture } from './drawing.js';
 import { placeLine, weightText } from './wording.js';
@@ -72,6 +74,17 @@ function pictureOf([tree, ...others]: CallTree[], options: ExportOptions): Pictu
   };
 }
 
+/** Unlike `callTrees()`, this reads no source lines, which the picture does not show. */
+async function treesOf(trace: Trace, query: Query, options: ExportOptions): Promise<CallTree[]> {
+  const collection = new TreeCollection(sessionOf(trace), TreeBits.byComm, options);
+  try {
+    await collection.fill(query, options);
+    return collection.trees();
+  } finally {
+    collection.free();
+  }
+}
+
 export async function* chunks(
   trace: Trace,
   query: Query,
@@ -79,7 +92,7 @@ export async function* chunks(
 ): AsyncGenerator<Uint8Array> {
   const { weight = 'period' } = options;
   if (weight !== 'period' && weight !== 'samples') refuse('weight', 'period or samples', weight);
-  const trees = await callTrees(trace, query, { ...options, byThread: true });
+  const trees = await treesOf(trace, query, options);
   if (trees.length === 0) {
     throw new TraceError('no-events', 'No sample matches, so there is no flame graph to draw.');
   }

@@ -56,6 +56,7 @@ static bool is_better_alias(const pd_table *table, const pd_table_entry *later,
                             const pd_table_entry *earlier) {
     if (!later->size != !earlier->size) return later->size;
     if (later->is_point != earlier->is_point) return earlier->is_point;
+    if (later->is_label != earlier->is_label) return earlier->is_label;
     if (later->binding != earlier->binding) return later->binding > earlier->binding;
     pd_bytes later_name = pd_table_name_start(table, later->name_at);
     pd_bytes earlier_name = pd_table_name_start(table, earlier->name_at);

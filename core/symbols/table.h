@@ -16,9 +16,10 @@ typedef struct {
     uint32_t name_at;        /* In the table's `names`. */
     const pd_symbol *symbol; /* Made when an address first hits it. */
     uint8_t binding;
-    bool is_unsized; /* It ends at the next symbol, and `size` is only a limit. */
-    bool is_point;   /* Where it ends is unknown, so `size` is 1 and any sized alias is better. */
-    bool is_stub;    /* A PLT entry that leads to the named function. */
+    bool is_unsized : 1; /* It ends at the next symbol, and `size` is only a limit. */
+    bool is_point : 1; /* Where it ends is unknown, so `size` is 1 and any sized alias is better. */
+    bool is_stub : 1;  /* A PLT entry that leads to the named function. */
+    bool is_label : 1; /* It has no type, so it may only mark where some range starts. */
 } pd_table_entry;
 
 typedef struct {

@@ -14,7 +14,7 @@ function placesOf(trace) {
 }
 
 describe('symbols without sizes', () => {
-  // binaries/labels.s has eleven pieces of 16 bytes, from 0x1000 on.
+  // binaries/labels.s has eleven pieces of 16 bytes from 0x1000 on, and then one with two names.
   const pieces = Array.from({ length: 11 }, (_, i) => 0x1000 + 16 * i);
   const namesIn = async (name, addresses) => {
     const map = w.map(`/lib/${name}`, 0x1000, 0x1000, { offset: 0x1000 });
@@ -33,6 +33,10 @@ describe('symbols without sizes', () => {
       ]);
     });
   }
+
+  it('give way to a function at their address', async () => {
+    assert.deepEqual(await namesIn('labels', [0x10b4]), ['later_function']);
+  });
 
   for (const name of ['labels-stripped', 'labels-discarded']) {
     it(`own only their first instruction, in ${name}`, async () => {

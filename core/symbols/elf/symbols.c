@@ -107,6 +107,7 @@ static pd_table_entry entry_of(const pd_elf *elf, const symbol *found,
     entry.binding = found->binding == STB_WEAK     ? PD_BINDING_WEAK
                     : found->binding == STB_GLOBAL ? PD_BINDING_GLOBAL
                                                    : PD_BINDING_LOCAL;
+    entry.is_label = found->type == STT_NOTYPE;
     if (elf->type == PD_ELF_RELOCATABLE) entry.start += section->address;
     /* The lowest bit marks Thumb code. */
     if (elf->machine == PD_EM_ARM && found->type >= STT_FUNC) entry.start &= ~(uint64_t)1;

@@ -176,6 +176,24 @@ describe('compare()', () => {
     assert.equal(Math.round(profile.clearChange), 1800 - functions[0].self.noise);
   });
 
+  it('matches an event whatever its precision', async () => {
+    const PRECISE = [15, 16, 18];
+    const precise = await jitProfile([[['a']]], { attrs: [{ flags: PRECISE }] });
+    const { profile } = await compare(await profileOf({ a: 2 }), precise);
+    assert.match(profile.event, /^cpu-clock:ppp/);
+    assert.deepEqual([profile.old, profile.new], [2, 1]);
+  });
+
+  it('compares no callers if one side has no stacks', async () => {
+    const bare = await jitProfile([[['work']]], {
+      attrs: [{ sample: ['identifier', 'ip', 'tid', 'time', 'period'] }],
+    });
+    const comparison = await compare(bare, await profileOf({ 'main;work': 50 }));
+    assert.deepEqual(selves(comparison).work, [1, 50]);
+    assert.equal(rowOf(comparison, 'main').total.change, 0);
+    assert.match(comparison.notes[0], /old recording has no stacks/);
+  });
+
   it('compares shares when asked', async () => {
     const comparison = await compared({ a: 30, b: 10 }, { a: 60, b: 60 }, { normalize: true });
     assert.deepEqual(selves(comparison), { a: [90, 60], b: [30, 60] });

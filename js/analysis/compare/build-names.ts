@@ -1,4 +1,5 @@
 // The names of binaries and functions, without the parts that differ from one build to the next.
+import { baseName } from '../../base/naming.js';
 import type { ProfileFunction } from '../call-tree-types.js';
 
 /** What gcc, LLVM and rustc add to the name of a function, or of a copy or a piece of it. */
@@ -20,8 +21,6 @@ const JIT_DETAIL =
 /** What a release or a build changes in a file's name. */
 const FILE_VERSION =
   / \(deleted\)$|(?<=\.ko)\.\w+$|-[0-9a-f]{16}\b|[-_.]?\d+(?:\.\d+)+|(?<=\.so)\.\d+/g;
-
-export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
 /** `name` is the short or the full name of `row`. */
 export function lastingName(name: string, row: ProfileFunction): string {

@@ -1,16 +1,10 @@
 // Says what, besides the builds, differs between two recordings and so moves their figures.
 import { grouped } from '../../base/amounts.js';
+import { listed } from '../../base/naming.js';
 import type { TraceInfo } from '../../trace/info.js';
 import type { CallTree } from '../call-tree-types.js';
 import type { Overview } from '../results.js';
 import { type Both, each, SIDE_NAMES } from './sides.js';
-
-const MOST_LISTED = 6;
-
-export function listed(names: readonly string[]): string {
-  const more = names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : '';
-  return names.slice(0, MOST_LISTED).join(', ') + more;
-}
 
 /** The seconds of `perf record ... -- sleep 30`, which fix the length of a recording. */
 function fixedLength({ commandLine = [] }: TraceInfo): string | undefined {
@@ -56,7 +50,7 @@ export function profileCaveats(trees: Both<CallTree>, overviews: Both<Overview>)
   const cut = each(trees, ({ cutPeriod, period }: CallTree): number => cutPeriod / (period || 1));
   if (trees[0].hasStacks !== trees[1].hasStacks) {
     const name = SIDE_NAMES[Number(trees[0].hasStacks)];
-    notes.push(`The ${name} recording has no stacks, so only self weights can be compared.`);
+    notes.push(`The ${name} recording has no stacks, so only self weights are compared.`);
   } else if (Math.abs(cut[0] - cut[1]) > NOTABLE_SHARE) {
     const [old, latest] = each(cut, (share: number): string => `${Math.round(100 * share)}%`);
     notes.push(

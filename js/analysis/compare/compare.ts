@@ -1,4 +1,5 @@
 import { refuse, TraceError } from '../../base/error.js';
+import { listed } from '../../base/naming.js';
 import type { Query } from '../../query/query.js';
 import type { Trace } from '../../trace/trace.js';
 import { TreeBits } from '../../wasm/constants.js';
@@ -8,7 +9,7 @@ import { analyzeWith } from '../analyze.js';
 import { TreeCollection } from '../call-tree.js';
 import type { CallTree } from '../call-tree-types.js';
 import type { Overview, SpanSummary, SyscallSummary } from '../results.js';
-import { listed, profileCaveats, recordingCaveats } from './caveats.js';
+import { profileCaveats, recordingCaveats } from './caveats.js';
 import { compareEvents, compareIntervals, type Findings } from './counts.js';
 import { countedBy } from './event-names.js';
 import { compareProfiles, noNodes } from './profiles.js';

@@ -1,7 +1,9 @@
 // Decides which function of the old build is which of the new one.
+import { baseName } from '../../base/naming.js';
 import type { CallTree, ProfileFunction } from '../call-tree-types.js';
-import { baseName, lastingBinary, lastingName, withoutPlace } from './build-names.js';
-import { type Both, each, SIDE_NAMES } from './sides.js';
+import { type Binary, binariesOf, notesOn, pairBinaries } from './binaries.js';
+import { lastingName, withoutPlace } from './build-names.js';
+import { type Both, each, pairUp } from './sides.js';
 import type { FunctionChange } from './types.js';
 
 export type MatchedFunction = Omit<FunctionChange, 'self' | 'total'>;
@@ -21,42 +23,6 @@ export interface Matching {
   readonly notes: string[];
 }
 
-/** What one recording shows of a binary. */
-class Binary {
-  readonly builds = new Set<string | undefined>();
-  /** The same binary in the other recording. */
-  other: Binary | undefined;
-  weight = 0;
-  unnamedWeight = 0;
-  hasLines = false;
-  hasInlined = false;
-
-  constructor(readonly name: string) {}
-
-  add(row: ProfileFunction): void {
-    // A function that is only a caller has to count for something too.
-    const weight = row.selfPeriod + 1;
-    this.weight += weight;
-    if (!row.hasSymbol) this.unnamedWeight += weight;
-    this.builds.add(row.buildId);
-    this.hasLines ||= row.file !== undefined;
-    this.hasInlined ||= Boolean(row.isInline);
-  }
-
-  /** Whether an offset means the same code in both recordings. */
-  get isUnchanged(): boolean {
-    const builds = new Set([...this.builds, ...(this.other?.builds ?? [])]);
-    return builds.size === 1 && !builds.has(undefined);
-  }
-
-  /** Whether it is mostly without the symbols that the other recording has for it. */
-  get lacksSymbols(): boolean {
-    const { other } = this;
-    if (!other || (this.isUnchanged && other.unnamedWeight)) return false;
-    return this.unnamedWeight / this.weight - other.unnamedWeight / other.weight > 0.5;
-  }
-}
-
 /** The functions of one tree that have one name and binary, such as a function and its clones. */
 interface Group {
   readonly row: ProfileFunction;
@@ -66,57 +32,6 @@ interface Group {
   /** Their positions in the tree's functions. */
   readonly members: number[];
   partner?: Group;
-}
-
-/** Joins the items that are the only ones with their key on each side. */
-function pairUp<T>(sides: Both<T[]>, keyOf: (item: T) => string, join: (a: T, b: T) => void): void {
-  const [olds, news] = sides.map((items: T[]): Map<string, T | undefined> => {
-    const byKey = new Map<string, T | undefined>();
-    for (const item of items) {
-      const key = keyOf(item);
-      byKey.set(key, byKey.has(key) ? undefined : item);
-    }
-    return byKey;
-  });
-  for (const [key, old] of olds) {
-    const latest = news.get(key);
-    if (old && latest) join(old, latest);
-  }
-}
-
-/** The binary of each function. */
-function binariesOf({ functions }: CallTree): Binary[] {
-  const byName = new Map<string, Binary>();
-  const byPath = new Map<string, Binary>();
-  return functions.map((row: ProfileFunction): Binary => {
-    const path = `${row.isKernel}${row.binary}`;
-    let binary = byPath.get(path);
-    if (!binary) {
-      const name = lastingBinary(row);
-      binary = byName.get(name) ?? new Binary(name);
-      byName.set(name, binary);
-      byPath.set(path, binary);
-    }
-    if (!row.isCut) binary.add(row);
-    return binary;
-  });
-}
-
-/** Binaries match by name. One that is then left on each side was renamed, as `app-v1` is. */
-function pairBinaries(binaries: Both<Binary[]>): void {
-  const join = (old: Binary, latest: Binary): void => {
-    old.other = latest;
-    latest.other = old;
-  };
-  const distinct = each(binaries, (all: Binary[]): Binary[] => [...new Set(all)]);
-  pairUp(distinct, ({ name }: Binary): string => name, join);
-  const isLoneProgram = ({ name, other }: Binary): boolean =>
-    !other && !/^$|^\[|\.so\b|\.ko$/.test(name);
-  pairUp(
-    each(distinct, (all: Binary[]): Binary[] => all.filter(isLoneProgram)),
-    (): string => '',
-    join,
-  );
 }
 
 /** Code that cannot be matched function by function is compared as a whole, as `[libc.so.6]`. */
@@ -206,29 +121,6 @@ const byName = (a: Group, b: Group): number =>
       ? 1
       : Number(a.fullName > b.fullName) - Number(a.fullName < b.fullName);
 
-const hidesInlined = (binary: Binary): boolean =>
-  binary.other !== undefined && binary.hasLines && !binary.other.hasLines;
-
-/** Names the binaries that hold at least 1% of their recording and are described in only one. */
-function notesOn(trees: Both<CallTree>, binaries: Both<Binary[]>): string[] {
-  return SIDE_NAMES.flatMap((side: string, index: number): string[] =>
-    [...new Set(binaries[index])].flatMap((binary: Binary): string[] => {
-      const { name, other, weight } = binary;
-      if (!other || weight < trees[index].period / 100) return [];
-      if (binary.lacksSymbols) {
-        return [
-          `The ${side} recording lacks symbols for ${name}, so that is compared as a whole. ` +
-            `Bring the ${side} build of it.`,
-        ];
-      }
-      if (other.lacksSymbols || !other.hasInlined || !hidesInlined(other)) return [];
-      return [
-        `The ${side} build of ${name} has no debug information, so inlined calls count for their callers.`,
-      ];
-    }),
-  );
-}
-
 export function matchFunctions(trees: Both<CallTree>): Matching {
   const binaries = each(trees, binariesOf);
   pairBinaries(binaries);
@@ -246,7 +138,7 @@ export function matchFunctions(trees: Both<CallTree>): Matching {
     (ofRows: Binary[]): Placement => ({
       positions: new Uint32Array(ofRows.length),
       hidesInlined: Uint8Array.from(ofRows, (binary: Binary): number =>
-        Number(hidesInlined(binary)),
+        Number(binary.hidesInlined),
       ),
     }),
   );

@@ -54,7 +54,7 @@ class Union {
   }
 
   /** Gives the node that each of `nodes` became. */
-  add(nodes: CallNodes, { positions, hidesInlined }: Placement): Int32Array {
+  add(nodes: CallNodes, { positions, hidesInlined }: Placement, isFlat: boolean): Int32Array {
     const targets = new Int32Array(nodes.length);
     for (let node = 0; node < nodes.length; node++) {
       const parent = nodes.parent[node] < 0 ? -1 : targets[nodes.parent[node]];
@@ -62,7 +62,7 @@ class Union {
       if (nodes.isInline[node] && hidesInlined[row] && parent >= 0) {
         targets[node] = parent;
       } else {
-        targets[node] = this.#child(parent, positions[row]);
+        targets[node] = this.#child(isFlat ? -1 : parent, positions[row]);
         this.isInline[targets[node]] = nodes.isInline[node];
       }
     }
@@ -95,14 +95,21 @@ class Union {
   }
 }
 
-/** `targets` has, for each node of the two trees, the merged node that takes its self weight. */
+/**
+ * `targets` has, for each node of the two trees, the merged node that takes its self weight.
+ * With `isFlat`, every function is a root.
+ */
 export function mergeTrees(
   trees: Both<CallNodes>,
   placements: Both<Placement>,
   functionCount: number,
+  isFlat: boolean,
 ): MergedTree & { targets: Both<Int32Array> } {
   const union = new Union(trees[0].length + trees[1].length);
-  const targets = [union.add(trees[0], placements[0]), union.add(trees[1], placements[1])] as const;
+  const targets = [
+    union.add(trees[0], placements[0], isFlat),
+    union.add(trees[1], placements[1], isFlat),
+  ] as const;
   const places = union.places(functionCount);
   const { length } = union;
   const merged = {

@@ -125,7 +125,14 @@ export function compareProfiles(
 ): Required<Pick<Comparison, 'profile' | 'functions' | 'nodes' | 'notes'>> {
   const { functions: matched, placements, notes } = matchFunctions(trees);
   const count = matched.length;
-  const { targets, ...shape } = mergeTrees([trees[0].nodes, trees[1].nodes], placements, count);
+  // Callers that only one recording shows would all seem new or gone.
+  const isFlat = trees[0].hasStacks !== trees[1].hasStacks;
+  const { targets, ...shape } = mergeTrees(
+    [trees[0].nodes, trees[1].nodes],
+    placements,
+    count,
+    isFlat,
+  );
   const isOutermost = outermostCalls(shape, count);
   const scale =
     normalize && trees[0].period && trees[1].period ? trees[1].period / trees[0].period : 1;

@@ -1,9 +1,9 @@
-import { baseName } from '../../analysis/compare/build-names.js';
 import { compare } from '../../analysis/compare/compare.js';
 import type { Comparison } from '../../analysis/compare/types.js';
 import { formatGrowth } from '../../base/amounts.js';
 import { refuse } from '../../base/error.js';
 import { inert } from '../../base/inert.js';
+import { baseName } from '../../base/naming.js';
 import { drawComparison } from '../../export/flame-graph/difference.js';
 import type { Trace } from '../../trace/trace.js';
 import { type Call, type Command, type Flag, type FlagValues, UsageError } from '../command.js';
@@ -112,7 +112,12 @@ async function run(call: Call): Promise<'failed' | undefined> {
     await open(inputs[0], 'old-symbols'),
     await open(inputs[1], 'new-symbols'),
     call.query,
-    { variation, normalize, pairs, ...(values.event !== undefined && { event: String(values.event) }) },
+    {
+      variation,
+      normalize,
+      pairs,
+      ...(values.event !== undefined && { event: String(values.event) }),
+    },
   );
   const verdict = limit === undefined ? undefined : gate(comparison, limit, values['fail-above']);
   // A reader that stops early, as `head` does, must not open the gate.

@@ -1,5 +1,5 @@
 // A comparison as tables.
-import { baseName } from '../../analysis/compare/build-names.js';
+
 import type {
   Change,
   Comparison,
@@ -10,6 +10,7 @@ import type {
 } from '../../analysis/compare/types.js';
 import { formatGrowth } from '../../base/amounts.js';
 import { inert } from '../../base/inert.js';
+import { baseName } from '../../base/naming.js';
 import { amount, type Column, counted, duration, percent, table } from '../report/cells.js';
 import { grouped } from '../text.js';
 

@@ -1,9 +1,9 @@
 // The flame graph of one recording.
 import { TreeCollection } from '../../analysis/call-tree.js';
 import type { CallTree, ProfileFunction } from '../../analysis/call-tree-types.js';
-import { listed } from '../../analysis/compare/caveats.js';
 import { grouped } from '../../base/amounts.js';
 import { refuse, TraceError } from '../../base/error.js';
+import { listed } from '../../base/naming.js';
 import type { Query } from '../../query/query.js';
 import type { Trace } from '../../trace/trace.js';
 import { TreeBits } from '../../wasm/constants.js';

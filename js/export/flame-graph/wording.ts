@@ -1,6 +1,7 @@
 // What the boxes and captions of both kinds of flame graph say.
-import { baseName } from '../../analysis/compare/build-names.js';
+
 import { formatAmount } from '../../base/amounts.js';
+import { baseName } from '../../base/naming.js';
 
 /** With its unit, which for a count is `noun`. */
 export function weightText(weight: number, unit: string | undefined, noun: string): string {

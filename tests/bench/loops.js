@@ -61,6 +61,12 @@ const analysis = () => import('perf-data/analysis');
 const exported = (format) => async (trace) =>
   (await import('perf-data/export')).exportFiles(trace, format);
 
+async function groups(trace, tally) {
+  const { group } = await analysis();
+  for (const { count } of await group(trace, {}, { by: ['$name', '$comm'], sum: '$period' }))
+    tally.events += count;
+}
+
 export const EXPORT_FORMATS = ['folded', 'pprof', 'chrome', 'csv', 'arrow', 'parquet'];
 
 /** With no `source`, a job reads a path in Node and a buffer in a browser. */
@@ -78,6 +84,7 @@ export const LOOPS = {
   // These two test every event and keep almost none.
   filter: { run: each((trace) => trace.events({ tid: 1 }), scan) },
   where: { run: each((trace) => trace.events({ where: '$comm ~ "*init*"' }), scan) },
+  group: { run: groups },
   index: { run: (trace) => trace.index() },
   timeline: { run: async (trace) => (await analysis()).timeline(trace) },
   buffer: { run: each(samples, scan), source: 'buffer' },

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { cliOutput } from '../support/cli.js';
 import { example, fixture, root, scratchDir } from '../support/paths.js';
@@ -90,9 +90,16 @@ describe('stated fields', () => {
       writeFileSync(path.join(cwd, `${name}.ts`), PRELUDE + source);
       return `${name}.ts`;
     });
+    const [, documented] = /```ts\n([^`]+)```/.exec(
+      readFileSync(path.join(root, 'docs/reference/library.md'), 'utf8'),
+    );
+    writeFileSync(path.join(cwd, 'manual.ts'), documented.replace('./events.js', './scheduler.js'));
     const flags = '--noEmit --strict --module nodenext --target es2022'.split(' ');
     const tsc = path.join(root, 'node_modules/.bin/tsc');
-    const { status, stdout } = spawnSync(tsc, [...flags, ...files], { cwd, encoding: 'utf8' });
+    const { status, stdout } = spawnSync(tsc, [...flags, ...files, 'manual.ts'], {
+      cwd,
+      encoding: 'utf8',
+    });
     assert.deepEqual([stdout, status], ['', 0]);
   });
 

@@ -1,5 +1,6 @@
 #include "support/passes.h"
 
+#include "analysis/groups/groups.h"
 #include "check.h"
 #include "index/index.h"
 #include "output/export/csv.h"
@@ -63,6 +64,14 @@ static pd_sink *new_sink(pd_trace *trace, pass_kind kind) {
 }
 
 static pd_task *new_job(pd_trace *trace, const pd_query *query, pass_kind kind) {
+    const pd_group_options groups = {{PD_LITERAL("$name\0$comm\0$text\0$stack\0"),
+                                      PD_LITERAL("$period\0"), PD_LITERAL("$time\0")},
+                                     .every = 1000000,
+                                     .top = 100,
+                                     .memory_limit = PD_GROUP_MEMORY_LIMIT,
+                                     .with_labels = true,
+                                     .with_histograms = true};
+    if (kind == PASS_GROUPS) return pd_group_job(trace, query, &groups);
     if (kind != PASS_SCRIPT) return pd_job_new(trace, query, new_sink(trace, kind));
     pd_script *script = pd_script_new(trace, ~(uint32_t)PD_SCRIPT_HIDE_CALL_GRAPH, UINT32_MAX);
     for (unsigned group = 0; script && group < PD_SCRIPT_GROUP_COUNT; group++) {

@@ -12,6 +12,7 @@ typedef enum {
     PASS_RESTORED, /* What an event object computes later: text, stack and the rest. */
     PASS_INDEX,    /* An index, narrowed, sorted, counted and read. */
     PASS_SCRIPT,   /* With stacks, and every kind of record. */
+    PASS_GROUPS,   /* By values of every kind, and by time. */
     PASS_COUNT,
 } pass_kind;
 

@@ -152,7 +152,7 @@ PD_HOT_INLINE uint8_t *write_name(uint8_t *at, pd_bytes name) {
 
 static const pd_value *add_fields(const pd_field *fields, size_t count, bool has_commas,
                                   const pd_value *value, pd_buffer *out) {
-    for (const pd_field *field = fields; field < fields + count; field++) {
+    for (const pd_field *field = fields; count > 0; field++, count--) {
         uint8_t *at = pd_buffer_reserve(out, field->name.size + sizeof ", =");
         if (at) {
             if (field > fields) at = write_separator(at, has_commas);

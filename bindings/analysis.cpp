@@ -1,6 +1,7 @@
 #include "pointer.h"
 
 extern "C" {
+#include "analysis/calls/call_trees_sink.h"
 #include "analysis/timeline/timeline.h"
 }
 
@@ -18,9 +19,10 @@ void analysis_free(Pointer analysis) {
     pd_analysis_free(from_js<pd_analysis>(analysis));
 }
 
+/* The companion is the sink of call trees, or 0. */
 Pointer analysis_job(Pointer analysis, Pointer query, Pointer companion) {
     return to_js(pd_analysis_job(from_js<pd_analysis>(analysis), from_js<pd_query>(query),
-                                 from_js<pd_sink>(companion), nullptr));
+                                 from_js<pd_sink>(companion), companion ? pd_call_trees_take_interval : nullptr));
 }
 
 val analysis_describe(Pointer analysis) {

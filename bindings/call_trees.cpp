@@ -1,9 +1,10 @@
 #include "pointer.h"
 
 extern "C" {
+#include "analysis/calls/call_trees_sink.h"
+#include "analysis/calls/waits.h"
 #include "output/export/folded.h"
 #include "output/export/pprof/pprof.h"
-#include "output/host/call_tree_columns.h"
 }
 
 using emscripten::val;
@@ -41,9 +42,8 @@ val trees_describe(Pointer trees) {
     return answer_view();
 }
 
-val trees_columns(Pointer trees, uint32_t number) {
-    pd_call_tree_columns(trees_at(trees), number, begin_answer());
-    return answer_view();
+bool trees_want_waits(Pointer trees, Pointer trace) {
+    return pd_waits_are_wanted(trees_at(trees), from_js<pd_trace>(trace));
 }
 
 Pointer pprof_task(Pointer trace, Pointer trees) {
@@ -64,7 +64,7 @@ EMSCRIPTEN_BINDINGS(call_trees) {
     emscripten::function("treesJob", &trees_job);
     emscripten::function("treesChoices", &trees_choices);
     emscripten::function("treesDescribe", &trees_describe);
-    emscripten::function("treesColumns", &trees_columns);
+    emscripten::function("treesWantWaits", &trees_want_waits);
     emscripten::function("pprofTask", &pprof_task);
     emscripten::function("foldedTask", &folded_task);
 }

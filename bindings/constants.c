@@ -3,7 +3,7 @@
  * This file is compiled to assembly, and never linked. Each line below leaves a marked line there,
  * with the value that the compiler worked out for WebAssembly, which scripts/lib/constants.js picks
  * up. Linux makes its asm-offsets.h in the same way. */
-#include "analysis/calls/call_trees.h"
+#include "analysis/calls/tree_view.h"
 #include "analysis/timeline/interval_track.h"
 #include "eventheader/envelope.h"
 #include "eventheader/types.h"
@@ -185,7 +185,6 @@ void pd_constants_of_symbols(void) {
 
 void pd_constants_of_analyses(void) {
     ENUM(TreeBits);
-    MEMBER(inverted, PD_TREES_INVERTED);
     MEMBER(profilesOnly, PD_TREES_PROFILES_ONLY);
     MEMBER(byComm, PD_TREES_BY_COMM);
     MEMBER(byName, PD_TREES_BY_NAME);
@@ -193,6 +192,33 @@ void pd_constants_of_analyses(void) {
     MEMBER(byFrame, PD_TREES_BY_FRAME);
     MEMBER(withInlines, PD_TREES_WITH_INLINES);
     MEMBER(withLines, PD_TREES_WITH_LINES);
+
+    ENUM(ViewBits);
+    MEMBER(inverted, PD_VIEW_INVERTED);
+    MEMBER(bySamples, PD_VIEW_BY_SAMPLES);
+    MEMBER(byTotal, PD_VIEW_BY_TOTAL);
+
+    TABLE(TRANSFORM_KINDS);
+    MEMBER(keep, PD_TRANSFORM_KEEP);
+    MEMBER(focus, PD_TRANSFORM_FOCUS);
+    MEMBER(prune, PD_TRANSFORM_PRUNE);
+    MEMBER(drop, PD_TRANSFORM_DROP);
+    MEMBER(merge, PD_TRANSFORM_MERGE);
+    MEMBER(collapse, PD_TRANSFORM_COLLAPSE);
+
+    ENUM(NodeSlot);
+    PLACE(selfSamples, pd_merged_node, self_samples, SLOT);
+    PLACE(selfPeriod, pd_merged_node, self_period, SLOT);
+    PLACE(totalSamples, pd_merged_node, total_samples, SLOT);
+    PLACE(totalPeriod, pd_merged_node, total_period, SLOT);
+    MEMBER(end, sizeof(pd_merged_node) / SLOT);
+
+    ENUM(NodeWord);
+    PLACE(function, pd_merged_node, function, WORD);
+    PLACE(parent, pd_merged_node, parent, WORD);
+    PLACE(depth, pd_merged_node, depth, WORD);
+    PLACE(isInline, pd_merged_node, is_inline, WORD);
+    MEMBER(end, sizeof(pd_merged_node) / WORD);
 
     ENUM(FrameByte);
     PLACE(address, pd_frame_row, address, BYTE);

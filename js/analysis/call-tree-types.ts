@@ -61,6 +61,52 @@ export interface ProfileLine extends ProfileWeights {
   binary?: string;
 }
 
+/** All the code of one binary. Copies of a build are one binary. */
+export interface ProfileBinary extends ProfileWeights {
+  /** The recorded path. It is absent for addresses at which nothing is mapped. */
+  binary?: string;
+  buildId?: string;
+  isKernel: boolean;
+}
+
+/**
+ * A function of a tree, or a name. A name is a function's `name`, which stands for all of its
+ * namesakes, or its `distinctName`, its `fullName`, or `NAME [QUALIFIER]`.
+ */
+export type FunctionChoice = string | Pick<ProfileFunction, 'name' | 'qualifier'>;
+
+/** A change to each stack. */
+export interface Transform {
+  /**
+   * - `keep` leaves out the stacks that lack the function.
+   * - `focus` does too, and makes the function's outermost call the root.
+   * - `prune` does too, and makes the function's innermost call the end of the stack.
+   * - `drop` leaves out the stacks that have the function.
+   * - `merge` removes the function's frames, so that its self weight goes to its caller.
+   * - `collapse` makes one frame of a recursion, from its outermost call to its innermost.
+   */
+  readonly kind: 'keep' | 'focus' | 'prune' | 'drop' | 'merge' | 'collapse';
+  readonly function: FunctionChoice;
+}
+
+/** How to look at a profile's stacks. */
+export interface TreeView {
+  /** They are applied in turn, and the functions, lines, binaries and nodes all follow them. */
+  readonly transforms?: readonly Transform[];
+  /** Puts the innermost function of each stack at the root, with its callers below. */
+  readonly inverted?: boolean;
+  /** Limits `lines` to those of one function, with their weights in that function alone. */
+  readonly linesOf?: FunctionChoice;
+  /** Leaves out the nodes with a smaller share of the tree's `period`, or of its `samples`. */
+  readonly minPercent?: number;
+  /** Limits `functions` to this many, and after them any others that the nodes have. */
+  readonly top?: number;
+  /** What `minPercent` and the order of the functions go by. By default, the period. */
+  readonly weight?: 'period' | 'samples';
+  /** Which weight ranks the functions first. By default, their self weight. */
+  readonly rank?: 'self' | 'total';
+}
+
 /**
  * A tree's nodes as columns, depth first: each node is followed by its descendants. Siblings are
  * in the order of their names.
@@ -85,7 +131,10 @@ export interface CallNodes {
 
 /** The stacks of one event. Different events are never added together. */
 export interface CallTree {
-  /** For an event that was opened on several kinds of core, its name without their PMUs. */
+  /**
+   * For an event that was opened on several kinds of core, its name without their PMUs. `'off-cpu'`
+   * and `'wall-time'` are not recorded events, but the time between those.
+   */
   event: string;
   /** In that case, the recorded events that were added up, such as `'cpu_atom/cycles/'`. */
   addedEvents?: string[];
@@ -96,6 +145,11 @@ export interface CallTree {
   unit?: string;
   samples: number;
   period: number;
+  /** The same before any transform left out stacks. */
+  allSamples: number;
+  allPeriod: number;
+  /** In the `'off-cpu'` tree, the number of waits that are left out since their end is unknown. */
+  unknownWaits?: number;
   /** Of the stacks that stop early. The totals of their missing callers lack this weight. */
   cutSamples: number;
   cutPeriod: number;
@@ -105,7 +159,11 @@ export interface CallTree {
   hasTimes: boolean;
   /** The top functions: the largest self period first, then the largest total. */
   functions: ProfileFunction[];
-  /** The lines that debug information gives, in the same order. */
+  /** How many functions there are, whatever `top` is. */
+  functionCount: number;
+  /** The binaries, the largest self period first. */
+  binaries: ProfileBinary[];
+  /** The lines that debug information gives, the largest self period first. */
   lines: ProfileLine[];
   nodes: CallNodes;
 }

@@ -3,23 +3,52 @@ import { type Query, withQuery } from '../query/query.js';
 import type { Trace } from '../trace/trace.js';
 import { TreeBits } from '../wasm/constants.js';
 import { parseDocument } from '../wasm/document.js';
-import { type Answer, allocated, answered, type Core, type Pointer } from '../wasm/module.js';
+import { type Answer, allocated, type Core, type Pointer } from '../wasm/module.js';
 import type { RunOptions } from '../wasm/run.js';
 import { type Session, sessionOf } from '../wasm/session.js';
-import type { CallTree } from './call-tree-types.js';
+import { analyzeWith } from './analyze.js';
+import { checkView, hasFunction, readView, type TreeContents } from './call-tree-reader.js';
+import type { CallTree, FunctionChoice, TreeView } from './call-tree-types.js';
 
-/** The options of `callTrees()`. */
-export interface CallTreeOptions extends RunOptions {
-  /** The one event to keep, such as a counter of a group, or an event of one kind of core. */
+/** The options of `profile()`. */
+export interface ProfileOptions extends RunOptions {
+  /** The one event to keep, such as `'off-cpu'`, a group's counter, or one kind of core's. */
   readonly event?: string;
-  /** Puts the innermost function of each stack at the root, with its callers below. */
-  readonly inverted?: boolean;
   /** Puts each thread's name, or in a Mono log its id, above its stacks. */
   readonly byThread?: boolean;
   /** Leaves out the tracepoints that were recorded without stacks. */
   readonly profilesOnly?: boolean;
   /** With `false`, inlined code counts for the function that holds it. By default as for `open`. */
   readonly inline?: boolean | undefined;
+}
+
+/** The options of `callTrees()`. */
+export interface CallTreeOptions extends ProfileOptions, TreeView {}
+
+/** The stacks of a recording. Each method works from memory, with no further pass. */
+export interface Profile {
+  /** The events that have stacks, the main one first. */
+  readonly events: readonly string[];
+  /** One event's tree; by default the main event's. It is `undefined` if there is none. */
+  tree(view?: TreeView & { readonly event?: string }): CallTree | undefined;
+  /** The inverted tree whose root is the function's innermost call in each stack that has it. */
+  callers(of: FunctionChoice, view?: TreeView & { readonly event?: string }): CallTree | undefined;
+  /** The tree whose root is the function's outermost call in each stack that has it. */
+  callees(of: FunctionChoice, view?: TreeView & { readonly event?: string }): CallTree | undefined;
+  /** Frees the stacks, as closing the trace does too. The trees that it gave stay valid. */
+  close(): void;
+}
+
+/** @internal */
+export function callersView<View extends TreeView>(of: FunctionChoice, view?: View): View {
+  const transforms = [...(view?.transforms ?? []), { kind: 'prune', function: of }];
+  return { ...(view as View), transforms, inverted: true };
+}
+
+/** @internal */
+export function calleesView<View extends TreeView>(of: FunctionChoice, view?: View): View {
+  const transforms = [...(view?.transforms ?? []), { kind: 'focus', function: of }];
+  return { ...(view as View), transforms, inverted: false };
 }
 
 interface TreeBindings extends Core {
@@ -29,11 +58,11 @@ interface TreeBindings extends Core {
   treesJob(trace: Pointer, query: Pointer, trees: Pointer): Pointer;
   treesChoices(trace: Pointer): Answer;
   treesDescribe(trees: Pointer): Answer;
-  treesColumns(trees: Pointer, number: number): Answer;
+  treesWantWaits(trees: Pointer, trace: Pointer): boolean;
 }
 
-type TreeTables = Pick<CallTree, 'functions' | 'lines' | 'nodes'>;
-type TreeDocument = Omit<CallTree, keyof TreeTables> & { number: number };
+/** @internal */
+export type TreeDocument = Omit<CallTree, keyof TreeContents> & { number: number };
 
 /** What `pd_call_trees_describe()` writes. */
 interface TreesDocument {
@@ -42,32 +71,15 @@ interface TreesDocument {
   readonly unwanted: string[];
 }
 
-function readColumns(answer: Answer): TreeTables {
-  const bytes = answered(answer);
-  const length = new DataView(bytes.buffer, bytes.byteOffset).getFloat64(0, true);
-  const end = 8 + length * 45;
-  const { buffer } = bytes.slice(8, end);
-  const doubles = (index: number): Float64Array =>
-    new Float64Array(buffer, index * length * 8, length);
-  return {
-    ...parseDocument<Omit<TreeTables, 'nodes'>>(bytes.subarray(end)),
-    nodes: {
-      length,
-      function: new Uint32Array(buffer, length * 32, length),
-      parent: new Int32Array(buffer, length * 36, length),
-      depth: new Uint32Array(buffer, length * 40, length),
-      isInline: new Uint8Array(buffer, length * 44, length),
-      selfSamples: doubles(0),
-      selfPeriod: doubles(1),
-      totalSamples: doubles(2),
-      totalPeriod: doubles(3),
-    },
-  };
-}
+const OFF_CPU_NEEDS =
+  'waits with both of their ends, as from `perf record -g -e sched:sched_switch --switch-events`';
 
-function noStacksOf(event: string, others: string[]): TraceError {
+/** @internal */
+export function noStacksOf(event: string, others: string[]): TraceError {
   const list = others.length ? ` Events: ${others.slice(0, 12).join(', ')}.` : '';
-  return new TraceError('bad-argument', `There are no stacks of ${JSON.stringify(event)}.${list}`);
+  const needs = event === 'off-cpu' ? ` It needs ${OFF_CPU_NEEDS}.` : '';
+  const message = `There are no stacks of ${JSON.stringify(event)}.${needs}${list}`;
+  return new TraceError('bad-argument', message);
 }
 
 /** @internal A `pd_call_trees`: filled by one pass, then read, then freed. */
@@ -77,7 +89,7 @@ export class TreeCollection {
   readonly #event: string | undefined;
 
   /** With `event`, it keeps only that one. */
-  constructor(session: Session, bits: number, options: Pick<CallTreeOptions, 'event' | 'inline'>) {
+  constructor(session: Session, bits: number, options: Pick<ProfileOptions, 'event' | 'inline'>) {
     const { event, inline = session.wantsInlines } = options;
     this.#session = session;
     this.#event = event;
@@ -97,21 +109,26 @@ export class TreeCollection {
   /** Runs a pass of its own. */
   async fill(query: Query | undefined, { signal, onProgress }: RunOptions): Promise<void> {
     const event = this.#event;
-    if (event) {
-      const choices = parseDocument<string[] | null>(
-        this.#core.treesChoices(this.#session.pointer),
-      );
+    const session = this.#session;
+    const hasWaits = this.#core.treesWantWaits(this.pointer, session.pointer);
+    if (event && !hasWaits) {
+      const choices = parseDocument<string[] | null>(this.#core.treesChoices(session.pointer));
       if (choices && !choices.includes(event)) throw noStacksOf(event, choices);
     }
-    await this.#session.bytes(
-      (core: TreeBindings, trace: Pointer): Pointer =>
-        withQuery(
-          core,
-          { ...query, order: 'time' },
-          (chosen: Pointer): Pointer => core.treesJob(trace, chosen, this.pointer),
-        ),
-      { signal, onProgress },
-    );
+    if (hasWaits) {
+      const options = { signal, onProgress, slowest: 0 };
+      await analyzeWith(session, query, options, (): Pointer => this.newSink());
+    } else {
+      await session.bytes(
+        (core: TreeBindings, trace: Pointer): Pointer =>
+          withQuery(
+            core,
+            { ...query, order: 'time' },
+            (chosen: Pointer): Pointer => core.treesJob(trace, chosen, this.pointer),
+          ),
+        { signal, onProgress },
+      );
+    }
     if (!event) return;
     const { trees, unwanted } = this.describe();
     if (trees.length === 0) throw noStacksOf(event, unwanted);
@@ -121,13 +138,17 @@ export class TreeCollection {
     return parseDocument<TreesDocument>(this.#core.treesDescribe(this.pointer));
   }
 
-  trees(): CallTree[] {
-    return this.describe().trees.map(
-      ({ number, ...tree }: TreeDocument): CallTree => ({
-        ...tree,
-        ...readColumns(this.#core.treesColumns(this.pointer, number)),
-      }),
-    );
+  /** Takes one of the trees that `describe()` lists. */
+  tree({ number, ...tree }: TreeDocument, view: TreeView = {}): CallTree {
+    return { ...tree, ...readView(this.#core, this.pointer, number, view) };
+  }
+
+  trees(view?: TreeView): CallTree[] {
+    return this.describe().trees.map((tree: TreeDocument): CallTree => this.tree(tree, view));
+  }
+
+  hasFunction(name: string): boolean {
+    return hasFunction(this.#core, this.pointer, name);
   }
 
   free(): void {
@@ -135,25 +156,67 @@ export class TreeCollection {
   }
 }
 
+async function collect(
+  trace: Trace,
+  query: Query | undefined,
+  options: ProfileOptions,
+): Promise<TreeCollection> {
+  const bits =
+    TreeBits.withLines |
+    (options.profilesOnly ? TreeBits.profilesOnly : 0) |
+    (options.byThread ? TreeBits.byComm : 0);
+  const collection = new TreeCollection(sessionOf(trace), bits, options);
+  try {
+    await collection.fill(query, options);
+    return collection;
+  } catch (error) {
+    collection.free();
+    throw error;
+  }
+}
+
 /**
- * The call tree, top functions and lines of each event, the main one first. A sample with the counters of
- * its group counts for each of them, with that counter's increase as its weight.
+ * The call tree, top functions, lines and binaries of each event, the main one first. A sample with
+ * the counters of its group counts for each of them, with that counter's increase as its weight.
  */
 export async function callTrees(
   trace: Trace,
   query?: Query,
   options: CallTreeOptions = {},
 ): Promise<CallTree[]> {
-  const bits =
-    TreeBits.withLines |
-    (options.inverted ? TreeBits.inverted : 0) |
-    (options.profilesOnly ? TreeBits.profilesOnly : 0) |
-    (options.byThread ? TreeBits.byComm : 0);
-  const collection = new TreeCollection(sessionOf(trace), bits, options);
+  checkView(options);
+  const collection = await collect(trace, query, options);
   try {
-    await collection.fill(query, options);
-    return collection.trees();
+    return collection.trees(options);
   } finally {
     collection.free();
   }
+}
+
+/** Reads the stacks once, for a program that will look at them in several ways. */
+export async function profile(
+  trace: Trace,
+  query?: Query,
+  options: ProfileOptions = {},
+): Promise<Profile> {
+  type View = TreeView & { readonly event?: string };
+  const collection = await collect(trace, query, options);
+  const { trees } = collection.describe();
+  const events = trees.map(({ event }: TreeDocument): string => event);
+  let isClosed = false;
+  const tree = (view: View = {}): CallTree | undefined => {
+    if (isClosed) throw new TraceError('closed', 'The profile is closed.');
+    const chosen = trees[view.event === undefined ? 0 : events.indexOf(view.event)];
+    return chosen && collection.tree(chosen, view);
+  };
+  return {
+    events,
+    tree,
+    callers: (of: FunctionChoice, view?: View): CallTree | undefined => tree(callersView(of, view)),
+    callees: (of: FunctionChoice, view?: View): CallTree | undefined => tree(calleesView(of, view)),
+    close(): void {
+      if (!isClosed) collection.free();
+      isClosed = true;
+    },
+  };
 }

@@ -1,10 +1,11 @@
 /* Every analysis of any recording, with the timeline drawn and the chrome and pprof exports
  * written. */
+#include "analysis/calls/call_trees_sink.h"
 #include "analysis/timeline/interval_track.h"
 #include "analysis/timeline/timeline.h"
 #include "output/export/chrome.h"
 #include "output/export/pprof/pprof.h"
-#include "output/host/call_tree_columns.h"
+#include "output/host/call_tree_documents.h"
 #include "support/host.h"
 
 enum { WIDTH = 97, MOST_TRACKS = 40 };
@@ -33,17 +34,33 @@ static void draw(const pd_timeline *timeline) {
     pd_buffer_free(&out);
 }
 
+static void write_view(pd_call_trees *trees, size_t number, pd_buffer *out) {
+    pd_tree_view *view = pd_tree_view_new(trees, number % 2 ? PD_VIEW_INVERTED : 0);
+    const pd_functions *functions = &trees->frames.functions;
+    for (unsigned kind = 0; number && kind <= PD_TRANSFORM_COLLAPSE && kind < functions->all.count; kind += 2) {
+        pd_tree_view_add_transform(view, kind + number % 2, functions->all.items[kind].name);
+    }
+    if (pd_tree_view_make(view, number, 3, 0.01)) {
+        pd_tree_view_describe(view, out);
+        pd_tree_view_describe_functions(view, 0, out);
+    }
+    pd_tree_view_free(view);
+}
+
 static void write_trees(host *file, unsigned options, const pd_query *query) {
     pd_call_trees *trees = pd_call_trees_new(options, PD_LITERAL(""));
-    if (host_run(file, pd_job_new(file->trace, query, pd_call_trees_sink(trees)), NULL)) {
+    pd_analysis *analysis = pd_analysis_new(file->trace, 0);
+    pd_sink *sink = pd_call_trees_sink(trees);
+    if (host_run(file, pd_analysis_job(analysis, query, sink, pd_call_trees_take_interval), NULL)) {
         pd_buffer out = {0};
         if (options & PD_TREES_BY_FRAME) {
             host_run(file, pd_pprof_task(file->trace, trees), &out);
-        } else if (trees->trees.count) {
-            pd_call_tree_columns(trees, 0, &out);
+        } else {
+            for (size_t i = 0; i < PD_MIN(trees->trees.count, 4); i++) write_view(trees, i, &out);
         }
         pd_buffer_free(&out);
     }
+    pd_analysis_free(analysis);
     pd_call_trees_free(trees);
 }
 

@@ -16,8 +16,14 @@ static uint64_t key_of(const pd_event_type *type, const pd_name *name) {
     return (uint64_t)type->index << 32 | name->index;
 }
 
-/* PD_NO_NUMBER when out of memory. */
-static uint32_t tree_named(pd_call_sources *sources, const pd_event_type *type, pd_bytes event) {
+/* `perf record --off-cpu` has measured the waits itself, under a name of its own. */
+static bool is_wanted(const pd_name *chosen, const pd_name *name) {
+    return !chosen || chosen == name ||
+           (pd_bytes_equal(chosen->text, PD_OFF_CPU_TREE) &&
+            pd_bytes_equal(name->text, PD_LITERAL("offcpu-time")));
+}
+
+uint32_t pd_call_tree_named(pd_call_sources *sources, const pd_event_type *type, pd_bytes event) {
     pd_call_trees *trees = sources->trees;
     const pd_name *name = pd_names_intern(&trees->texts, event);
     if (!name) return PD_NO_NUMBER;
@@ -25,7 +31,7 @@ static uint32_t tree_named(pd_call_sources *sources, const pd_event_type *type, 
     if (found) return found - 1;
     uint32_t number = (uint32_t)trees->trees.count;
     pd_call_tree tree = {name->text, type, .root = (uint32_t)trees->nodes.count,
-                         .is_wanted = !trees->chosen || trees->chosen == name};
+                         .is_wanted = is_wanted(trees->chosen, name)};
     bool is_added = pd_array_push(&trees->nodes, (pd_call_node){PD_NO_NUMBER, number}) &&
                     pd_array_push(&trees->trees, tree) &&
                     pd_map_set(&sources->trees_by_name, key_of(type, name), number + 1);
@@ -40,8 +46,8 @@ static bool add_source(pd_call_sources *sources, const pd_event_type *type, cons
     if (shared && name == sources->trees->chosen && !pd_bytes_equal(name->text, shared->name)) {
         shared = NULL;
     }
-    uint32_t tree = shared ? tree_named(sources, shared->first, shared->name)
-                           : tree_named(sources, type, name->text);
+    uint32_t tree = shared ? pd_call_tree_named(sources, shared->first, shared->name)
+                           : pd_call_tree_named(sources, type, name->text);
     pd_call_source source = {name->text, tree, .shares_tree = shared != NULL};
     return tree != PD_NO_NUMBER && pd_array_push(&sources->all, source) &&
            pd_map_set(&sources->by_name, key_of(type, name), (uint32_t)sources->all.count);

@@ -36,6 +36,9 @@ typedef struct {
 
 void pd_call_sources_free(pd_call_sources *sources);
 
+/* The tree's number. It adds the tree when it is new, and gives PD_NO_NUMBER when out of memory. */
+uint32_t pd_call_tree_named(pd_call_sources *sources, const pd_event_type *type, pd_bytes event);
+
 /* Each of these adds the source and its tree when they are new. The result lasts until the next
  * call, and is NULL when out of memory. */
 pd_call_source *pd_call_source_named(pd_call_sources *sources, const pd_event_type *type,

@@ -3,6 +3,8 @@
 #include "analysis/calls/core_kinds.h"
 #include "base/document.h"
 
+const pd_event_type pd_elapsed_time_type = {.index = UINT32_MAX, .period_unit = "nanoseconds"};
+
 pd_call_trees *pd_call_trees_new(unsigned options, pd_bytes event) {
     pd_call_trees *trees = calloc(1, sizeof *trees);
     if (!trees) return NULL;
@@ -22,10 +24,11 @@ void pd_call_trees_free(pd_call_trees *trees) {
     pd_names_free(&trees->texts);
     pd_frames_free(&trees->frames);
     pd_names_free(&trees->threads);
+    pd_interned_free(&trees->sites);
     pd_array_free(&trees->nodes);
     for (size_t i = 0; i < trees->trees.count; i++) {
         pd_array_free(&trees->trees.items[i].added_events);
-        pd_interned_free(&trees->trees.items[i].lines.rows);
+        pd_array_free(&trees->trees.items[i].leaves);
     }
     pd_array_free(&trees->trees);
     free(trees->links);
@@ -54,7 +57,8 @@ void pd_call_trees_describe_choices(const pd_trace *trace, pd_buffer *doc) {
 }
 
 static int interest(const pd_call_tree *tree) {
-    return tree->samples ? 1 + tree->has_stacks + 2 * tree->type->is_profile : 0;
+    if (!tree->samples) return 0;
+    return tree->type == &pd_elapsed_time_type ? 1 : 2 + tree->has_stacks + 2 * tree->type->is_profile;
 }
 
 /* Events that are sampled together have nearly equal counts. In that case the first of them is the
@@ -82,10 +86,9 @@ static void describe_tree(const pd_call_trees *trees, const pd_call_tree *tree, 
     pd_doc_number(doc, "number", tree - trees->trees.items);
     pd_doc_text(doc, "event", tree->event);
     if (tree->type->period_unit) pd_doc_string(doc, "unit", tree->type->period_unit);
-    pd_doc_number(doc, "samples", (int64_t)tree->samples);
-    pd_doc_number(doc, "period", (int64_t)tree->period);
-    pd_doc_number(doc, "cutSamples", (int64_t)tree->cut_samples);
-    pd_doc_number(doc, "cutPeriod", (int64_t)tree->cut_period);
+    pd_doc_number(doc, "allSamples", (int64_t)tree->samples);
+    pd_doc_number(doc, "allPeriod", (int64_t)tree->period);
+    if (tree->unknown_waits) pd_doc_number(doc, "unknownWaits", (int64_t)tree->unknown_waits);
     pd_doc_bool(doc, "hasStacks", tree->has_stacks);
     pd_doc_bool(doc, "hasTimes", tree->has_times);
     if (tree->added_events.count) {

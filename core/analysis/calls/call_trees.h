@@ -3,16 +3,14 @@
 #define PD_ANALYSIS_CALLS_CALL_TREES_H
 
 #include "analysis/calls/frames.h"
-#include "analysis/calls/line_totals.h"
 #include "job/job.h"
 
 enum {
-    PD_TREES_INVERTED = 1 << 0,
     PD_TREES_PROFILES_ONLY = 1 << 1,
     PD_TREES_BY_COMM = 1 << 2, /* Each thread's name becomes a root above its stacks. */
     PD_TREES_BY_NAME = 1 << 3, /* Functions with the same name are merged. */
     /* Nodes are labelled with frame numbers, and top-level nodes with thread numbers. Without this
-     * option, labels are function numbers. A caller's frame has the address of its call's last
+     * option, labels are those of sites. A caller's frame has the address of its call's last
      * byte, in place of the return address. */
     PD_TREES_BY_FRAME = 1 << 4,
     PD_TREES_WITH_INLINES = 1 << 5,
@@ -20,6 +18,26 @@ enum {
     /* As PD_TREES_BY_NAME, but the kernel's, a JIT's and inlined functions are kept apart. */
     PD_TREES_BY_KIND = 1 << 7,
 };
+
+/* A function, and the line that a frame is at in it. */
+typedef struct {
+    uint32_t function;
+    const pd_source_line *line; /* NULL when unknown, or not asked for. */
+} pd_code_site;
+
+static inline bool pd_is_same_site(const void *first, const void *second) {
+    const pd_code_site *a = (const pd_code_site *)first;
+    const pd_code_site *b = (const pd_code_site *)second;
+    return a->function == b->function && a->line == b->line;
+}
+
+static inline uint64_t pd_site_hash(pd_code_site site) {
+    return site.function * PD_HASH_MULTIPLIER + (uintptr_t)site.line;
+}
+
+/* The label of a site that has no line is its function's number. Any other has this bit, and its
+ * position in the trees' `sites`. */
+#define PD_LABEL_HAS_LINE 0x80000000U
 
 /* A parent is before its children. The weights are those of the stacks that end here. */
 typedef struct {
@@ -46,10 +64,8 @@ typedef struct {
     uint32_t root;
     uint64_t samples;
     uint64_t period;
-    /* The weight of the stacks that stop before their outermost caller. */
-    uint64_t cut_samples;
-    uint64_t cut_period;
-    pd_line_totals lines; /* Empty in a tree of frames, whose labels have their lines. */
+    PD_ARRAY(uint32_t) leaves; /* The nodes at which stacks end. */
+    uint64_t unknown_waits;    /* In the off-CPU tree, how many are left out for lack of an end. */
     bool has_stacks;
     bool has_times;
     bool is_wanted;
@@ -61,6 +77,7 @@ typedef struct {
     pd_names texts;
     pd_frames frames;
     pd_names threads; /* Each text is a pd_call_thread. */
+    PD_INTERNED(pd_code_site) sites;
     PD_ARRAY(pd_call_node) nodes;
     PD_ARRAY(pd_call_tree) trees;
     pd_call_links *links; /* One for each node, once there has been a walk. */
@@ -75,6 +92,29 @@ typedef struct {
         uint64_t no_padding;
     } comm;
 } pd_call_thread;
+
+/* The trees that are not of one recorded event, but of the time between events. They have this
+ * type. See analysis/calls/waits.h. */
+#define PD_OFF_CPU_TREE PD_LITERAL("off-cpu")
+#define PD_WALL_TIME_TREE PD_LITERAL("wall-time")
+extern const pd_event_type pd_elapsed_time_type;
+
+static inline pd_code_site pd_site_of_label(const pd_call_trees *trees, uint32_t label) {
+    if (label & PD_LABEL_HAS_LINE) return trees->sites.items[label & ~PD_LABEL_HAS_LINE];
+    return (pd_code_site){label, NULL};
+}
+
+/* Adds a sample to the stack that ends at `leaf`. The sums stop at the largest number that every
+ * consumer can take. Returns false when out of memory. */
+PD_HOT_INLINE bool pd_call_tree_add(pd_call_trees *trees, pd_call_tree *tree, uint32_t leaf,
+                                    uint64_t period) {
+    period = PD_MIN(period, INT64_MAX - tree->period);
+    pd_call_node *node = &trees->nodes.items[leaf];
+    node->period += period;
+    tree->samples++;
+    tree->period += period;
+    return node->samples++ || pd_array_push(&tree->leaves, leaf);
+}
 
 /* Tells a frame's node from a thread's, below the root of a tree made with PD_TREES_BY_FRAME. */
 static inline bool pd_is_frame_node(const pd_call_node *nodes, const pd_call_node *node) {
@@ -94,8 +134,6 @@ void pd_call_trees_free(pd_call_trees *trees); /* Free its sink first. */
  * stream's only pass is used up. The document is null for a file, and where only the samples can
  * tell the names. */
 void pd_call_trees_describe_choices(const pd_trace *trace, pd_buffer *doc);
-/* Fills `trees`. NULL when out of memory. */
-pd_sink *pd_call_trees_sink(pd_call_trees *trees);
 
 /* Returns the tree that a reader most likely wants, or NULL if all are empty. Call it after the
  * pass. */

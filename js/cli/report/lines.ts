@@ -3,7 +3,8 @@ import type { CallTree, ProfileLine } from '../../analysis/call-tree-types.js';
 import { inert } from '../../base/inert.js';
 import { grouped } from '../text.js';
 import { type Column, percent, table } from './cells.js';
-import { heading, type ProfileView, selfOf, totalOf } from './profile.js';
+import { heading, selfOf, totalOf, wholeOf } from './profile.js';
+import type { ProfileView } from './profile-flags.js';
 import type { SourceText } from './source-text.js';
 
 /** The lines in which a stack ends. The others only hold calls. */
@@ -39,11 +40,11 @@ export function sourceLines(tree: CallTree, view: ProfileView, source?: SourceTe
   );
   const files = rows.slice(0, top).map(({ file }: ProfileLine): string => file);
   const nameOf = fileNamer(files);
-  const share = (part: number): string => percent(part, tree[weight]);
+  const share = (part: number): string => percent(part, wholeOf(tree, view));
   const columns: Column<ProfileLine>[] = [
     ['Self', (row: ProfileLine): string => share(self(row))],
     ['Samples', (row: ProfileLine): string => grouped(row.selfSamples)],
-    ['Total', (row: ProfileLine): string => (tree.hasStacks ? share(total(row)) : '')],
+    ['Total', (row: ProfileLine): string => (tree.hasStacks && view.showsTotals ? share(total(row)) : '')],
     ['Line', ({ file, line }: ProfileLine): string => `${nameOf(file)}:${line}`, 'text'],
     ['Function', (row: ProfileLine): string => row.function, 'text'],
     ['Source', (row: ProfileLine): string => source?.of(row) ?? '', 'text'],
@@ -63,9 +64,8 @@ export function sourceLines(tree: CallTree, view: ProfileView, source?: SourceTe
 }
 
 export function sourceLineData(tree: CallTree, source?: SourceText): unknown {
-  const lines = ranLines(tree).map((row: ProfileLine): unknown => ({
+  return ranLines(tree).map((row: ProfileLine): unknown => ({
     ...row,
     text: source?.of(row),
   }));
-  return { ...tree, functions: undefined, nodes: undefined, lines };
 }

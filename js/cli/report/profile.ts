@@ -1,15 +1,8 @@
-import type { CallTree, ProfileFunction, ProfileWeights } from '../../analysis/call-tree-types.js';
+import type { CallTree, ProfileBinary, ProfileFunction, ProfileWeights } from '../../analysis/call-tree-types.js';
 import { inert } from '../../base/inert.js';
 import { grouped } from '../text.js';
 import { amount, type Column, counted, percent, table } from './cells.js';
-
-export interface ProfileView {
-  readonly top: number;
-  /** What the shares and the order are based on. */
-  readonly weight: 'period' | 'samples';
-  /** The call tree leaves out what has a smaller share, in percent. */
-  readonly minPercent: number;
-}
+import type { ProfileView } from './profile-flags.js';
 
 /** Deeper frames show their depth as a number. */
 const MAX_INDENT = 40;
@@ -25,9 +18,22 @@ export function totalOf(weight: ProfileView['weight']): Weigh {
     weight === 'period' ? row.totalPeriod : row.totalSamples;
 }
 
-function cutNote(tree: CallTree, { weight }: ProfileView): string[] {
+/** Shares are of the whole profile, whatever stacks are left out. */
+export function wholeOf(tree: CallTree, { weight }: ProfileView): number {
+  return weight === 'period' ? tree.allPeriod : tree.allSamples;
+}
+
+function unknownNote({ unknownWaits }: CallTree): string[] {
+  if (!unknownWaits) return [];
+  return [
+    `Left out: ${counted(unknownWaits, 'wait')} of unknown length. Events were lost, or the ` +
+      'recording needs -a or --switch-events.',
+  ];
+}
+
+function cutNote(tree: CallTree, view: ProfileView): string[] {
   if (tree.cutSamples === 0) return [];
-  const share = percent(weight === 'period' ? tree.cutPeriod : tree.cutSamples, tree[weight]);
+  const share = percent(view.weight === 'period' ? tree.cutPeriod : tree.cutSamples, wholeOf(tree, view));
   return [
     `${share} (${counted(tree.cutSamples, 'sample')}) is in stacks that stop early, at [truncated]. ` +
       "Any function's total may be too low by that much.",
@@ -38,9 +44,12 @@ export function heading(title: string, tree: CallTree, view: ProfileView): strin
   const { event, addedEvents, samples, period, unit } = tree;
   const name = addedEvents ? `${event} (${addedEvents.toSorted().join(' + ')})` : event;
   const units = unit === 'nanoseconds' ? '' : ` ${unit ?? 'events'}`;
+  const count = counted(tree.allSamples, 'sample');
+  const part = samples === tree.allSamples ? count : `${grouped(samples)} of ${count}`;
   return [
-    `${title}: ${inert(name)}, ${counted(samples, 'sample')} for ${amount(period, unit)}${units}`,
+    inert(`${title}: ${name}, ${part} for ${amount(period, unit)}${units}`),
     ...cutNote(tree, view),
+    ...unknownNote(tree),
     '',
   ];
 }
@@ -59,36 +68,72 @@ function namesakeTest(shown: ProfileFunction[]): (row: ProfileFunction) => boole
 
 const marked = (name: string, isInline: unknown): string => (isInline ? `${name} (inlined)` : name);
 
+function weightColumns(
+  tree: CallTree,
+  view: ProfileView,
+  rows: readonly ProfileWeights[],
+): Column<ProfileWeights>[] {
+  const [self, total] = [selfOf(view.weight), totalOf(view.weight)];
+  const whole = wholeOf(tree, view);
+  const selves: Column<ProfileWeights>[] = [
+    ['Self', (row: ProfileWeights): string => percent(self(row), whole)],
+    ['Samples', (row: ProfileWeights): string => grouped(row.selfSamples)],
+    ['Period', (row: ProfileWeights): string => amount(row.selfPeriod, tree.unit)],
+  ];
+  // Without -g, a function's total still includes the calls that were inlined into it.
+  const holdsOthers = (row: ProfileWeights): boolean => row.totalSamples > row.selfSamples;
+  if (!view.showsTotals || !(tree.hasStacks || rows.some(holdsOthers))) return selves;
+  return [
+    ...selves,
+    ['Total', (row: ProfileWeights): string => percent(total(row), whole)],
+    ['Samples', (row: ProfileWeights): string => grouped(row.totalSamples)],
+    ['Period', (row: ProfileWeights): string => amount(row.totalPeriod, tree.unit)],
+  ];
+}
+
+const hasRun = ({ selfSamples }: ProfileWeights): boolean => selfSamples > 0;
+
 export function functionLines(tree: CallTree, view: ProfileView): string[] {
-  const { top, weight } = view;
-  const [self, total] = [selfOf(weight), totalOf(weight)];
-  const rows = tree.functions.toSorted(
-    (a: ProfileFunction, b: ProfileFunction): number => self(b) - self(a) || total(b) - total(a),
-  );
-  const hasNamesake = namesakeTest(rows.slice(0, top));
+  const first = tree.functions.slice(0, view.top);
+  const rows = view.showsTotals ? first : first.filter(hasRun);
+  const hasNamesake = namesakeTest(rows);
   const nameOf = (row: ProfileFunction): string =>
     marked((hasNamesake(row) && row.distinctName) || row.name, row.isInline);
-  // Without -g, a function's total still includes the calls that were inlined into it.
-  const hasTotals = tree.hasStacks || tree.nodes.isInline.includes(1);
-  const ifStacks = (text: string): string => (hasTotals ? text : '');
   const columns: Column<ProfileFunction>[] = [
-    ['Self', (row: ProfileFunction): string => percent(self(row), tree[weight])],
-    ['Samples', (row: ProfileFunction): string => grouped(row.selfSamples)],
-    ['Period', (row: ProfileFunction): string => amount(row.selfPeriod, tree.unit)],
-    ['Total', (row: ProfileFunction): string => ifStacks(percent(total(row), tree[weight]))],
-    ['Samples', (row: ProfileFunction): string => ifStacks(grouped(row.totalSamples))],
-    ['Period', (row: ProfileFunction): string => ifStacks(amount(row.totalPeriod, tree.unit))],
+    ...weightColumns(tree, view, rows),
     ['Binary', binaryName, 'text'],
     ['Function', nameOf, 'text'],
   ];
-  return [...heading('Top functions', tree, view), ...table(rows, columns, top)];
+  // The tree has only the first functions, so the rest are holes that the table just counts.
+  const listed = [...rows];
+  if (rows.length === first.length) listed.length = tree.functionCount;
+  return [...heading('Top functions', tree, view), ...table(listed, columns, view.top)];
+}
+
+export function binaryLines(tree: CallTree, view: ProfileView): string[] {
+  const weights = [selfOf(view.weight), totalOf(view.weight)];
+  const [first, second] = view.rank === 'self' ? weights : weights.reverse();
+  const rows = tree.binaries
+    .filter((row: ProfileBinary): boolean => view.showsTotals || hasRun(row))
+    .sort((a: ProfileBinary, b: ProfileBinary): number => first(b) - first(a) || second(b) - second(a));
+  const shown = rows.slice(0, view.top);
+  const nameOf = ({ binary, buildId, isKernel }: ProfileBinary): string => {
+    if (binary === undefined) return isKernel ? '[unknown] (kernel)' : '[unknown]';
+    const builds = shown.filter((other: ProfileBinary): boolean => other.binary === binary);
+    return builds.length > 1 && buildId ? `${binary}@${buildId.slice(0, 8)}` : binary;
+  };
+  const columns: Column<ProfileBinary>[] = [
+    ...weightColumns(tree, view, shown),
+    ['Binary', nameOf, 'text'],
+  ];
+  return rows.length ? [...heading('Binaries', tree, view), ...table(rows, columns, view.top)] : [];
 }
 
 /** Depth first, the heaviest child first. */
-function heavyNodes({ nodes }: CallTree, totals: Float64Array, least: number): number[] {
+function heavyNodes({ nodes }: CallTree, totals: Float64Array): number[] {
   const children = new Map<number, number[]>();
   for (let node = 0; node < nodes.length; node++) {
-    if (totals[node] < least || totals[node] === 0) continue;
+    if (totals[node] === 0) continue;
     if (!children.get(nodes.parent[node])?.push(node)) children.set(nodes.parent[node], [node]);
   }
   const order: number[] = [];
@@ -102,12 +147,14 @@ function heavyNodes({ nodes }: CallTree, totals: Float64Array, least: number): n
   return order;
 }
 
-export function treeLines(tree: CallTree, view: ProfileView): string[] {
+/** Without `hasSelves` the tree is inverted, and so its stacks end at their outermost callers. */
+export function treeLines(title: string, tree: CallTree, view: ProfileView, hasSelves: boolean): string[] {
   const { weight, minPercent } = view;
   const { nodes, functions } = tree;
   const totals = weight === 'period' ? nodes.totalPeriod : nodes.totalSamples;
   const selves = weight === 'period' ? nodes.selfPeriod : nodes.selfSamples;
-  const shown = heavyNodes(tree, totals, (tree[weight] * minPercent) / 100);
+  const shown = heavyNodes(tree, totals);
+  const share = (part: number): string => percent(part, wholeOf(tree, view));
   const functionOf = (node: number): ProfileFunction => functions[nodes.function[node]];
   const hasNamesake = namesakeTest(shown.map(functionOf));
   const siblings = new Map<number, ProfileFunction[]>();
@@ -129,11 +176,14 @@ export function treeLines(tree: CallTree, view: ProfileView): string[] {
     const indent = depth > MAX_INDENT ? `[${depth}] `.padStart(MAX_INDENT + 1) : ' '.repeat(depth);
     return indent + marked(nameOf(node), nodes.isInline[node]);
   };
+  const isElapsed = ['off-cpu', 'offcpu-time', 'wall-time'].includes(tree.event);
   const columns: Column<number>[] = [
-    ['Total', (node: number): string => percent(totals[node], tree[weight])],
-    ['Self', (node: number): string => (selves[node] ? percent(selves[node], tree[weight]) : '')],
+    ['Total', (node: number): string => share(totals[node])],
+    ['Self', (node: number): string => (hasSelves && selves[node] ? share(selves[node]) : '')],
     ['Samples', (node: number): string => grouped(nodes.totalSamples[node])],
-    [`Function (${minPercent}% or more)`, label, 'text'],
+    // Waits differ in length, so their number says little.
+    ['Time', (node: number): string => (isElapsed ? amount(nodes.totalPeriod[node], tree.unit) : '')],
+    [`Function (${minPercent}%${tree.samples < tree.allSamples ? ' of these' : ''} or more)`, label, 'text'],
   ];
-  return [...heading('Call tree', tree, view), ...table(shown, columns, shown.length)];
+  return [...heading(title, tree, view), ...table(shown, columns, shown.length)];
 }

@@ -1,0 +1,138 @@
+// Has the core make a view of a tree, and copies it out.
+import { outOfMemory, refuse } from '../base/error.js';
+import { NodeSlot, NodeWord, TRANSFORM_KINDS, ViewBits } from '../wasm/constants.js';
+import { parseDocument } from '../wasm/document.js';
+import { type Answer, allocated, type Core, type Pointer } from '../wasm/module.js';
+import type {
+  CallNodes,
+  CallTree,
+  FunctionChoice,
+  ProfileFunction,
+  TreeView,
+} from './call-tree-types.js';
+
+interface ViewBindings extends Core {
+  viewNew(trees: Pointer, bits: number): Pointer;
+  viewFree(view: Pointer): void;
+  viewHasFunction(view: Pointer, name: string): boolean;
+  viewAddTransform(view: Pointer, kind: number, name: string): boolean;
+  viewKeepLinesOf(view: Pointer, name: string): boolean;
+  viewMake(view: Pointer, tree: number, top: number, leastShare: number): boolean;
+  viewDescribe(view: Pointer): Answer;
+  viewFunctions(view: Pointer, first: number): Answer;
+  viewNodes(view: Pointer): Uint8Array;
+}
+
+type Sums = 'samples' | 'period' | 'cutSamples' | 'cutPeriod' | 'functionCount';
+type ViewDocument = Pick<CallTree, Sums | 'lines' | 'binaries'>;
+
+/** The members of a tree that depend on its view. */
+export type TreeContents = ViewDocument & Pick<CallTree, 'functions' | 'nodes'>;
+
+const ALL_FUNCTIONS = 2 ** 31;
+
+function nameOf(choice: FunctionChoice): string {
+  if (typeof choice === 'string') return choice;
+  if (typeof choice?.name !== 'string') refuse('function', 'a name or a function', choice);
+  return choice.qualifier ? `${choice.name} [${choice.qualifier}]` : choice.name;
+}
+
+export function checkView(view: TreeView): void {
+  const { transforms = [], minPercent = 0, top = 0, weight = 'period', rank = 'self' } = view;
+  if (!Array.isArray(transforms)) refuse('transforms', 'a list', transforms);
+  for (const transform of transforms) {
+    if (!Object.hasOwn(TRANSFORM_KINDS, transform?.kind)) {
+      refuse('kind', `one of ${Object.keys(TRANSFORM_KINDS).join(', ')}`, transform?.kind);
+    }
+    nameOf(transform.function);
+  }
+  if (!(minPercent >= 0)) refuse('minPercent', 'a number from 0', minPercent);
+  if (!(top >= 0) || Math.floor(top) !== top) refuse('top', 'a count', top);
+  if (weight !== 'period' && weight !== 'samples') refuse('weight', 'period or samples', weight);
+  if (rank !== 'self' && rank !== 'total') refuse('rank', 'self or total', rank);
+}
+
+function readNodes({ buffer, byteOffset, byteLength }: Uint8Array): CallNodes {
+  const slots = new Float64Array(buffer, byteOffset, byteLength / 8);
+  const words = new Int32Array(buffer, byteOffset, byteLength / 4);
+  const length = slots.length / NodeSlot.end;
+  const nodes: CallNodes = {
+    length,
+    function: new Uint32Array(length),
+    parent: new Int32Array(length),
+    depth: new Uint32Array(length),
+    isInline: new Uint8Array(length),
+    selfSamples: new Float64Array(length),
+    selfPeriod: new Float64Array(length),
+    totalSamples: new Float64Array(length),
+    totalPeriod: new Float64Array(length),
+  };
+  for (let i = 0, slot = 0, word = 0; i < length; i++, slot += NodeSlot.end, word += NodeWord.end) {
+    nodes.function[i] = words[word + NodeWord.function];
+    nodes.parent[i] = words[word + NodeWord.parent];
+    nodes.depth[i] = words[word + NodeWord.depth];
+    nodes.isInline[i] = words[word + NodeWord.isInline];
+    nodes.selfSamples[i] = slots[slot + NodeSlot.selfSamples];
+    nodes.selfPeriod[i] = slots[slot + NodeSlot.selfPeriod];
+    nodes.totalSamples[i] = slots[slot + NodeSlot.totalSamples];
+    nodes.totalPeriod[i] = slots[slot + NodeSlot.totalPeriod];
+  }
+  return nodes;
+}
+
+function readFunctions(core: ViewBindings, view: Pointer): ProfileFunction[] {
+  const functions: ProfileFunction[] = [];
+  for (;;) {
+    const more = parseDocument<ProfileFunction[]>(core.viewFunctions(view, functions.length));
+    if (more.length === 0) return functions;
+    functions.push(...more);
+  }
+}
+
+function withView<T>(
+  core: Core,
+  trees: Pointer,
+  bits: number,
+  use: (core: ViewBindings, view: Pointer) => T,
+): T {
+  const bindings = core as ViewBindings;
+  const view = allocated(bindings.viewNew(trees, bits));
+  try {
+    return use(bindings, view);
+  } finally {
+    bindings.viewFree(view);
+  }
+}
+
+export function hasFunction(anyCore: Core, trees: Pointer, name: string): boolean {
+  return withView(anyCore, trees, 0, (core: ViewBindings, view: Pointer): boolean =>
+    core.viewHasFunction(view, name),
+  );
+}
+
+export function readView(
+  anyCore: Core,
+  trees: Pointer,
+  tree: number,
+  options: TreeView,
+): TreeContents {
+  checkView(options);
+  const { transforms = [], linesOf, top = ALL_FUNCTIONS, minPercent = 0 } = options;
+  const bits =
+    (options.inverted ? ViewBits.inverted : 0) |
+    (options.weight === 'samples' ? ViewBits.bySamples : 0) |
+    (options.rank === 'total' ? ViewBits.byTotal : 0);
+  return withView(anyCore, trees, bits, (core: ViewBindings, view: Pointer): TreeContents => {
+    let hasRoom = linesOf === undefined || core.viewKeepLinesOf(view, nameOf(linesOf));
+    for (const { kind, function: choice } of transforms) {
+      hasRoom &&= core.viewAddTransform(view, TRANSFORM_KINDS[kind], nameOf(choice));
+    }
+    hasRoom &&= core.viewMake(view, tree, Math.min(top, ALL_FUNCTIONS), minPercent / 100);
+    if (!hasRoom) throw outOfMemory();
+    return {
+      ...parseDocument<ViewDocument>(core.viewDescribe(view)),
+      functions: readFunctions(core, view),
+      nodes: readNodes(core.viewNodes(view)),
+    };
+  });
+}

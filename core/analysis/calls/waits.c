@@ -26,6 +26,7 @@ struct pd_waiting_thread {
     /* Its last sample in the wall-time tree. The leaf is NO_STACK if there is none to weigh. */
     uint64_t time;
     uint32_t leaf;
+    uint32_t top; /* The node below which that stack is. */
     bool is_off_cpu;
 };
 
@@ -38,6 +39,7 @@ MARK(blocked, "[blocked]");
 MARK(preempted, "[preempted]");
 MARK(woken, "[woken]");
 MARK(off_cpu, "[off-cpu]");
+MARK(lost, "[lost]");
 
 void pd_waits_free(pd_waits *waits) {
     for (size_t i = 0; i < waits->threads.count; i++) {
@@ -126,15 +128,17 @@ static bool add_time(pd_waits *waits, uint32_t tree, uint32_t leaf, const pd_sym
            pd_call_tree_add(waits->sources->trees, tree_at(waits, tree), leaf, time);
 }
 
-/* Weighs the thread's last sample by the time until `now`, unless events were lost since it. */
+/* Weighs the thread's last sample by the time until `now`. If events were lost since it, that
+ * time has passed all the same, but in no known stack. */
 static bool end_step(pd_waits *waits, const pd_job *job, pd_waiting_thread *thread, uint64_t now) {
     pd_time_range range = {0, UINT64_MAX};
     pd_filter_range(job->filter, &range.from, &range.to);
     uint64_t start = PD_MAX(thread->time, range.from);
     uint64_t end = PD_MIN(now, range.to);
-    if (thread->time < waits->last_loss) thread->leaf = NO_STACK;
+    bool has_loss = thread->time < waits->last_loss;
     thread->time = now;
     if (thread->leaf == NO_STACK || end <= start) return true;
+    if (has_loss) return add_time(waits, waits->wall_time, thread->top, &lost, end - start);
     return add_time(waits, waits->wall_time, thread->leaf, thread->is_off_cpu ? &off_cpu : NULL,
                     end - start);
 }
@@ -188,6 +192,7 @@ static bool take_sample(pd_waits *waits, pd_job *job, const pd_event *event, boo
     if (waits->wall_time) {
         if (!end_step(waits, job, thread, event->time)) return false;
         thread->leaf = is_taken ? leaf_in(waits, waits->wall_time, event) : NO_STACK;
+        thread->top = pd_call_paths_top(waits->paths, tree_at(waits, waits->wall_time), event);
         thread->is_off_cpu = is_leaving;
         if (thread->leaf == PD_NO_NUMBER) return false;
     }

@@ -22,7 +22,8 @@ void analysis_free(Pointer analysis) {
 /* The companion is the sink of call trees, or 0. */
 Pointer analysis_job(Pointer analysis, Pointer query, Pointer companion) {
     return to_js(pd_analysis_job(from_js<pd_analysis>(analysis), from_js<pd_query>(query),
-                                 from_js<pd_sink>(companion), companion ? pd_call_trees_take_interval : nullptr));
+                                 from_js<pd_sink>(companion),
+                                 companion ? pd_call_trees_take_interval : nullptr));
 }
 
 val analysis_describe(Pointer analysis) {

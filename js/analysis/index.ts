@@ -1,6 +1,12 @@
 export { formatAmount, formatGrowth } from '../base/amounts.js';
 export { type AnalyzeOptions, analyze } from './analyze.js';
-export { type CallTreeOptions, callTrees, type Profile, type ProfileOptions, profile } from './call-tree.js';
+export {
+  type CallTreeOptions,
+  callTrees,
+  type Profile,
+  type ProfileOptions,
+  profile,
+} from './call-tree.js';
 export type * from './call-tree-types.js';
 export { compare } from './compare/compare.js';
 export type * from './compare/types.js';

@@ -37,7 +37,8 @@ static void draw(const pd_timeline *timeline) {
 static void write_view(pd_call_trees *trees, size_t number, pd_buffer *out) {
     pd_tree_view *view = pd_tree_view_new(trees, number % 2 ? PD_VIEW_INVERTED : 0);
     const pd_functions *functions = &trees->frames.functions;
-    for (unsigned kind = 0; number && kind <= PD_TRANSFORM_COLLAPSE && kind < functions->all.count; kind += 2) {
+    for (unsigned kind = 0; number && kind <= PD_TRANSFORM_COLLAPSE && kind < functions->all.count;
+         kind += 2) {
         pd_tree_view_add_transform(view, kind + number % 2, functions->all.items[kind].name);
     }
     if (pd_tree_view_make(view, number, 3, 0.01)) {

@@ -22,7 +22,14 @@ const LAYERS = {
   ],
   'core/symbols': [['demangle'], ['*']],
   'core/perf': [['*'], ['salvage', 'text'], ['format.c']],
-  'core/analysis': [['intervals', 'groups'], ['calls'], ['pass'], ['trackers'], ['*'], ['timeline']],
+  'core/analysis': [
+    ['intervals', 'groups'],
+    ['calls'],
+    ['pass'],
+    ['trackers'],
+    ['*'],
+    ['timeline'],
+  ],
   'core/output': [['host', 'json', 'script'], ['export']],
   js: [
     ['base'],

@@ -87,7 +87,8 @@ static uint32_t label_of_thread(pd_call_paths *self, const pd_event *event) {
     return self->last_thread_label - 1;
 }
 
-uint32_t pd_call_paths_find_top(pd_call_paths *self, const pd_call_tree *tree, const pd_event *event) {
+uint32_t pd_call_paths_find_top(pd_call_paths *self, const pd_call_tree *tree,
+                                const pd_event *event) {
     if (!pd_array_cover(&self->turns, tree->root)) return PD_NO_NUMBER;
     unsigned options = self->trees->options;
     if (options & PD_TREES_BY_FRAME)
@@ -189,7 +190,8 @@ pd_step pd_call_paths_resolve(pd_call_paths *self, const pd_event *event) {
     return step;
 }
 
-pd_step pd_call_paths_leaf(pd_call_paths *self, const pd_event *event, uint32_t top, uint32_t *leaf) {
+pd_step pd_call_paths_leaf(pd_call_paths *self, const pd_event *event, uint32_t top,
+                           uint32_t *leaf) {
     pd_step step = pd_call_paths_resolve(self, event);
     if (step != PD_STEP_CONTINUE) return step;
     bool is_by_frame = self->trees->options & PD_TREES_BY_FRAME;

@@ -58,7 +58,8 @@ void pd_call_trees_describe_choices(const pd_trace *trace, pd_buffer *doc) {
 
 static int interest(const pd_call_tree *tree) {
     if (!tree->samples) return 0;
-    return tree->type == &pd_elapsed_time_type ? 1 : 2 + tree->has_stacks + 2 * tree->type->is_profile;
+    return tree->type == &pd_elapsed_time_type ? 1
+                                               : 2 + tree->has_stacks + 2 * tree->type->is_profile;
 }
 
 /* Events that are sampled together have nearly equal counts. In that case the first of them is the

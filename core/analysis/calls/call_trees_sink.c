@@ -87,7 +87,8 @@ static pd_step add_clipped(collector *self, pd_job *job, const pd_event *event, 
     }
     /* The stack is resolved before the event is counted, because a step that asks for symbols is
      * run again. */
-    pd_step step = is_chosen && !event->stack_key ? pd_call_paths_resolve(&self->paths, event) : PD_STEP_CONTINUE;
+    pd_step step = is_chosen && !event->stack_key ? pd_call_paths_resolve(&self->paths, event)
+                                                  : PD_STEP_CONTINUE;
     if (step != PD_STEP_CONTINUE) return step;
     uint64_t period = 0;
     if (!pd_range_clip_period(&from->clip, self->range, event, duration, &period)) {

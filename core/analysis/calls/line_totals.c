@@ -33,7 +33,8 @@ typedef struct {
 } ranked_line;
 
 static bool is_ranked_before(const void *a, const void *b) {
-    return pd_is_heavier(&((const ranked_line *)a)->whole->weights, &((const ranked_line *)b)->whole->weights);
+    return pd_is_heavier(&((const ranked_line *)a)->whole->weights,
+                         &((const ranked_line *)b)->whole->weights);
 }
 
 static void describe_line(const pd_line_total *row, const pd_function *function, pd_buffer *doc) {
@@ -53,7 +54,8 @@ void pd_line_totals_describe(const pd_line_totals *totals, const pd_functions *f
     size_t line_count = 0;
     for (size_t i = 0; lines && i < totals->count; i++) {
         ranked_line *line = &lines[rows[i].whole];
-        bool is_hottest = !line->hottest_part || pd_is_heavier(&rows[i].weights, &line->hottest_part->weights);
+        bool is_hottest =
+            !line->hottest_part || pd_is_heavier(&rows[i].weights, &line->hottest_part->weights);
         if (rows[i].whole != i && is_hottest) *line = (ranked_line){&rows[rows[i].whole], &rows[i]};
     }
     for (size_t i = 0; lines && i < totals->count; i++) {
@@ -62,7 +64,8 @@ void pd_line_totals_describe(const pd_line_totals *totals, const pd_functions *f
     doc->failed |= !lines || !pd_sort(lines, line_count, sizeof *lines, is_ranked_before);
     pd_doc_begin_array(doc, key);
     for (size_t i = 0; i < line_count; i++) {
-        describe_line(lines[i].whole, &functions->all.items[lines[i].hottest_part->site.function], doc);
+        describe_line(lines[i].whole, &functions->all.items[lines[i].hottest_part->site.function],
+                      doc);
     }
     pd_doc_end_array(doc);
     free(lines);

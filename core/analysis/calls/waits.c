@@ -4,7 +4,8 @@
 enum {
     IS_RUNNING = 1 << 0,
     IS_LEAVING = 1 << 1,
-    /* simpleperf's `--trace-offcpu` records the tracepoint with no payload, which perf never does. */
+    /* simpleperf's `--trace-offcpu` records the tracepoint with no payload, which perf never does.
+     */
     IS_FOR_WALL_TIME = 1 << 2,
 };
 

@@ -144,7 +144,9 @@ static void switch_out(pd_switches *self, const pd_mark *mark, pd_seen_thread *t
         pd_chooses_moment(&self->tracker.pass->filter, mark->event, &thread->id, mark->match);
     pd_open_state *open = open_of(self, thread);
     pd_interval ended = so_far(self, thread, time, cpu);
-    ended.is_doubtful |= ended.kind != PD_RUNNING || open->cpu != cpu;
+    /* Switch records have no CPU if the first event's samples have none, though a tracepoint's do.
+     */
+    ended.is_doubtful |= ended.kind != PD_RUNNING || (open->cpu != cpu && open->cpu != PD_NO_CPU);
     pd_wake_up early = open->wake_up;
     change(self, thread, &ended, state, mark->match);
     if (is_asleep(state) && (was_current || is_first) && is_just_before(self, &early, time)) {
@@ -212,7 +214,10 @@ static void on_switch_record(pd_tracker *tracker, const pd_mark *mark) {
     if (!(event->misc & PD_MISC_SWITCH_OUT)) {
         if (!thread) return;
         self->has_switches = switches_of(self, thread)->is_followed = true;
-        bool is_repeat = has_tracepoint && (thread == current || mark->variant == CPU_WIDE_SWITCH);
+        bool is_current = pd_event_cpu(event) == PD_NO_CPU
+                              ? open_of(self, thread)->state == PD_RUNNING
+                              : thread == current;
+        bool is_repeat = has_tracepoint && (is_current || mark->variant == CPU_WIDE_SWITCH);
         if (!is_repeat) switch_in(self, mark, thread);
     } else if (!has_tracepoint && thread) {
         switch_out(self, mark, thread, event->misc & PD_MISC_PREEMPTED ? PD_RUNNABLE : PD_SLEEPING);

@@ -5,7 +5,12 @@ import { sessionOf } from '../../wasm/session.js';
 import type { Call, Command, Flag, FlagValues } from '../command.js';
 import { pairFlags, pairsFrom } from '../io/pair-flags.js';
 import { inertJson } from '../text.js';
-import { impliedSections, type ProfileView, profileFlags, profileViewFrom } from './profile-flags.js';
+import {
+  impliedSections,
+  type ProfileView,
+  profileFlags,
+  profileViewFrom,
+} from './profile-flags.js';
 import { PROFILE_SECTIONS, type ProfileFindings, profileReader } from './profile-sections.js';
 import { overviewLines, schedulingLines, spanLines, syscallLines, totalLines } from './sections.js';
 
@@ -106,7 +111,9 @@ export const command: Command = {
   takesSymbols: true,
   async run(call: Call): Promise<void> {
     const asked = sectionsFrom(call.values);
-    const usual = Object.keys(SECTIONS).filter((name: string): boolean => !SECTIONS[name].isOptional);
+    const usual = Object.keys(SECTIONS).filter(
+      (name: string): boolean => !SECTIONS[name].isOptional,
+    );
     const sections = asked.length ? asked : usual;
     const view = viewFrom(call.values);
     const findings = await find(call, sections, view);

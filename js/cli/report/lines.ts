@@ -44,7 +44,10 @@ export function sourceLines(tree: CallTree, view: ProfileView, source?: SourceTe
   const columns: Column<ProfileLine>[] = [
     ['Self', (row: ProfileLine): string => share(self(row))],
     ['Samples', (row: ProfileLine): string => grouped(row.selfSamples)],
-    ['Total', (row: ProfileLine): string => (tree.hasStacks && view.showsTotals ? share(total(row)) : '')],
+    [
+      'Total',
+      (row: ProfileLine): string => (tree.hasStacks && view.showsTotals ? share(total(row)) : ''),
+    ],
     ['Line', ({ file, line }: ProfileLine): string => `${nameOf(file)}:${line}`, 'text'],
     ['Function', (row: ProfileLine): string => row.function, 'text'],
     ['Source', (row: ProfileLine): string => source?.of(row) ?? '', 'text'],

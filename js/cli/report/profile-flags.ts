@@ -54,7 +54,9 @@ export function profileViewFrom(values: FlagValues, top: number): ProfileView {
     rank: values.children ? 'total' : 'self',
     showsTotals: !values['no-children'],
     transforms: TRANSFORM_FLAGS.flatMap((kind: Transform['kind']): Transform[] =>
-      [values[kind] ?? []].flat().map((name: unknown): Transform => ({ kind, function: `${name}` })),
+      [values[kind] ?? []]
+        .flat()
+        .map((name: unknown): Transform => ({ kind, function: `${name}` })),
     ),
     callers: values.callers as string | undefined,
     callees: values.callees as string | undefined,

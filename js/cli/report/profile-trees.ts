@@ -34,7 +34,11 @@ export class ProfileTrees {
   /** JSON has every row. Without `hasNodes`, no section will show the tree of outermost callers. */
   constructor(collection: TreeCollection, view: ProfileView, isJson: boolean, hasNodes: boolean) {
     const { transforms, callers, callees, top, weight, rank, minPercent } = view;
-    const names = [...transforms.map((each: Transform): unknown => each.function), callers, callees];
+    const names = [
+      ...transforms.map((each: Transform): unknown => each.function),
+      callers,
+      callees,
+    ];
     for (const name of names) {
       if (typeof name !== 'string' || collection.hasFunction(name)) continue;
       throw new UsageError(

@@ -1,4 +1,9 @@
-import type { CallTree, ProfileBinary, ProfileFunction, ProfileWeights } from '../../analysis/call-tree-types.js';
+import type {
+  CallTree,
+  ProfileBinary,
+  ProfileFunction,
+  ProfileWeights,
+} from '../../analysis/call-tree-types.js';
 import { inert } from '../../base/inert.js';
 import { grouped } from '../text.js';
 import { amount, type Column, counted, percent, table } from './cells.js';
@@ -33,7 +38,10 @@ function unknownNote({ unknownWaits }: CallTree): string[] {
 
 function cutNote(tree: CallTree, view: ProfileView): string[] {
   if (tree.cutSamples === 0) return [];
-  const share = percent(view.weight === 'period' ? tree.cutPeriod : tree.cutSamples, wholeOf(tree, view));
+  const share = percent(
+    view.weight === 'period' ? tree.cutPeriod : tree.cutSamples,
+    wholeOf(tree, view),
+  );
   return [
     `${share} (${counted(tree.cutSamples, 'sample')}) is in stacks that stop early, at [truncated]. ` +
       "Any function's total may be too low by that much.",
@@ -115,7 +123,9 @@ export function binaryLines(tree: CallTree, view: ProfileView): string[] {
   const [first, second] = view.rank === 'self' ? weights : weights.reverse();
   const rows = tree.binaries
     .filter((row: ProfileBinary): boolean => view.showsTotals || hasRun(row))
-    .sort((a: ProfileBinary, b: ProfileBinary): number => first(b) - first(a) || second(b) - second(a));
+    .sort(
+      (a: ProfileBinary, b: ProfileBinary): number => first(b) - first(a) || second(b) - second(a),
+    );
   const shown = rows.slice(0, view.top);
   const nameOf = ({ binary, buildId, isKernel }: ProfileBinary): string => {
     if (binary === undefined) return isKernel ? '[unknown] (kernel)' : '[unknown]';
@@ -148,7 +158,12 @@ function heavyNodes({ nodes }: CallTree, totals: Float64Array): number[] {
 }
 
 /** Without `hasSelves` the tree is inverted, and so its stacks end at their outermost callers. */
-export function treeLines(title: string, tree: CallTree, view: ProfileView, hasSelves: boolean): string[] {
+export function treeLines(
+  title: string,
+  tree: CallTree,
+  view: ProfileView,
+  hasSelves: boolean,
+): string[] {
   const { weight, minPercent } = view;
   const { nodes, functions } = tree;
   const totals = weight === 'period' ? nodes.totalPeriod : nodes.totalSamples;
@@ -182,8 +197,15 @@ export function treeLines(title: string, tree: CallTree, view: ProfileView, hasS
     ['Self', (node: number): string => (hasSelves && selves[node] ? share(selves[node]) : '')],
     ['Samples', (node: number): string => grouped(nodes.totalSamples[node])],
     // Waits differ in length, so their number says little.
-    ['Time', (node: number): string => (isElapsed ? amount(nodes.totalPeriod[node], tree.unit) : '')],
-    [`Function (${minPercent}%${tree.samples < tree.allSamples ? ' of these' : ''} or more)`, label, 'text'],
+    [
+      'Time',
+      (node: number): string => (isElapsed ? amount(nodes.totalPeriod[node], tree.unit) : ''),
+    ],
+    [
+      `Function (${minPercent}%${tree.samples < tree.allSamples ? ' of these' : ''} or more)`,
+      label,
+      'text',
+    ],
   ];
   return [...heading(title, tree, view), ...table(shown, columns, shown.length)];
 }

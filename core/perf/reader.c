@@ -2,6 +2,7 @@
 
 #include "perf/order/merge.h"
 #include "perf/records/event.h"
+#include "perf/usual_events.h"
 
 enum { STRIPE_SIZE = 1 << 20, LONGEST_WAIT_FOR_CHAIN = 256 << 20 };
 
@@ -112,55 +113,22 @@ PD_COLD pd_sample_state read_other(perf_reader *reader, const pd_segment *segmen
     return is_read ? PD_SAMPLE_IS_WHOLE : PD_SAMPLE_LACKS_MEMORY;
 }
 
-/* Makes the event of the segment's next entry. */
-PD_HOT_INLINE pd_sample_state make_event(perf_reader *reader, const pd_segment *segment,
-                                         pd_event *event, bool swap) {
+/* Makes the event of the segment's next entry, whatever it is. */
+static verdict make_any_event(perf_reader *reader, const pd_segment *segment, pd_event *event) {
+    pd_perf *perf = reader->perf;
     const pd_entry *entry = segment->next;
     if (segment->outlines) {
-        pd_read_outline(reader->perf, &segment->outlines[entry->offset], entry->key, event);
-        return PD_SAMPLE_IS_WHOLE;
+        pd_read_outline(&segment->outlines[entry - segment->entries], event);
+        event->time = entry->key;
+        event->comm = pd_threads_name(&perf->threads, (int32_t)event->tid, entry->key);
+        return GO_ON;
     }
-    uint64_t position = segment->scanned.position;
-    position += position == PD_NO_POSITION ? 0 : entry->offset;
     pd_bytes record = {segment->scanned.bytes.data + entry->offset, entry->sample_size};
-    if (PD_UNLIKELY(!record.size)) {
-        pd_sample_state state = read_other(reader, segment, event);
-        event->position = position;
-        return state;
-    }
-    event->position = position;
-    return pd_read_sample(pd_perf_attr(reader->perf, entry->attr_index), record, entry->key, swap,
-                          event);
-}
-
-/* Makes events from `segment` on, for as long as pd_merge_first() has nothing to decide. Returns
- * their end, and sets `*must_stop` if no more may be made before these are used. */
-PD_HOT_INLINE pd_event *make_run(perf_reader *reader, pd_segment *segment, uint64_t bound,
-                                 pd_event *event, const pd_event *end, bool *must_stop, bool swap) {
-    pd_turn *nodes = reader->merge.begun.nodes;
-    size_t top = reader->merge.begun.top;
-    for (;;) {
-        pd_sample_state state = make_event(reader, segment, event, swap);
-        if (PD_UNLIKELY(state != PD_SAMPLE_IS_WHOLE)) {
-            verdict next = mend_sample(reader, segment, state, event);
-            if (next == STOP_BEFORE) {
-                *must_stop = true;
-                return event;
-            }
-            *must_stop = next == STOP_AFTER;
-            segment->next++;
-            break;
-        }
-        const pd_entry *next = ++segment->next;
-        if (PD_UNLIKELY(next == segment->end || event + 1 == end)) break;
-        event++;
-        pd_turn winner =
-            pd_tournament_replay(nodes, top, segment->leaf, (pd_turn){next->key, segment});
-        segment = winner.segment;
-        if (PD_UNLIKELY(winner.key >= bound || !pd_segment_is_ready(segment))) return event;
-    }
-    pd_merge_advance(&reader->merge, segment);
-    return event + 1;
+    pd_sample_state state = record.size ? pd_read_sample(pd_perf_attr(perf, entry->attr_index),
+                                                         record, entry->key, perf->swap, event)
+                                        : read_other(reader, segment, event);
+    event->position = pd_segment_position(segment, entry);
+    return state == PD_SAMPLE_IS_WHOLE ? GO_ON : mend_sample(reader, segment, state, event);
 }
 
 static pd_step end_release(perf_reader *reader) {
@@ -180,7 +148,7 @@ static bool may_pass_over(const pd_perf *perf) {
 static pd_step make_events(perf_reader *reader, pd_event *events, size_t capacity, size_t *count) {
     pd_merge *merge = &reader->merge;
     pd_task *task = reader->base.task;
-    for (bool must_stop = false; !must_stop && *count < capacity;) {
+    while (*count < capacity) {
         uint64_t bound = 0;
         pd_segment *segment = pd_merge_first(merge, reader->limit, &bound, &task->error);
         if (!segment) return *count ? PD_STEP_CONTINUE : end_release(reader);
@@ -196,11 +164,15 @@ static pd_step make_events(perf_reader *reader, pd_event *events, size_t capacit
         }
         if (!pd_segment_is_ready(segment))
             return *count ? PD_STEP_CONTINUE : pd_merge_load(merge, task, segment);
-        pd_event *end = events + capacity;
         pd_event *event = events + *count;
-        event = reader->perf->swap
-                    ? make_run(reader, segment, bound, event, end, &must_stop, true)
-                    : make_run(reader, segment, bound, event, end, &must_stop, false);
+        verdict next = make_any_event(reader, segment, event);
+        if (next == STOP_BEFORE) break;
+        ++*count;
+        segment->next++;
+        pd_merge_advance(merge, segment);
+        if (next == STOP_AFTER) break;
+        event =
+            pd_make_usual_events(reader->perf, &merge->begun, bound, event + 1, events + capacity);
         *count = (size_t)(event - events);
     }
     return PD_STEP_CONTINUE;

@@ -84,6 +84,7 @@ pd_attr *pd_perf_add_attr(pd_perf *perf, pd_bytes bytes, pd_problem *error) {
     attr->read_format = pd_attr_word(attr, 32, 8);
     attr->flags = read_flags(attr);
     attr->sample = plan_sample(attr->sample_type);
+    attr->is_usual = !perf->swap && attr->sample.ip && attr->sample.tid;
     attr->has_plain_raw = (attr->sample_type &
                            (PD_SAMPLE_READ | PD_SAMPLE_CALLCHAIN | PD_SAMPLE_RAW)) == PD_SAMPLE_RAW;
     attr->trailer = plan_trailer(pd_attr_flag(attr, PD_FLAG_SAMPLE_ID_ALL) ? attr->sample_type : 0);

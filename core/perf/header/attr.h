@@ -30,6 +30,8 @@ typedef struct {
     pd_bytes bytes; /* The whole attr, in the file's byte order: see pd_attr_word(). */
     PD_ARRAY(uint64_t) ids;
     pd_perf *perf;
+    /* Its samples are little-endian, and their fixed parts have an address and the true thread. */
+    bool is_usual;
     bool has_plain_raw; /* A payload follows the fixed parts, and is all that an event needs. */
 
     /* Set by pd_perf_bind_types(). */

@@ -27,7 +27,7 @@ static void bind_off_cpu(pd_attr *attr) {
     attr->type.period_unit = "nanoseconds";
     attr->type.duration_of = pd_period_as_duration;
     attr->is_off_cpu = attr->sample_type & PD_SAMPLE_RAW;
-    attr->has_plain_raw = false;
+    attr->is_usual = attr->has_plain_raw = false;
 }
 
 /* Outputs keep their plans by shape, so a name or format that comes late needs a new shape. */

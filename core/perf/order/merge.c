@@ -76,6 +76,18 @@ static pd_step park(pd_merge *merge, pd_task *task, pd_segment *segment) {
     return pd_task_write(task, PD_PART_SPILL, segment->parked_offset, bytes, scanned->bytes.size);
 }
 
+/* Keeps outlines in place of the segment's records, if they will do. */
+static bool outline(pd_merge *merge, pd_segment *segment) {
+    pd_read_options options = merge->options;
+    if (!options.ignores_payload || options.all_records || merge->entry_count > MOST_ENTRIES)
+        return false;
+    segment->outlines =
+        pd_outline_samples(merge->scanner->perf, segment->scanned.bytes.data, segment->entries,
+                           (size_t)(segment->end - segment->entries));
+    if (segment->outlines) unload(segment);
+    return segment->outlines != NULL;
+}
+
 pd_step pd_merge_add(pd_merge *merge, pd_task *task, const pd_scanned *scanned) {
     pd_scanner *scanner = merge->scanner;
     if (scanner->order.entries.count == 0) return PD_STEP_CONTINUE;
@@ -86,13 +98,10 @@ pd_step pd_merge_add(pd_merge *merge, pd_task *task, const pd_scanned *scanned) 
     merge->waiting.items[merge->waiting.count++] =
         (pd_turn){merge->options.file_order ? 0 : scanned->keys.least, segment};
     turns_rise(merge->waiting.items, merge->waiting.count);
-    bool has_room = merge->entry_count < MOST_ENTRIES;
-    if (merge->options.ignores_payload && has_room)
-        segment->outlines = pd_outline_samples(&scanner->order, scanned->bytes.data);
-    if (segment->outlines) unload(segment);
-    bool must_park = !segment->outlines && scanner->block_total > budget_for(merge, scanned);
-    if ((has_room || !must_park) && !take_entries(merge, segment))
-        return pd_task_out_of_memory(task);
+    bool must_park = scanner->block_total > budget_for(merge, scanned);
+    if (must_park && merge->entry_count >= MOST_ENTRIES) return park(merge, task, segment);
+    if (!take_entries(merge, segment)) return pd_task_out_of_memory(task);
+    if (outline(merge, segment)) return PD_STEP_CONTINUE;
     return must_park ? park(merge, task, segment) : PD_STEP_CONTINUE;
 }
 

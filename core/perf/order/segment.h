@@ -9,12 +9,11 @@ typedef struct pd_segment pd_segment;
 struct pd_segment {
     const pd_entry *next;
     const pd_entry *end;
-    size_t leaf; /* Its place in the tournament. */
-    /* If it has these, it needs no records, and an entry's offset is an index into them. */
-    pd_outline *outlines;
-    pd_scanned scanned; /* Its block is NULL while it is parked. */
-    pd_entry *entries;  /* A parked segment may have dropped its entries too. */
-    uint64_t arrival;   /* How much had been scanned at its end. */
+    size_t leaf;          /* Its place in the tournament. */
+    pd_outline *outlines; /* One for each entry, in place of the records; or NULL. */
+    pd_scanned scanned;   /* Its block is NULL while it is parked. */
+    pd_entry *entries;    /* A parked segment may have dropped its entries too. */
+    uint64_t arrival;     /* How much had been scanned at its end. */
     uint64_t parked_offset;
     int32_t parked_part;
     pd_segment *next_spent;
@@ -23,6 +22,11 @@ struct pd_segment {
 /* Whether its events can be made without reading it again. */
 static inline bool pd_segment_is_ready(const pd_segment *segment) {
     return segment->scanned.block || segment->outlines;
+}
+
+static inline uint64_t pd_segment_position(const pd_segment *segment, const pd_entry *entry) {
+    uint64_t position = segment->scanned.position;
+    return position == PD_NO_POSITION ? position : position + entry->offset;
 }
 
 #endif

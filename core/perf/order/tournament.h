@@ -35,14 +35,21 @@ static inline pd_turn pd_tournament_winner(const pd_tournament *tournament) {
 
 /* Puts `turn` at a leaf, and returns the new winner. */
 PD_HOT_INLINE pd_turn pd_tournament_replay(pd_turn *nodes, size_t top, size_t leaf, pd_turn turn) {
+    uint64_t key = turn.key;
+    pd_segment *segment = turn.segment;
     for (size_t at = leaf; at != top; at /= 2) {
-        nodes[at] = turn;
-        pd_turn rival = nodes[at ^ 1];
-        if (PD_UNLIKELY(rival.key == turn.key) && pd_turn_is_before(&rival, &turn)) turn = rival;
-        turn.segment = rival.key < turn.key ? rival.segment : turn.segment;
-        turn.key = PD_MIN(rival.key, turn.key);
+        nodes[at].key = key;
+        nodes[at].segment = segment;
+        uint64_t rival_key = nodes[at ^ 1].key;
+        pd_segment *rival = nodes[at ^ 1].segment;
+        if (PD_UNLIKELY(rival_key == key) && pd_turn_is_before(&nodes[at ^ 1], &nodes[at]))
+            segment = rival;
+        segment = rival_key < key ? rival : segment;
+        key = PD_MIN(rival_key, key);
     }
-    return nodes[top] = turn;
+    nodes[top].key = key;
+    nodes[top].segment = segment;
+    return (pd_turn){key, segment};
 }
 
 /* False when out of memory. */

@@ -43,7 +43,7 @@ PD_COLD pd_sample_state read_off_cpu(const pd_attr *attr, pd_event *event) {
     return PD_SAMPLE_IS_WHOLE;
 }
 
-pd_sample_state pd_read_sample_tail(const pd_attr *attr, pd_event *event) {
+pd_sample_state pd_read_chain_and_raw(const pd_attr *attr, pd_event *event) {
     pd_cursor cursor = pd_cursor_over(event->record, pd_event_swapped(event));
     pd_skip(&cursor, attr->sample.size);
     event->chain = event->raw = (pd_bytes){event->record.data, 0};
@@ -61,6 +61,15 @@ pd_sample_state pd_read_sample_tail(const pd_attr *attr, pd_event *event) {
         if (!cursor.overrun) return PD_SAMPLE_HAS_COOKIE;
     }
     return cursor.overrun ? PD_SAMPLE_OVERRUNS : PD_SAMPLE_IS_WHOLE;
+}
+
+pd_sample_state pd_read_sample(const pd_attr *attr, pd_bytes record, uint64_t key, bool swap,
+                               pd_event *event) {
+    pd_read_fixed_parts(attr, record, swap, false, event);
+    int32_t tid = (int32_t)event->tid;
+    event->time = key;
+    event->comm = attr->sample.tid ? pd_threads_name(&attr->perf->threads, tid, key) : NULL;
+    return pd_read_sample_tail(attr, record, swap, event);
 }
 
 static void read_trailer(pd_perf *perf, const pd_fixed_layout *layout, pd_event *event) {

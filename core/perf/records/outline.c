@@ -2,45 +2,50 @@
 
 #include "perf/records/event.h"
 
-PD_COLD const pd_shape *shape_of_payload(const pd_attr *attr, pd_bytes record, bool swap) {
-    pd_event event;
-    event.flags = swap ? PD_IS_SWAPPED : 0;
-    event.record = record;
-    pd_read_payload(attr, record, swap, &event);
-    return pd_eventheader_shape_of(attr->eventheader, event.raw.data, event.raw.size);
+/* Stops at the first sample that is not usual. It calls nothing, so it leaves out the shapes that
+ * payloads decide. */
+static size_t outline_usual(pd_event_type *const *types, const uint8_t *segment,
+                            const pd_entry *entries, size_t count, pd_outline *outlines,
+                            bool *lacks_shapes) {
+    bool has_shapes = true;
+    const pd_entry *entry = entries;
+    for (pd_outline *outline = outlines; entry < entries + count; entry++, outline++) {
+        const pd_attr *attr = (const pd_attr *)types[entry->attr_index];
+        if (PD_UNLIKELY(!attr->is_usual)) break;
+        const uint8_t *record = segment + entry->offset;
+        const pd_shape *shape = attr->type.shape;
+        memcpy(outline->thread, record + attr->sample.tid, sizeof outline->thread);
+        outline->period = pd_sample_period(attr, record, false);
+        outline->cpu = pd_sample_cpu(attr, record, false);
+        outline->shape = shape;
+        if (PD_UNLIKELY(!shape)) has_shapes = false;
+    }
+    *lacks_shapes = !has_shapes;
+    return (size_t)(entry - entries);
 }
 
-PD_HOT_INLINE bool outline_all(const pd_segment_order *order, const uint8_t *segment,
-                               pd_outline *outline, bool swap) {
-    pd_event_type *const *types = order->perf->trace->types.items;
-    const pd_entry *entry = order->entries.items;
-    for (const pd_entry *end = entry + order->entries.count; entry < end; entry++, outline++) {
-        const pd_attr *attr = (const pd_attr *)types[entry->attr_index];
-        if (PD_UNLIKELY(attr->is_off_cpu)) return false;
-        const uint8_t *at = segment + entry->offset;
-        outline->period = pd_sample_period(attr, at, swap);
-        outline->pid = pd_load_small_part(at, attr->sample.tid, swap);
-        outline->tid = pd_load_small_part(at + 4, attr->sample.tid, swap);
-        outline->cpu = pd_load_small_part(at, attr->sample.cpu, swap);
-        outline->flags = attr->sample.flags & PD_OUTLINE_FLAGS;
-        outline->shape = attr->type.shape;
-        if (PD_LIKELY(attr->type.shape)) continue;
-        outline->shape = shape_of_payload(attr, (pd_bytes){at, entry->sample_size}, swap);
-        if (!outline->shape) return false;
+static bool find_shapes(const pd_perf *perf, const uint8_t *segment, const pd_entry *entries,
+                        size_t count, pd_outline *outlines) {
+    pd_event event = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (outlines[i].shape) continue;
+        pd_bytes record = event.record =
+            (pd_bytes){segment + entries[i].offset, entries[i].sample_size};
+        pd_read_sample_tail(pd_perf_attr(perf, entries[i].attr_index), record, false, &event);
+        if (!event.shape) return false;
+        outlines[i].shape = event.shape;
     }
     return true;
 }
 
-pd_outline *pd_outline_samples(pd_segment_order *order, const uint8_t *segment) {
-    size_t count = order->entries.count;
-    pd_outline *outlines = order->all_records ? NULL : malloc(count * sizeof *outlines);
-    if (!outlines) return NULL;
-    if (order->perf->swap ? outline_all(order, segment, outlines, true)
-                          : outline_all(order, segment, outlines, false)) {
-        pd_entry *entries = order->entries.items;
-        for (size_t i = 0; i < count; i++) entries[i].offset = (uint32_t)i;
+pd_outline *pd_outline_samples(const pd_perf *perf, const uint8_t *segment, const pd_entry *entries,
+                               size_t count) {
+    pd_outline *outlines = malloc(count * sizeof *outlines);
+    bool lacks_shapes = false;
+    bool is_whole = outlines && outline_usual(perf->trace->types.items, segment, entries, count,
+                                              outlines, &lacks_shapes) == count;
+    if (is_whole && (!lacks_shapes || find_shapes(perf, segment, entries, count, outlines)))
         return outlines;
-    }
     free(outlines);
     return NULL;
 }

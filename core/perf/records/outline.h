@@ -6,35 +6,33 @@
 
 typedef struct {
     uint64_t period;
-    int32_t pid;
-    int32_t tid;
+    int32_t thread[2]; /* The pid and the tid. */
     int32_t cpu;
     const pd_shape *shape;
-    uint16_t flags;
 } pd_outline;
 
-/* Makes an outline for each of a segment's entries, which must be in file order, and replaces each
- * entry's offset by the index of its outline. The caller frees the result. It is NULL, with the
- * entries unchanged, if any of them needs its record, or when out of memory. */
-pd_outline *pd_outline_samples(pd_segment_order *order, const uint8_t *segment);
+/* Returns an outline for each of a segment's entries, which must all be samples. The caller frees
+ * them. It is NULL if any sample's attr is not usual, or when out of memory. */
+pd_outline *pd_outline_samples(const pd_perf *perf, const uint8_t *segment, const pd_entry *entries,
+                               size_t count);
 
-PD_HOT_INLINE void pd_read_outline(pd_perf *perf, const pd_outline *outline, uint64_t key,
-                                   pd_event *event) {
-    event->time = key;
+/* Sets every member of the event except `time` and `comm`. */
+PD_HOT_INLINE void pd_read_outline(const pd_outline *outline, pd_event *event) {
+    const pd_shape *shape = outline->shape;
     event->id = event->ip = 0;
     event->period = outline->period;
-    event->tid = outline->tid;
     event->position = PD_NO_POSITION;
-    event->pid = outline->pid;
+    event->pid = outline->thread[0];
     event->cpu = outline->cpu;
-    event->flags = outline->flags;
+    event->flags = ((const pd_attr *)shape->type)->sample.flags & PD_OUTLINE_FLAGS;
     event->misc = 0;
     event->stack_key = 0;
-    event->shape = outline->shape;
+    event->shape = shape;
     event->subject = NULL;
-    event->record = event->raw = event->chain = (pd_bytes){0};
-    event->comm =
-        outline->flags & PD_HAS_TID ? pd_threads_name(&perf->threads, outline->tid, key) : NULL;
+    event->record = (pd_bytes){0};
+    event->raw = (pd_bytes){0};
+    event->chain = (pd_bytes){0};
+    event->tid = outline->thread[1];
 }
 
 #endif

@@ -48,11 +48,17 @@ bool pd_threads_settle(pd_threads *threads, uint64_t time);
 
 const pd_name *pd_threads_look_up(pd_threads *threads, int32_t tid, uint64_t time);
 
+/* NULL if the name must be looked up. */
+PD_HOT_INLINE const pd_recent_thread *pd_threads_recent(const pd_threads *threads, int32_t tid,
+                                                        uint64_t time) {
+    const pd_recent_thread *recent = &threads->recent[(uint32_t)tid % PD_RECENT_THREAD_COUNT];
+    return PD_LIKELY(recent->tid == tid && time - recent->since < recent->span) ? recent : NULL;
+}
+
 /* NULL when unknown. A name outlasts its thread, until the tid is used again. */
 static inline const pd_name *pd_threads_name(pd_threads *threads, int32_t tid, uint64_t time) {
-    const pd_recent_thread *recent = &threads->recent[(uint32_t)tid % PD_RECENT_THREAD_COUNT];
-    if (PD_LIKELY(recent->tid == tid && time - recent->since < recent->span)) return recent->name;
-    return pd_threads_look_up(threads, tid, time);
+    const pd_recent_thread *recent = pd_threads_recent(threads, tid, time);
+    return recent ? recent->name : pd_threads_look_up(threads, tid, time);
 }
 
 #endif

@@ -38,10 +38,9 @@ PD_HOT_INLINE pd_event *make_events(pd_perf *perf, pd_tournament *begun, uint64_
         } else if (!read_sample(types, segment, entry, event, source)) {
             break;
         }
-        int32_t tid = (int32_t)event->tid;
         const pd_recent_thread *recent =
-            &perf->threads.recent[(uint32_t)tid % PD_RECENT_THREAD_COUNT];
-        if (recent->tid != tid || turn.key - recent->since >= recent->span) break;
+            pd_threads_recent(&perf->threads, (int32_t)event->tid, turn.key);
+        if (!recent) break;
         event->comm = recent->name;
         segment->next = ++entry;
         turn = pd_tournament_replay(nodes, top, segment->leaf, (pd_turn){entry->key, segment});

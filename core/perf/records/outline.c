@@ -29,8 +29,8 @@ static bool find_shapes(const pd_perf *perf, const uint8_t *segment, const pd_en
     pd_event event = {0};
     for (size_t i = 0; i < count; i++) {
         if (outlines[i].shape) continue;
-        pd_bytes record = event.record =
-            (pd_bytes){segment + entries[i].offset, entries[i].sample_size};
+        pd_bytes record = {segment + entries[i].offset, entries[i].sample_size};
+        event.record = record;
         pd_read_sample_tail(pd_perf_attr(perf, entries[i].attr_index), record, false, &event);
         if (!event.shape) return false;
         outlines[i].shape = event.shape;

@@ -22,49 +22,84 @@ PD_HOT_INLINE bool read_sample(pd_event_type *const *types, const pd_segment *se
     return pd_read_sample_tail(attr, record, false, event) == PD_SAMPLE_IS_WHOLE;
 }
 
-PD_HOT_INLINE pd_event *make_events(pd_perf *perf, pd_tournament *begun, uint64_t bound,
-                                    pd_event *event, const pd_event *end, sample_source source) {
+PD_HOT_INLINE bool make_event(const pd_perf *perf, pd_event_type *const *types,
+                              const pd_segment *segment, const pd_entry *entry, pd_event *event,
+                              sample_source source) {
+    uint64_t time = event->time = entry->key;
+    if (source == OUTLINES) {
+        if (!segment->outlines) return false;
+        pd_read_outline(&segment->outlines[entry - segment->entries], event);
+    } else if (!read_sample(types, segment, entry, event, source)) {
+        return false;
+    }
+    const pd_recent_thread *recent = pd_threads_recent(&perf->threads, (int32_t)event->tid, time);
+    if (recent) event->comm = recent->name;
+    return recent != NULL;
+}
+
+PD_HOT_INLINE pd_event *merge_segments(const pd_perf *perf, pd_tournament *begun, uint64_t bound,
+                                       pd_event *event, const pd_event *end, sample_source source) {
     pd_event_type *const *types = perf->trace->types.items;
     pd_turn *nodes = begun->nodes;
     size_t top = begun->top;
     for (pd_turn turn = nodes[top]; event < end && turn.key < bound; event++) {
         pd_segment *segment = turn.segment;
         const pd_entry *entry = segment->next;
-        if (entry + 1 == segment->end) break;
-        event->time = turn.key;
-        if (source == OUTLINES) {
-            if (!segment->outlines) break;
-            pd_read_outline(&segment->outlines[entry - segment->entries], event);
-        } else if (!read_sample(types, segment, entry, event, source)) {
+        if (entry + 1 == segment->end || !make_event(perf, types, segment, entry, event, source))
             break;
-        }
-        const pd_recent_thread *recent =
-            pd_threads_recent(&perf->threads, (int32_t)event->tid, turn.key);
-        if (!recent) break;
-        event->comm = recent->name;
         segment->next = ++entry;
         turn = pd_tournament_replay(nodes, top, segment->leaf, (pd_turn){entry->key, segment});
     }
     return event;
 }
 
-#define DEFINE_LOOP(name, source)                                                                  \
-    PD_COLD pd_event *name(pd_perf *perf, pd_tournament *begun, uint64_t bound, pd_event *event,   \
-                           const pd_event *end) {                                                  \
-        return make_events(perf, begun, bound, event, end, source);                                \
+/* For a tournament of one, as in file order. */
+PD_HOT_INLINE pd_event *follow_segment(const pd_perf *perf, pd_tournament *begun, uint64_t bound,
+                                       pd_event *event, const pd_event *end, sample_source source) {
+    pd_event_type *const *types = perf->trace->types.items;
+    pd_turn *turn = &begun->nodes[begun->top];
+    /* Storing an event cannot change a copy, so its members are loaded only once. */
+    const pd_segment segment = *turn->segment;
+    const pd_entry *entry = segment.next;
+    end = event + PD_MIN(end - event, segment.end - entry - 1);
+    for (; event < end && entry->key < bound; event++, entry++) {
+        if (!make_event(perf, types, &segment, entry, event, source)) break;
+    }
+    turn->segment->next = entry;
+    turn->key = entry->key;
+    return event;
+}
+
+typedef pd_event *event_loop(const pd_perf *perf, pd_tournament *begun, uint64_t bound,
+                             pd_event *event, const pd_event *end);
+
+#define DEFINE_LOOP(loop, source)                                                                  \
+    static pd_event *loop##_of_##source(const pd_perf *perf, pd_tournament *begun, uint64_t bound, \
+                                        pd_event *event, const pd_event *end) {                    \
+        return loop(perf, begun, bound, event, end, source);                                       \
     }
 
-DEFINE_LOOP(from_outlines, OUTLINES)
-DEFINE_LOOP(from_tracepoints, TRACEPOINTS)
-DEFINE_LOOP(from_other_samples, OTHER_SAMPLES)
+DEFINE_LOOP(merge_segments, OUTLINES)
+DEFINE_LOOP(merge_segments, TRACEPOINTS)
+DEFINE_LOOP(merge_segments, OTHER_SAMPLES)
+DEFINE_LOOP(follow_segment, OUTLINES)
+DEFINE_LOOP(follow_segment, TRACEPOINTS)
+DEFINE_LOOP(follow_segment, OTHER_SAMPLES)
 
-pd_event *pd_make_usual_events(pd_perf *perf, pd_tournament *begun, uint64_t bound, pd_event *event,
-                               const pd_event *end) {
+pd_event *pd_make_usual_events(const pd_perf *perf, pd_tournament *begun, uint64_t bound,
+                               pd_event *event, const pd_event *end) {
+    static event_loop *const loops[][2] = {
+        [OUTLINES] = {merge_segments_of_OUTLINES, follow_segment_of_OUTLINES},
+        [TRACEPOINTS] = {merge_segments_of_TRACEPOINTS, follow_segment_of_TRACEPOINTS},
+        [OTHER_SAMPLES] = {merge_segments_of_OTHER_SAMPLES, follow_segment_of_OTHER_SAMPLES},
+    };
     pd_turn winner = pd_tournament_winner(begun);
-    if (winner.key >= bound) return event;
-    if (winner.segment->outlines) return from_outlines(perf, begun, bound, event, end);
+    if (winner.key >= bound || !pd_segment_is_ready(winner.segment)) return event;
     const pd_entry *entry = winner.segment->next;
     if (!entry->sample_size) return event;
-    bool has_shape = is_tracepoint(pd_perf_attr(perf, entry->attr_index));
-    return (has_shape ? from_tracepoints : from_other_samples)(perf, begun, bound, event, end);
+    const pd_attr *attr = pd_perf_attr(perf, entry->attr_index);
+    if (!attr->is_usual) return event;
+    sample_source source = is_tracepoint(attr) ? TRACEPOINTS : OTHER_SAMPLES;
+    if (winner.segment->outlines) source = OUTLINES;
+    return loops[source][begun->count == 1](perf, begun, bound, event, end);
 }

@@ -6,7 +6,7 @@
 #include "perf/order/tournament.h"
 
 /* Fills events from `event` on, while the winner's key is below `bound`. Returns where they end. */
-pd_event *pd_make_usual_events(pd_perf *perf, pd_tournament *begun, uint64_t bound, pd_event *event,
-                               const pd_event *end);
+pd_event *pd_make_usual_events(const pd_perf *perf, pd_tournament *begun, uint64_t bound,
+                               pd_event *event, const pd_event *end);
 
 #endif

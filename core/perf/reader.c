@@ -4,7 +4,10 @@
 #include "perf/records/event.h"
 #include "perf/usual_events.h"
 
-enum { STRIPE_SIZE = 1 << 20, LONGEST_WAIT_FOR_CHAIN = 256 << 20 };
+/* A stripe ends when segments of this many more bytes have begun. Every pass agrees on where that
+ * is, without merging the entries in between. */
+enum { STRIPE_SIZE = 1 << 20 };
+enum { LONGEST_WAIT_FOR_CHAIN = 256 << 20 };
 
 typedef struct {
     pd_reader base;
@@ -33,15 +36,17 @@ static pd_step release(perf_reader *reader, uint64_t limit) {
 static void count_late(perf_reader *reader, const pd_scanned *segment) {
     const pd_segment_order *order = &reader->scanner.order;
     if (segment->keys.least >= reader->limit) return;
-    uint64_t late = 0;
     for (size_t i = 0; i < order->entries.count; i++) {
         const pd_entry *entry = &order->entries.items[i];
-        late += entry->key < reader->limit && entry->sample_size &&
-                pd_perf_attr(reader->perf, entry->attr_index)->sample.time;
+        if (entry->key >= reader->limit || !entry->sample_size ||
+            !pd_perf_attr(reader->perf, entry->attr_index)->sample.time) {
+            continue;
+        }
+        pd_warn(reader->base.warnings, "late-events", 1,
+                pd_position_offset(pd_scanned_position(segment, entry)),
+                "Some samples were written too late to be put in time order. All of them were "
+                "read, but each comes a little later than it should.");
     }
-    pd_warn(reader->base.warnings, "late-events", late, pd_position_offset(segment->position),
-            "Some samples were written too late to be put in time order. All of them were read, "
-            "but each comes a little later than it should.");
 }
 
 /* A round has one buffer of each CPU, so nothing after the next round is older than its newest
@@ -118,7 +123,8 @@ static verdict make_any_event(perf_reader *reader, const pd_segment *segment, pd
     pd_perf *perf = reader->perf;
     const pd_entry *entry = segment->next;
     if (segment->outlines) {
-        pd_read_outline(&segment->outlines[entry - segment->entries], event);
+        pd_read_outline(pd_perf_attr(perf, entry->attr_index),
+                        &segment->outlines[entry - segment->entries], event);
         event->time = entry->key;
         event->comm = pd_threads_name(&perf->threads, (int32_t)event->tid, entry->key);
         return GO_ON;
@@ -127,7 +133,7 @@ static verdict make_any_event(perf_reader *reader, const pd_segment *segment, pd
     pd_sample_state state = record.size ? pd_read_sample(pd_perf_attr(perf, entry->attr_index),
                                                          record, entry->key, perf->swap, event)
                                         : read_other(reader, segment, event);
-    event->position = pd_segment_position(segment, entry);
+    event->position = pd_scanned_position(&segment->scanned, entry);
     return state == PD_SAMPLE_IS_WHOLE ? GO_ON : mend_sample(reader, segment, state, event);
 }
 

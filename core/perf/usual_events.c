@@ -16,7 +16,7 @@ PD_HOT_INLINE bool read_sample(pd_event_type *const *types, const pd_segment *se
     const pd_attr *attr = (const pd_attr *)types[entry->attr_index];
     if (source == TRACEPOINTS ? !is_tracepoint(attr) : !attr->is_usual) return false;
     pd_bytes record = {segment->scanned.bytes.data + entry->offset, entry->sample_size};
-    event->position = pd_segment_position(segment, entry);
+    event->position = pd_scanned_position(&segment->scanned, entry);
     pd_read_fixed_parts(attr, record, false, true, event);
     if (source == TRACEPOINTS) return pd_read_plain_raw(attr, record, false, event);
     return pd_read_sample_tail(attr, record, false, event) == PD_SAMPLE_IS_WHOLE;
@@ -28,7 +28,8 @@ PD_HOT_INLINE bool make_event(const pd_perf *perf, pd_event_type *const *types,
     uint64_t time = event->time = entry->key;
     if (source == OUTLINES) {
         if (!segment->outlines) return false;
-        pd_read_outline(&segment->outlines[entry - segment->entries], event);
+        pd_read_outline((const pd_attr *)types[entry->attr_index],
+                        &segment->outlines[entry - segment->entries], event);
     } else if (!read_sample(types, segment, entry, event, source)) {
         return false;
     }

@@ -6,6 +6,9 @@
  * need not read them. */
 enum { LONGEST_PRELUDE = 4 << 20 };
 
+/* The merge needs a segment of every CPU in memory at once, so with many CPUs they are smaller. */
+enum { MANY_RUNS = 128, SMALL_SEGMENT = 64 << 10 };
+
 /* The time of the totals that `perf record --off-cpu` adds after its last round. */
 #define CLOSING_TIME (UINT64_MAX << 32)
 
@@ -198,10 +201,12 @@ static void warn_of_bad_samples(const scan *s, uint64_t offset) {
 
 /* Cuts a segment of one or more whole records, which ends with a round, a compressed record or a
  * CPU's buffer. */
-static pd_step cut_segment(const scan *s, pd_scanned *segment) {
+static pd_step cut_segment(const scan *s, size_t first_size, pd_scanned *segment) {
     pd_scanner *scanner = s->scanner;
     pd_segment_order *order = &scanner->order;
     pd_bytes bytes = pd_record_window_unread(s->window);
+    if (scanner->runs_in_round + scanner->part >= MANY_RUNS)
+        bytes.size = PD_MIN(bytes.size, PD_MAX(SMALL_SEGMENT, first_size));
     uint64_t offset = pd_record_window_offset(s->window);
     if (!pd_segment_order_reserve(order, bytes.size)) return pd_task_out_of_memory(s->task);
     size_t at = 0;
@@ -227,6 +232,7 @@ static pd_step cut_segment(const scan *s, pd_scanned *segment) {
         if (scanner->has_ended) break;
     }
     warn_of_bad_samples(s, file_offset(s, offset));
+    scanner->runs_in_round = segment->ends_round ? 0 : scanner->runs_in_round + order->ends_run;
     s->window->at += at;
     s->window->last_size = at - last;
     scanner->scanned_size += at;
@@ -250,7 +256,7 @@ static bool advance_window(const scan *s, pd_scanned *segment, pd_step *step) {
         pd_frame_record(pd_record_window_unread(window), s->scanner->perf->swap, &frame);
     bool is_unwanted = !s->scanner->order.all_records || frame.size > PD_MAX_RECORD_SIZE;
     if (framing == PD_FRAME_WHOLE) {
-        *step = cut_segment(s, segment);
+        *step = cut_segment(s, (size_t)frame.size, segment);
     } else if (frame.type == PD_RECORD_AUXTRACE && (is_unwanted || window->has_ended)) {
         begin_skip(s, frame.size);
     } else if (framing == PD_FRAME_DAMAGED || (window->has_ended && window->at < window->filled)) {

@@ -18,6 +18,11 @@ typedef struct {
     bool ends_round;
 } pd_scanned;
 
+static inline uint64_t pd_scanned_position(const pd_scanned *segment, const pd_entry *entry) {
+    uint64_t position = segment->position;
+    return position == PD_NO_POSITION ? position : position + entry->offset;
+}
+
 typedef struct {
     pd_perf *perf;
     pd_segment_order order; /* Has the entries of the last segment, which the caller takes. */
@@ -30,6 +35,7 @@ typedef struct {
     pd_record_window inflated;
     pd_inflater inflater;
     uint32_t part;
+    uint32_t runs_in_round;    /* About how many CPUs' buffers it has met. */
     uint64_t other_records[2]; /* As `noted_records` in pd_perf. */
     bool has_met_sample;
     /* It has met a record that the recorder made up to describe existing state. */

@@ -24,9 +24,4 @@ static inline bool pd_segment_is_ready(const pd_segment *segment) {
     return segment->scanned.block || segment->outlines;
 }
 
-static inline uint64_t pd_segment_position(const pd_segment *segment, const pd_entry *entry) {
-    uint64_t position = segment->scanned.position;
-    return position == PD_NO_POSITION ? position : position + entry->offset;
-}
-
 #endif

@@ -5,7 +5,7 @@
 
 /* Where time goes back, another CPU's buffer has begun. Ending a segment of this size there spares
  * sorting it, and keeps it from overlapping every other segment of its round. */
-enum { LEAST_RUN = 8 << 10 };
+enum { LEAST_RUN = 32 << 10 };
 
 bool pd_segment_order_reserve(pd_segment_order *order, size_t size) {
     return pd_array_reserve(&order->entries, size / PD_RECORD_HEADER_SIZE + 1);

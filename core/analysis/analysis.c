@@ -69,6 +69,10 @@ void pd_analysis_choose_pairs(pd_analysis *analysis, pd_bytes pairs) {
     pd_choose_pairs(analysis->pass.trackers[number], pairs);
 }
 
+void pd_analysis_skip_results(pd_analysis *analysis) {
+    analysis->pass.skips_results = true;
+}
+
 const pd_thread_id *pd_analysis_thread_of(pd_analysis *analysis, const pd_event *event) {
     return (const pd_thread_id *)pd_see_thread_of(&analysis->pass.threads, event);
 }

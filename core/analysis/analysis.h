@@ -17,6 +17,9 @@ void pd_analysis_free(pd_analysis *analysis);
  * pair fails the job. */
 void pd_analysis_choose_pairs(pd_analysis *analysis, pd_bytes pairs);
 
+/* Before the job, spares it the work that only pd_analysis_describe() needs. */
+void pd_analysis_skip_results(pd_analysis *analysis);
+
 /* Makes the job of the pass, which always goes in time order. `companion` is a second sink that
  * gets the samples that the query accepts, and is freed with the job. It and `listener` may be
  * NULL. Returns NULL when out of memory. */

@@ -40,7 +40,9 @@ void pd_distribution_free(pd_distribution *distribution) {
 /* The table must have a free slot. */
 PD_HOT_INLINE void count_in(pd_distribution *distribution, pd_number number, uint64_t count) {
     if (distribution->is_rounded) number = rounded(number);
-    uint32_t at = (uint32_t)(((number.bits ^ number.bits >> 32) * PD_HASH_MULTIPLIER) >> 32);
+    /* The product's highest bits spread evenly spaced numbers, such as rounded ones, best. */
+    uint64_t hash = (number.bits ^ number.bits >> 32) * PD_HASH_MULTIPLIER;
+    uint32_t at = (uint32_t)((hash >> 32) * distribution->capacity >> 32);
     for (;; at++) {
         pd_frequency *slot = &distribution->slots[at & (distribution->capacity - 1)];
         if (slot->count == 0) {
@@ -103,10 +105,13 @@ pd_frequency *pd_distribution_sorted(const pd_distribution *distribution, bool *
     if (distribution->distinct == 0) return NULL;
     pd_frequency *sorted = calloc(distribution->distinct, sizeof *sorted);
     size_t count = 0;
+    pd_is_before *is_before = NULL; /* Natural numbers are in the order of their bits. */
     for (size_t i = 0; sorted && i < distribution->capacity; i++) {
-        if (distribution->slots[i].count) sorted[count++] = distribution->slots[i];
+        if (distribution->slots[i].count == 0) continue;
+        sorted[count++] = distribution->slots[i];
+        if (distribution->slots[i].type != PD_NUMBER_NATURAL) is_before = is_of_lesser_number;
     }
-    if (sorted && pd_sort(sorted, count, sizeof *sorted, is_of_lesser_number)) return sorted;
+    if (sorted && pd_sort(sorted, count, sizeof *sorted, is_before)) return sorted;
     *out_of_memory = true;
     free(sorted);
     return NULL;

@@ -2,20 +2,41 @@
 
 #include "base/document.h"
 
+enum { MOST_PENDING = 2048 };
+
 void pd_durations_free(pd_durations *durations) {
+    pd_array_free(&durations->pending);
     pd_distribution_free(&durations->distribution);
 }
 
-bool pd_durations_add(pd_durations *durations, uint64_t start, uint64_t duration) {
-    if (durations->count++ == 0 || duration > durations->distribution.max.bits)
-        durations->max_start = start;
-    durations->total = pd_add_capped(durations->total, duration);
-    return pd_distribution_add(&durations->distribution, pd_natural(duration));
+static bool add_pending(pd_durations *durations) {
+    bool has_room = true;
+    for (size_t i = 0; i < durations->pending.count && has_room; i++) {
+        has_room =
+            pd_distribution_add(&durations->distribution, pd_natural(durations->pending.items[i]));
+    }
+    durations->pending.count = 0;
+    return has_room;
 }
 
-void pd_durations_describe(const pd_durations *durations, const char *key, pd_buffer *doc) {
+bool pd_durations_add(pd_durations *durations, uint64_t start, uint64_t duration) {
+    if (durations->count++ == 0 || duration > durations->max) {
+        durations->max = duration;
+        durations->max_start = start;
+    }
+    durations->total = pd_add_capped(durations->total, duration);
+    return pd_array_push(&durations->pending, duration) &&
+           (durations->pending.count < MOST_PENDING || add_pending(durations));
+}
+
+static pd_frequency *sorted_durations(pd_durations *durations, pd_buffer *doc) {
+    doc->failed |= !add_pending(durations);
+    return pd_distribution_sorted(&durations->distribution, &doc->failed);
+}
+
+void pd_durations_describe(pd_durations *durations, const char *key, pd_buffer *doc) {
     const pd_distribution *all = &durations->distribution;
-    pd_frequency *sorted = pd_distribution_sorted(all, &doc->failed);
+    pd_frequency *sorted = sorted_durations(durations, doc);
     if (!sorted) return;
     pd_doc_begin_object(doc, key);
     pd_doc_number(doc, "count", (int64_t)durations->count);
@@ -30,9 +51,8 @@ void pd_durations_describe(const pd_durations *durations, const char *key, pd_bu
     free(sorted);
 }
 
-void pd_durations_describe_histogram(const pd_durations *durations, const char *key,
-                                     pd_buffer *doc) {
-    pd_frequency *sorted = pd_distribution_sorted(&durations->distribution, &doc->failed);
+void pd_durations_describe_histogram(pd_durations *durations, const char *key, pd_buffer *doc) {
+    pd_frequency *sorted = sorted_durations(durations, doc);
     if (sorted) pd_histogram_describe(&durations->distribution, sorted, key, doc);
     free(sorted);
 }

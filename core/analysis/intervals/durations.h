@@ -8,7 +8,11 @@
 typedef struct {
     uint64_t count;
     uint64_t total;
+    uint64_t max;
     uint64_t max_start;
+    /* These join the distribution many at a time, which finds its table in the processor's cache
+     * far more often. */
+    PD_ARRAY(uint64_t) pending;
     pd_distribution distribution;
 } pd_durations;
 
@@ -17,9 +21,8 @@ void pd_durations_free(pd_durations *durations);
 bool pd_durations_add(pd_durations *durations, uint64_t start, uint64_t duration);
 /* These add nothing to the document when there is no duration. The second works as
  * pd_histogram_describe(). */
-void pd_durations_describe(const pd_durations *durations, const char *key, pd_buffer *doc);
-void pd_durations_describe_histogram(const pd_durations *durations, const char *key,
-                                     pd_buffer *doc);
+void pd_durations_describe(pd_durations *durations, const char *key, pd_buffer *doc);
+void pd_durations_describe_histogram(pd_durations *durations, const char *key, pd_buffer *doc);
 
 /* A sum of nanoseconds or of periods. A damaged file's may not fit, and then stays at the limit. */
 static inline uint64_t pd_add_capped(uint64_t total, uint64_t more) {

@@ -49,6 +49,7 @@ typedef struct {
     pd_trace *trace;
     pd_job *job;
     uint32_t slowest;   /* The length of each list of the longest intervals. */
+    bool skips_results; /* Only the listener takes the intervals, so they need not be counted. */
     bool out_of_memory; /* It stays set. */
     pd_arena arena;
     pd_interval_filter filter;

@@ -8,7 +8,7 @@ void pd_sample_times_free(pd_sample_times *times) {
     pd_array_free(&times->late);
 }
 
-bool pd_sample_times_add(pd_sample_times *times, uint64_t time) {
+bool pd_sample_times_add_rare(pd_sample_times *times, uint64_t time) {
     if (PD_UNLIKELY(time < times->last)) return pd_array_push(&times->late, time);
     if (PD_UNLIKELY((time ^ times->last) >> 32 || !times->epochs.count)) {
         pd_epoch epoch = {(uint32_t)(time >> 32), (uint32_t)times->lows.count};
@@ -16,8 +16,11 @@ bool pd_sample_times_add(pd_sample_times *times, uint64_t time) {
     }
     times->last = time;
     uint32_t *low = pd_pages_add(&times->lows, sizeof *low);
-    if (low) *low = (uint32_t)time;
-    return low;
+    if (!low) return false;
+    *low = (uint32_t)time;
+    times->next = low + 1;
+    times->end = times->next + (times->lows.capacity - times->lows.count);
+    return true;
 }
 
 bool pd_sample_times_seal(pd_sample_times *times) {

@@ -12,15 +12,29 @@ typedef struct {
 } pd_epoch;
 
 typedef struct {
+    uint64_t last;
+    /* The room that is left in the last page of `lows`. */
+    uint32_t *next;
+    uint32_t *end;
     pd_pages lows; /* The lower 32 bits of each time that came in order. */
     PD_ARRAY(pd_epoch) epochs;
     PD_ARRAY(uint64_t) late; /* The times that came out of order. */
-    uint64_t last;
 } pd_sample_times;
 
 void pd_sample_times_free(pd_sample_times *times);
+/* Takes a time that is late, or that begins a page or an epoch. */
+bool pd_sample_times_add_rare(pd_sample_times *times, uint64_t time);
+
 /* False when out of memory. */
-bool pd_sample_times_add(pd_sample_times *times, uint64_t time);
+PD_HOT_INLINE bool pd_sample_times_add(pd_sample_times *times, uint64_t time) {
+    if (PD_UNLIKELY(times->next == times->end || time < times->last || (time ^ times->last) >> 32))
+        return pd_sample_times_add_rare(times, time);
+    times->last = time;
+    times->lows.count++;
+    *times->next++ = (uint32_t)time;
+    return true;
+}
+
 /* Call this after the last addition and before the first drawing. False when out of memory. */
 bool pd_sample_times_seal(pd_sample_times *times);
 

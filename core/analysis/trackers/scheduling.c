@@ -96,7 +96,7 @@ static bool count_interval(pd_tracker *tracker, pd_interval *interval) {
         pd_allocated(tracker, remember(cpu_at(tracker, interval->cpu), run));
     }
     if (!interval->is_chosen) return false;
-    if (interval->is_wake_up) count_delay(tracker, thread, interval);
+    if (interval->is_wake_up && !tracker->pass->skips_results) count_delay(tracker, thread, interval);
 
     uint64_t from = 0;
     uint64_t to = 0;

@@ -173,7 +173,8 @@ static void subscribe(pd_tracker *tracker, pd_seen_shape *shape) {
 
 static bool count_interval(pd_tracker *tracker, pd_interval *interval) {
     pd_ranking *slowest = &((syscalls_tracker *)tracker)->slowest;
-    return !interval->is_doubtful &&
+    if (interval->is_doubtful) return false;
+    return tracker->pass->skips_results ||
            pd_allocated(tracker, pd_count_activity(slowest, tracker->pass->slowest, interval));
 }
 

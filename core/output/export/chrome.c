@@ -327,6 +327,7 @@ pd_task *pd_chrome_job(pd_trace *trace, const pd_query *query, pd_bytes pairs) {
     chrome->analysis = pd_analysis_new(trace, 0);
     chrome->args = pd_json_writer_new(args, trace);
     if (chrome->analysis && chrome->args) {
+        pd_analysis_skip_results(chrome->analysis);
         pd_analysis_choose_pairs(chrome->analysis, pairs);
         return pd_analysis_job(chrome->analysis, query, &chrome->sink, write_interval);
     }

@@ -1,5 +1,6 @@
 #include "output/json/value.h"
 
+#include "base/digits.h"
 #include "model/clock.h"
 
 #include <math.h>
@@ -43,8 +44,12 @@ uint8_t *pd_write_json_value(uint8_t *at, pd_kind kind, pd_style style, const pd
     }
     *at = '"';
     at += is_string;
-    at = kind == PD_KIND_TEXT ? pd_write_json_text(at, value->bytes)
-                              : pd_write_scalar(at, kind, style, value);
+    if (kind == PD_KIND_U64 && style == PD_STYLE_PLAIN) {
+        at = pd_write_decimal(at, value->u);
+    } else {
+        at = kind == PD_KIND_TEXT ? pd_write_json_text(at, value->bytes)
+                                  : pd_write_scalar(at, kind, style, value);
+    }
     *at = '"';
     return at + is_string;
 }

@@ -145,8 +145,8 @@ static void refuse_field(const pd_shape *shape, pd_bytes field, pd_problem *erro
 }
 
 /* A field that is missing is an error only in a caller's pair. */
-static bool bind(pd_spans *spans, pair_role *self, const pd_shape *shape, pd_bytes field,
-                 pd_bound_path *bound) {
+static bool bind_field(pd_spans *spans, pair_role *self, const pd_shape *shape, pd_bytes field,
+                       pd_bound_path *bound) {
     pd_pass *pass = spans->tracker.pass;
     pd_problem *error = &pass->job->task.error;
     pd_path *path = pd_arena_new(&pass->arena, pd_path, 1);
@@ -168,7 +168,8 @@ static bool plan_keys(pd_spans *spans, pair_role *self, const pd_shape *shape, b
         pd_bytes of_end = take_until(&rest, ',');
         pd_bytes field = take_until(&of_end, '=');
         pd_bound_path *key = &self->keys[self->key_count];
-        if (!bind(spans, self, shape, is_end && of_end.size ? of_end : field, key)) return false;
+        if (!bind_field(spans, self, shape, is_end && of_end.size ? of_end : field, key))
+            return false;
         pd_attribute owner = of_end.size ? PD_ATTRIBUTE_COUNT : pd_bound_path_attribute(key);
         self->is_by_thread |= owner == PD_ATTRIBUTE_TID;
         self->is_by_cpu |= owner == PD_ATTRIBUTE_CPU;
@@ -203,7 +204,7 @@ static void subscribe(pd_spans *spans, pd_seen_shape *seen, const pd_pair *pair,
     if (!plan_keys(spans, self, shape, is_end)) return;
     if (!is_end) {
         self->title = title_of(spans, pair, shape, stem);
-        if (pair->by[0]) bind(spans, self, shape, pd_bytes_of(pair->by), &self->by);
+        if (pair->by[0]) bind_field(spans, self, shape, pd_bytes_of(pair->by), &self->by);
     }
     pd_subscribe(&spans->tracker, seen, &self->role);
 }

@@ -88,6 +88,7 @@ static bool count_interval(pd_tracker *tracker, pd_interval *interval) {
         spans->unmatched++;
         return false;
     }
+    if (tracker->pass->skips_results) return true;
     pd_span_category *category = ((pd_span_name *)interval->activity)->category;
     size_t limit = tracker->pass->slowest;
     return pd_allocated(tracker, pd_count_activity(&spans->slowest, limit, interval) &&

@@ -7,6 +7,7 @@ extern "C" {
 #include "output/host/items.h"
 #include "output/host/one_event.h"
 #include "output/json/json.h"
+#include "query/labelled_shape.h"
 }
 
 using emscripten::val;
@@ -70,6 +71,7 @@ EMSCRIPTEN_BINDINGS(event) {
     emscripten::function("eventText", &about_event<pd_write_event_text>);
     emscripten::function("eventTexts", &event_texts);
     emscripten::function("eventCommonFields", &about_event<pd_write_common_fields>);
+    emscripten::function("eventLabels", &about_event<pd_describe_labels>);
     emscripten::function("eventValues", &event_values);
     emscripten::function("eventJson", &event_json);
     emscripten::function("shapeDefinitions", &shape_definitions);

@@ -1,6 +1,8 @@
 /* One pass: a job whose sink lends each run of events to the caller, without copying it. */
 #include "native/reader.h"
 
+#include "native/symbols.h"
+
 #include <locale.h>
 
 #define SAME_FLAG(name) ((int)PERF_DATA_HAS_##name == (int)PD_HAS_##name)
@@ -130,9 +132,13 @@ static void end_pass(perf_data_reader *reader) {
 PD_COLD bool borrow_run(perf_data_reader *reader) {
     if (reader->job && !reader->error.code) {
         pd_task *task = &reader->job->task;
-        pd_step step = pd_run_task(task, &reader->inputs);
+        pd_step step;
+        do {
+            step = pd_run_task(task, &reader->inputs);
+        } while (step == PD_STEP_NEED_SYMBOLS &&
+                 pd_supply_symbols(reader->recording, &task->error));
         if (step == PD_STEP_OUTPUT) return true;
-        if (step == PD_STEP_FAILED) pd_fail_reader(reader, &task->error);
+        if (step != PD_STEP_END) pd_fail_reader(reader, &task->error);
     }
     end_pass(reader);
     return false;

@@ -7,7 +7,7 @@
 
 #define SIGN_BIT ((uint64_t)1 << 63)
 
-bool pd_column_open(pd_column *column, pd_trace *trace, pd_bytes path, bool wants_numbers,
+bool pd_column_open(pd_column *column, pd_trace *trace, pd_bytes path, pd_column_content content,
                     pd_problem *error) {
     column->inspection.trace = trace;
     if (!pd_path_parse(&column->path, path, &column->arena, error)) return false;
@@ -16,12 +16,18 @@ bool pd_column_open(pd_column *column, pd_trace *trace, pd_bytes path, bool want
     const char *wrong_type = NULL;
     bool fits = trace->shapes.count == 0;
     for (size_t i = 0; i < trace->shapes.count; i++) {
-        pd_bound_path bound = pd_bind_path(&column->path, trace->shapes.items[i], &column->arena);
+        const pd_shape *shape = trace->shapes.items[i];
+        bool wants_labels = content == PD_COLUMN_OF_LABELS;
+        pd_bound_path bound = wants_labels
+                                  ? pd_bind_labelled(&column->path, trace, shape, &column->arena)
+                                  : pd_bind_path(&column->path, shape, &column->arena);
         if (!bound.schema) continue;
         if (bound.kind == PD_KIND_STRUCT) {
             wrong_type = "a struct; name one of its members after a dot";
-        } else if (wants_numbers && pd_kind_has_bytes(bound.kind)) {
+        } else if (content == PD_COLUMN_OF_NUMBERS && pd_kind_has_bytes(bound.kind)) {
             wrong_type = "not a number";
+        } else if (wants_labels && (!bound.label || bound.kind != PD_KIND_TEXT)) {
+            wrong_type = "a field with no labels";
         } else {
             column->bound_paths[i] = bound;
             fits = true;

@@ -26,9 +26,11 @@ typedef struct {
     pd_names texts;
 } pd_column;
 
+typedef enum { PD_COLUMN_OF_VALUES, PD_COLUMN_OF_NUMBERS, PD_COLUMN_OF_LABELS } pd_column_content;
+
 /* Opens the column for the shapes that the trace has now. Fails with "bad-query" if none of them
  * has such values. */
-bool pd_column_open(pd_column *column, pd_trace *trace, pd_bytes path, bool wants_numbers,
+bool pd_column_open(pd_column *column, pd_trace *trace, pd_bytes path, pd_column_content content,
                     pd_problem *error);
 void pd_column_free(pd_column *column);
 

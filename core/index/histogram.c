@@ -1,7 +1,7 @@
 /* Counts of a field's numbers in bins whose edges are exact, so that a filter finds the same
  * events. Bin n starts at n * width; on the logarithmic scale at 2^(n-1), at 0, or at -2^(-n-1). */
 #include "base/document.h"
-#include "index/column.h"
+#include "index/label_counts.h"
 #include "index/scan.h"
 #include "model/value_text.h"
 #include "query/compare.h"
@@ -16,6 +16,8 @@ typedef struct {
     bool logarithmic;
     pd_kind kind; /* A kind that can hold every value: I64, U64 or F64. */
     pd_value width;
+    pd_label_counts labels;
+    bool has_labels;
 } histogram;
 
 static bool is_countable(const pd_scalar *scalar) {
@@ -28,6 +30,8 @@ static bool note_values(pd_scan *scan, uint32_t id, const pd_event *event, bool 
     histogram *state = (histogram *)scan;
     pd_column *column = &state->column;
     if (!pd_column_read(column, event, is_whole)) return false;
+    if (state->has_labels && !pd_count_labels(&state->labels, event, is_whole, &column->inspection))
+        return false;
     for (size_t i = 0; i < column->inspection.found.count; i++) {
         const pd_scalar *scalar = &column->inspection.found.items[i];
         if (!is_countable(scalar)) continue;
@@ -143,12 +147,14 @@ static void finish(pd_scan *scan) {
     pd_doc_number(doc, "count", (int64_t)state->count);
     pd_doc_bool(doc, "isBigInt", state->kind != PD_KIND_F64 && state->column.has_wide_integers);
     if (state->count) describe_bins(state, doc);
+    if (state->has_labels) pd_describe_label_counts(&state->labels, state->most_bins, doc);
     pd_doc_end_object(doc);
     doc->failed |= state->column.inspection.out_of_memory;
 }
 
 static void free_histogram(pd_scan *scan) {
     pd_column_free(&((histogram *)scan)->column);
+    pd_label_counts_free(&((histogram *)scan)->labels);
 }
 
 static const pd_visitor visitor = {note_values, finish, free_histogram};
@@ -159,6 +165,15 @@ pd_task *pd_index_histogram(pd_index *index, pd_bytes path, uint32_t most_bins, 
     /* There is always an edge at 0, so values on both sides of it need two bins, however wide. */
     state->most_bins = PD_MAX(most_bins, 2);
     state->logarithmic = logarithmic;
-    pd_column_open(&state->column, index->store->trace, path, true, &state->scan.task.error);
+    pd_trace *trace = index->store->trace;
+    pd_problem lack = {0};
+    state->has_labels =
+        pd_column_open(&state->labels.column, trace, path, PD_COLUMN_OF_LABELS, &lack);
+    pd_problem *error = &state->scan.task.error;
+    if (state->labels.column.arena.failed) pd_fail_out_of_memory(error);
+    /* An address has labels, though it has no numbers. */
+    pd_column_content content = state->has_labels ? PD_COLUMN_OF_VALUES : PD_COLUMN_OF_NUMBERS;
+    if (pd_column_open(&state->column, trace, path, content, error))
+        state->scan.wants_named_stacks = pd_path_needs_stack(&state->column.path);
     return &state->scan.task;
 }

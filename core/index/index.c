@@ -60,6 +60,15 @@ uint32_t pd_index_row_of(const pd_index *index, uint32_t id) {
     return row;
 }
 
+static void describe_labelled(pd_trace *trace, const pd_shape *shape, pd_buffer *doc) {
+    pd_doc_begin_array(doc, "labelled");
+    for (uint32_t i = 0; i < shape->fields->field_count; i++) {
+        if (pd_label_of(trace, shape, i)) pd_doc_text(doc, NULL, shape->fields->fields[i].name);
+    }
+    pd_doc_end_array(doc);
+    doc->failed |= trace->arena.failed;
+}
+
 void pd_index_describe_shapes(const pd_index *index, pd_buffer *doc) {
     const pd_trace *trace = index->store->trace;
     uint32_t *counts = calloc(trace->shapes.count + 1, sizeof *counts);
@@ -77,6 +86,7 @@ void pd_index_describe_shapes(const pd_index *index, pd_buffer *doc) {
         pd_doc_text(doc, "name", trace->shapes.items[i]->name);
         pd_doc_number(doc, "count", counts[i]);
         pd_schema_describe(trace->shapes.items[i]->fields, "fields", doc);
+        describe_labelled(index->store->trace, trace->shapes.items[i], doc);
         pd_doc_end_object(doc);
     }
     pd_doc_end_array(doc);

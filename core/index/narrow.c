@@ -20,6 +20,14 @@ static bool judge(pd_scan *scan, uint32_t id, const pd_event *event, bool is_who
     return verdict != PD_UNDECIDED;
 }
 
+static void check_query(pd_filter *filter, pd_scan *scan) {
+    pd_warnings found = {0};
+    pd_filter_check_times(filter, &found);
+    pd_filter_check_functions(filter, &scan->namer, &found);
+    scan->into->query_warning = found.items[0];
+    pd_warnings_merge(&scan->from->store->trace->warnings, &found);
+}
+
 static void collect(pd_scan *scan) {
     narrowing *state = (narrowing *)scan;
     const pd_index *from = scan->from;
@@ -32,18 +40,12 @@ static void collect(pd_scan *scan) {
         if (pd_id_set_has(state->accepted, from->ids[row])) *next++ = from->ids[row];
     }
     scan->into->is_in_time_order = from->is_in_time_order;
+    if (state->filter) check_query(state->filter, scan);
 }
 
 static void free_narrowing(pd_scan *scan) {
     pd_filter_free(((narrowing *)scan)->filter);
     free(((narrowing *)scan)->accepted);
-}
-
-static void check_times(pd_filter *filter, pd_index *into, pd_trace *trace) {
-    pd_warnings found = {0};
-    pd_filter_check_times(filter, &found);
-    into->query_warning = found.items[0];
-    pd_warnings_merge(&trace->warnings, &found);
 }
 
 static const pd_visitor visitor = {judge, collect, free_narrowing};
@@ -55,7 +57,7 @@ pd_task *pd_index_narrow(pd_index *into, pd_index *from, const pd_query *query) 
     state->filter = pd_filter_new(from->store->trace, query, error);
     /* Every shape was met while the index was built, so the filter can be checked now. */
     if (state->filter) pd_filter_check_fields(state->filter, error);
-    if (state->filter) check_times(state->filter, into, from->store->trace);
+    state->scan.wants_named_stacks = pd_filter_has_stacks(state->filter);
     state->accepted = pd_id_set_new(from->store);
     if (!state->accepted) pd_fail_out_of_memory(error);
     return &state->scan.task;

@@ -37,6 +37,13 @@ static pd_step visit_outlines(pd_scan *scan) {
     return PD_STEP_CONTINUE;
 }
 
+static pd_step name_stack(pd_scan *scan, pd_event *event) {
+    event->named_stack = NULL;
+    pd_stack_namer_reuse(&scan->namer);
+    pd_step step = pd_name_stack(&scan->namer, scan->from->store->trace, event);
+    return step == PD_STEP_FAILED ? pd_task_out_of_memory(&scan->task) : step;
+}
+
 static pd_step visit_window(pd_scan *scan) {
     const pd_store *store = scan->from->store;
     pd_loader *loader = &scan->loader;
@@ -47,6 +54,8 @@ static pd_step visit_window(pd_scan *scan) {
                                 &scan->task.error)) {
             return PD_STEP_FAILED;
         }
+        if (scan->wants_named_stacks && (step = name_stack(scan, &event)) != PD_STEP_CONTINUE)
+            break;
         scan->visitor->visit(scan, *loader->next, &event, true);
     }
     return step;
@@ -77,6 +86,7 @@ static void free_scan(pd_task *task) {
     pd_index_release(scan->from);
     pd_index_release(scan->into);
     pd_buffer_free(&scan->out);
+    pd_stack_namer_free(&scan->namer);
     free(scan->members);
     pd_array_free(&scan->wanted_whole);
     pd_buffer_free(&scan->loader.window);
@@ -91,5 +101,6 @@ void *pd_scan_new(size_t size, const pd_visitor *visitor, pd_index *into, pd_ind
     scan->from = pd_index_retain(from);
     scan->into = into ? pd_index_retain(into) : NULL;
     scan->visitor = visitor;
+    scan->namer.frames.is_uncounted = true; /* An index looks at the same samples many times. */
     return scan;
 }

@@ -36,6 +36,8 @@ struct pd_scan {
     pd_index *from;
     pd_index *into; /* Or NULL. */
     pd_buffer out;
+    bool wants_named_stacks; /* The visitor reads its whole events' `named_stack`. */
+    pd_stack_namer namer;
 
     const pd_visitor *visitor;
     uint64_t *members;  /* The ids of `from`, as a set. */

@@ -62,7 +62,8 @@ pd_task *pd_index_sort(pd_index *into, pd_index *from, pd_bytes path, bool desce
     if (!state) return NULL;
     pd_problem *error = &state->scan.task.error;
     state->descending = descending;
-    if (pd_column_open(&state->column, from->store->trace, path, false, error)) {
+    if (pd_column_open(&state->column, from->store->trace, path, PD_COLUMN_OF_VALUES, error)) {
+        state->scan.wants_named_stacks = pd_path_needs_stack(&state->column.path);
         pd_column_grow(&state->column, from->store->count);
         if (state->column.inspection.out_of_memory) pd_fail_out_of_memory(error);
     }

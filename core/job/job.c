@@ -39,9 +39,15 @@ static pd_step end_scouting(pd_job *job) {
     return PD_STEP_CONTINUE;
 }
 
+/* Filters the run, and gives labels to what is left. */
 static size_t keep_accepted(pd_job *job, size_t count) {
-    if (!job->filter || job->sink->wants_unfiltered) return count;
-    return pd_filter_keep(job->filter, job->events, count, &job->task.error);
+    if (job->filter && !job->sink->wants_unfiltered) {
+        count = pd_filter_keep(job->filter, job->events, count, &job->task.error);
+    }
+    for (size_t i = 0; job->labelling && i < count; i++) {
+        job->events[i].shape = pd_labelled_shape(job->trace, job->events[i].shape, job->labelling);
+    }
+    return count;
 }
 
 static void offer_events(pd_job *job, size_t count) {
@@ -58,7 +64,10 @@ static void start_naming(pd_job *job, size_t count) {
 }
 
 static bool needs_named_stack(pd_job *job, const pd_event *event) {
-    if (!job->naming.is_for_filter) return job->sink->wants_named_stacks && !event->named_stack;
+    if (!job->naming.is_for_filter) {
+        return !event->named_stack &&
+               (job->sink->wants_named_stacks || pd_shape_has_stack_fields(event->shape));
+    }
     return job->filter_has_stacks &&
            pd_filter_needs_stack(job->filter, event, job->sink->wants_unfiltered);
 }
@@ -83,6 +92,14 @@ static pd_step name_stacks(pd_job *job) {
     return PD_STEP_CONTINUE;
 }
 
+static bool check_filter(pd_job *job) {
+    if (!pd_filter_check_fields(job->filter, &job->task.error)) return false;
+    pd_filter_check_names(job->filter, &job->warnings);
+    pd_filter_check_functions(job->filter, &job->naming.namer, &job->warnings);
+    pd_filter_check_times(job->filter, &job->warnings);
+    return true;
+}
+
 static pd_step read_events(pd_job *job) {
     size_t count = 0;
     pd_step step = job->reader->next(job->reader, job->events, PD_JOB_RUN_LENGTH, &count);
@@ -90,11 +107,7 @@ static pd_step read_events(pd_job *job) {
     if (job->is_scouting)
         return step == PD_STEP_END || job->times.samples.has_start ? end_scouting(job) : step;
     if (step == PD_STEP_END) {
-        if (job->filter && !pd_filter_check_fields(job->filter, &job->task.error)) {
-            return PD_STEP_FAILED;
-        }
-        if (job->filter) pd_filter_check_names(job->filter, &job->warnings);
-        if (job->filter) pd_filter_check_times(job->filter, &job->warnings);
+        if (job->filter && !check_filter(job)) return PD_STEP_FAILED;
         job->phase = PD_JOB_FINISHING;
         job->has_read_all = true;
         return PD_STEP_CONTINUE;
@@ -105,7 +118,8 @@ static pd_step read_events(pd_job *job) {
         job->after_pause = step;
         return PD_STEP_CONTINUE;
     }
-    if (job->filter_has_stacks || job->sink->wants_named_stacks) {
+    if (job->filter_has_stacks || job->sink->wants_named_stacks ||
+        job->labelling == PD_FIELD_AND_STACK_LABELS) {
         start_naming(job, count);
     } else {
         offer_events(job, keep_accepted(job, count));
@@ -190,6 +204,18 @@ pd_task *pd_job_over(pd_trace *trace, pd_reader *reader, pd_sink *sink) {
     return &job->task;
 }
 
+static void begin_labelling(pd_job *job) {
+    if (!job->sink->labelling) {
+        pd_fail(&job->task.error, "bad-query", PD_NO_OFFSET,
+                "labels applies only to json(), tables() and the exports of tables. In a loop over "
+                "events, read event.labels.");
+    } else if (pd_begin_labelling(job->trace, job->sink->labelling)) {
+        job->labelling = job->sink->labelling;
+    } else {
+        pd_fail_out_of_memory(&job->task.error);
+    }
+}
+
 pd_task *pd_job_new(pd_trace *trace, const pd_query *query, pd_sink *sink) {
     if (!sink) return NULL;
     pd_problem error = {0};
@@ -197,8 +223,8 @@ pd_task *pd_job_new(pd_trace *trace, const pd_query *query, pd_sink *sink) {
     /* Only time order shows which sample is the first. A stream cannot begin again, so it keeps
      * that order. */
     bool needs_start = !trace->span.has_start && pd_filter_has_relative_times(filter);
-    bool ignores_payload =
-        sink->ignores_payload && !sink->wants_named_stacks && query->where.size == 0;
+    bool ignores_payload = sink->ignores_payload && !sink->wants_named_stacks &&
+                           !query->wants_labels && query->where.size == 0;
     pd_read_options options = {query->file_order && !needs_start, sink->wants_records,
                                ignores_payload};
     pd_job *job = (pd_job *)pd_job_over(trace, trace->format->new_reader(trace, options), sink);
@@ -208,6 +234,7 @@ pd_task *pd_job_new(pd_trace *trace, const pd_query *query, pd_sink *sink) {
     }
     if (error.code) job->task.error = error;
     job->filter = filter;
+    if (query->wants_labels) begin_labelling(job);
     job->filter_has_stacks = pd_filter_has_stacks(filter);
     job->is_scouting =
         needs_start && trace->is_seekable && (query->file_order || sink->wants_records);

@@ -4,7 +4,7 @@
 
 #include "machine/machine.h"
 #include "query/filter.h"
-#include "query/stack_namer.h"
+#include "query/labelled_shape.h"
 
 typedef struct pd_job pd_job;
 typedef struct pd_sink pd_sink;
@@ -32,6 +32,9 @@ struct pd_sink {
     bool wants_unfiltered;   /* It needs every event for context, and asks `job->filter` itself. */
     bool wants_span;         /* It needs the trace's `span` to be known at the end. */
     bool wants_named_stacks; /* It reads its events' `named_stack`. */
+    /* Where a recording has counters in place of samples, it takes those: see counter_reader.h. */
+    bool takes_counters;
+    uint8_t labelling; /* The pd_labelling that it gets when the query asks for labels. */
     /* It reads only what a sample's outline has (see PD_OUTLINE_FLAGS), and may be given no more.
      */
     bool ignores_payload;
@@ -64,6 +67,7 @@ struct pd_job {
         bool is_for_filter;
     } naming;
     bool filter_has_stacks;
+    uint8_t labelling; /* pd_labelling */
     enum { PD_JOB_READING, PD_JOB_PAUSING, PD_JOB_FINISHING, PD_JOB_FINISHED } phase;
     pd_step after_pause;
     pd_tally tally; /* Counts the unnamed frames that the sink resolves. */

@@ -12,10 +12,10 @@ static bool add_errno(const pd_label *label, const pd_event *event, const pd_val
     return name.size;
 }
 
-static pd_places spell_errno(const pd_label *label, pd_spelling *spelling, pd_places from,
-                             bool has_namer) {
+static pd_pattern_places spell_errno(const pd_label *label, pd_spelling *spelling,
+                                     pd_pattern_places from, bool has_namer) {
     (void)label, (void)has_namer;
-    pd_places to = pd_spell_run(spelling, from, PD_DECIMAL_DIGITS);
+    pd_pattern_places to = pd_spell_run(spelling, from, PD_DECIMAL_DIGITS);
     for (int number = 1; number <= PD_LAST_ERRNO; number++) {
         pd_bytes name = pd_errno_name(number);
         if (name.size) to |= pd_spell_word(spelling, from, name);
@@ -81,4 +81,9 @@ pd_bytes pd_label_text(pd_labeller *labeller, const pd_label *label, const pd_fi
     if (!text) return (pd_bytes){nothing, 0};
     if (known) *known = (pd_known_label){label, value->u, text};
     return text->text;
+}
+
+pd_bytes pd_errno_text(pd_labeller *labeller, const pd_value *value) {
+    static const pd_field number = {.kind = PD_KIND_I32};
+    return pd_label_text(labeller, &pd_errno_label, &number, NULL, value);
 }

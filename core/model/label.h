@@ -13,8 +13,8 @@ struct pd_label {
     bool (*add)(const pd_label *label, const pd_event *event, const pd_value *value,
                 pd_kernel_namer *namer, pd_buffer *out);
     /* Spells out every text that pd_label_text() can give. */
-    pd_places (*spell)(const pd_label *label, pd_spelling *spelling, pd_places from,
-                       bool has_namer);
+    pd_pattern_places (*spell)(const pd_label *label, pd_spelling *spelling, pd_pattern_places from,
+                               bool has_namer);
     bool names_code; /* It is a kernel function, and so needs a namer to be more than a number. */
 };
 
@@ -47,5 +47,7 @@ void pd_labeller_trim(pd_labeller *labeller);
 /* The label of the values at `value`, or else their plain text. It is followed by PD_PADDING. */
 pd_bytes pd_label_text(pd_labeller *labeller, const pd_label *label, const pd_field *field,
                        const pd_event *event, const pd_value *value);
+/* The same for an errno. */
+pd_bytes pd_errno_text(pd_labeller *labeller, const pd_value *value);
 
 #endif

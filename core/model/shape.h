@@ -53,6 +53,8 @@ struct pd_shape {
     const pd_schema *fields;       /* Never NULL: see pd_no_fields. */
     const pd_schema *common;       /* tracefs's common fields, or NULL. */
     const pd_event_header *header; /* Or NULL. */
+    /* NULL, unless it is another's labelled twin, which only outputs see. */
+    const pd_shape *original;
     /* Appends the format's own text for the event, which may hold any bytes. NULL, or a result of
      * false with nothing appended, means `name=value` for each field. `namer` may be NULL. */
     bool (*render)(const pd_shape *shape, const pd_event *event, pd_kernel_namer *namer,

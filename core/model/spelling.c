@@ -4,12 +4,12 @@
 enum { MOST_PARTS = 62 };
 
 /* A star may match nothing. No two stars are neighbours. */
-static pd_places past_stars(const pd_spelling *spelling, pd_places places) {
+static pd_pattern_places past_stars(const pd_spelling *spelling, pd_pattern_places places) {
     return places | (places & spelling->stars) << 1;
 }
 
-pd_places pd_spelling_start(pd_spelling *spelling, pd_bytes pattern, bool is_glob) {
-    pd_places place = 1;
+pd_pattern_places pd_spelling_start(pd_spelling *spelling, pd_bytes pattern, bool is_glob) {
+    pd_pattern_places place = 1;
     for (size_t i = 0; i < pattern.size; i++) {
         uint8_t byte = pattern.data[i];
         bool gives_up = place >> MOST_PARTS || byte >= 0x80 || (is_glob && byte == '[');
@@ -29,34 +29,38 @@ pd_places pd_spelling_start(pd_spelling *spelling, pd_bytes pattern, bool is_glo
     return past_stars(spelling, 1);
 }
 
-static pd_places advance(const pd_spelling *spelling, pd_places from, pd_places matching) {
+static pd_pattern_places advance(const pd_spelling *spelling, pd_pattern_places from,
+                                 pd_pattern_places matching) {
     return past_stars(spelling, (from & matching) << 1 | (from & spelling->stars));
 }
 
-pd_places pd_spell_text(const pd_spelling *spelling, pd_places from, pd_bytes text) {
+pd_pattern_places pd_spell_text(const pd_spelling *spelling, pd_pattern_places from,
+                                pd_bytes text) {
     for (size_t i = 0; i < text.size && from; i++) {
         from = advance(spelling, from, spelling->of_byte[text.data[i]]);
     }
     return from;
 }
 
-pd_places pd_spell_word(pd_spelling *spelling, pd_places from, pd_bytes word) {
+pd_pattern_places pd_spell_word(pd_spelling *spelling, pd_pattern_places from, pd_bytes word) {
     if (spelling->meet_word) spelling->meet_word(spelling, word);
     return pd_spell_text(spelling, from, word);
 }
 
-static pd_places repeat(const pd_spelling *spelling, pd_places from, pd_places matching) {
-    pd_places reached = 0;
+static pd_pattern_places repeat(const pd_spelling *spelling, pd_pattern_places from,
+                                pd_pattern_places matching) {
+    pd_pattern_places reached = 0;
     while ((from = advance(spelling, from, matching) & ~reached)) reached |= from;
     return reached;
 }
 
-pd_places pd_spell_run(const pd_spelling *spelling, pd_places from, const char *alphabet) {
-    pd_places matching = 0;
+pd_pattern_places pd_spell_run(const pd_spelling *spelling, pd_pattern_places from,
+                               const char *alphabet) {
+    pd_pattern_places matching = 0;
     while (*alphabet) matching |= spelling->of_byte[(uint8_t)*alphabet++];
     return repeat(spelling, from, matching);
 }
 
-pd_places pd_spell_anything(const pd_spelling *spelling, pd_places from) {
+pd_pattern_places pd_spell_anything(const pd_spelling *spelling, pd_pattern_places from) {
     return from | repeat(spelling, from, spelling->end - 1);
 }

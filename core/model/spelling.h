@@ -7,26 +7,27 @@
 #include "base/bytes.h"
 
 /* Bit n is set if the text so far can match the pattern's first n parts. */
-typedef uint64_t pd_places;
+typedef uint64_t pd_pattern_places;
 
 typedef struct pd_spelling pd_spelling;
 struct pd_spelling {
-    pd_places of_byte[256]; /* Where the pattern has each byte. */
-    pd_places stars;
-    pd_places end;
+    pd_pattern_places of_byte[256]; /* Where the pattern has each byte. */
+    pd_pattern_places stars;
+    pd_pattern_places end;
     /* Optional. Is told each word of the form, so that the nearest can be suggested. */
     void (*meet_word)(pd_spelling *spelling, pd_bytes word);
 };
 
 /* Returns the places before any text. `pattern` is a glob, or else a text to be equalled. */
-pd_places pd_spelling_start(pd_spelling *spelling, pd_bytes pattern, bool is_glob);
+pd_pattern_places pd_spelling_start(pd_spelling *spelling, pd_bytes pattern, bool is_glob);
 
 /* Each returns the places after one more piece: this text; the same, when it is a word that is
  * worth suggesting; one or more bytes of `alphabet`; and any text at all. */
-pd_places pd_spell_text(const pd_spelling *spelling, pd_places from, pd_bytes text);
-pd_places pd_spell_word(pd_spelling *spelling, pd_places from, pd_bytes word);
-pd_places pd_spell_run(const pd_spelling *spelling, pd_places from, const char *alphabet);
-pd_places pd_spell_anything(const pd_spelling *spelling, pd_places from);
+pd_pattern_places pd_spell_text(const pd_spelling *spelling, pd_pattern_places from, pd_bytes text);
+pd_pattern_places pd_spell_word(pd_spelling *spelling, pd_pattern_places from, pd_bytes word);
+pd_pattern_places pd_spell_run(const pd_spelling *spelling, pd_pattern_places from,
+                               const char *alphabet);
+pd_pattern_places pd_spell_anything(const pd_spelling *spelling, pd_pattern_places from);
 
 #define PD_DECIMAL_DIGITS "-0123456789"
 #define PD_HEX_DIGITS "0123456789abcdefABCDEF"

@@ -25,9 +25,9 @@ static bool add_result(const pd_label *label, const pd_event *event, const pd_va
     return name.size;
 }
 
-static pd_places spell_result(const pd_label *label, pd_spelling *spelling, pd_places from,
-                              bool has_namer) {
-    pd_places to = pd_errno_label.spell(label, spelling, from, has_namer);
+static pd_pattern_places spell_result(const pd_label *label, pd_spelling *spelling,
+                                      pd_pattern_places from, bool has_namer) {
+    pd_pattern_places to = pd_errno_label.spell(label, spelling, from, has_namer);
     for (int number = FIRST_INTERNAL_ERRNO; number <= LAST_INTERNAL_ERRNO; number++) {
         to |= pd_spell_word(spelling, from, pd_syscall_errno_name(number));
     }
@@ -50,10 +50,10 @@ static bool add_name(const pd_label *label, const pd_event *event, const pd_valu
     return name.size;
 }
 
-static pd_places spell_name(const pd_label *label, pd_spelling *spelling, pd_places from,
-                            bool has_namer) {
+static pd_pattern_places spell_name(const pd_label *label, pd_spelling *spelling,
+                                    pd_pattern_places from, bool has_namer) {
     (void)has_namer;
-    pd_places to = pd_spell_run(spelling, from, PD_DECIMAL_DIGITS);
+    pd_pattern_places to = pd_spell_run(spelling, from, PD_DECIMAL_DIGITS);
     for (int32_t number = 0; number < SYSCALL_COUNT; number++) {
         pd_bytes name = pd_syscall_name(((const number_label *)label)->arch, number);
         if (name.size) to |= pd_spell_word(spelling, from, name);

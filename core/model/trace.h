@@ -125,8 +125,9 @@ struct pd_trace {
     pd_bytes arch;              /* As `uname -m` gives it; empty when unknown. */
     pd_warnings warnings;       /* The warnings of `open`, and the largest counts of any pass. */
     struct pd_machine *machine; /* Maps and symbols; NULL for a format that has none. */
-    pd_kernel_namer *kernel_namer; /* NULL until the user brings kernel symbols. */
-    uint64_t kept_size;            /* Bytes written to PD_PART_KEPT. */
+    pd_kernel_namer *kernel_namer;              /* NULL until the user brings kernel symbols. */
+    struct pd_labelled_shapes *labelled_shapes; /* NULL until an output asks for labels. */
+    uint64_t kept_size;                         /* Bytes written to PD_PART_KEPT. */
 };
 
 /* Each adds an item and sets its index. The item must live as long as the trace. They return false

@@ -72,7 +72,7 @@ static bool bind_steps(pd_bound_path *bound, pd_bound_step *steps, const pd_path
 pd_bound_path pd_bind_path(const pd_path *path, const pd_shape *shape, pd_arena *arena) {
     pd_bytes name = path->steps[0].name;
     for (pd_source source = path->is_attribute ? PD_IN_ATTRIBUTES : PD_IN_FIELDS;
-         source < PD_SOURCE_COUNT; source++) {
+         source < PD_SOURCE_COUNT && !shape->original; source++) {
         pd_bound_path bound = {.schema = pd_source_schema(shape, source),
                                .source = (uint8_t)source};
         int position = source == PD_IN_ATTRIBUTES
@@ -93,7 +93,9 @@ static const pd_label *label_of(const pd_bound_path *bound, pd_trace *trace,
         return NULL;
     }
     const pd_bound_step *last = &bound->steps[bound->step_count - 1];
-    if (last->siblings[last->position].style == PD_STYLE_ERRNO) return &pd_errno_label;
+    /* Only a variant's value tells whether it is an errno. */
+    if (last->siblings[last->position].style == PD_STYLE_ERRNO || bound->kind == PD_KIND_VARIANT)
+        return &pd_errno_label;
     bool is_whole_field = last == bound->steps && last->element == PD_EVERY_ELEMENT;
     return is_whole_field ? pd_label_of(trace, shape, last->position) : NULL;
 }
@@ -105,7 +107,7 @@ pd_bound_path pd_bind_labelled(const pd_path *path, pd_trace *trace, const pd_sh
     arena->failed |= trace->arena.failed;
     if (!bound.label) return bound;
     bound.pick = PD_PICK_LABEL;
-    bound.kind = PD_KIND_TEXT;
+    if (bound.kind != PD_KIND_VARIANT) bound.kind = PD_KIND_TEXT;
     bound.is_plain = false;
     return bound;
 }
@@ -135,31 +137,24 @@ static bool add_function(pd_inspection *inspection, uint64_t address) {
            add(inspection, name, PD_KIND_TEXT);
 }
 
+/* Without a `field`, the value is an errno. */
 static bool add_label(const pd_bound_path *bound, pd_inspection *inspection, const pd_field *field,
                       const pd_value *value) {
     pd_labeller *labeller = &inspection->labeller;
     labeller->trace = inspection->trace;
     if (inspection->found.count == 0) pd_labeller_trim(labeller);
-    pd_value text = {.bytes =
-                         pd_label_text(labeller, bound->label, field, inspection->event, value)};
+    pd_bytes text = field ? pd_label_text(labeller, bound->label, field, inspection->event, value)
+                          : pd_errno_text(labeller, value);
     inspection->out_of_memory |= labeller->out_of_memory;
-    return add(inspection, text, PD_KIND_TEXT);
-}
-
-/* A variant's errno is null when its value is absent. */
-static bool add_errno(const pd_bound_path *bound, pd_inspection *inspection, uint8_t kind,
-                      const pd_value *value) {
-    static const pd_field number = {.kind = PD_KIND_I32};
-    if (kind != PD_KIND_VARIANT) return add_label(bound, inspection, &number, value);
-    if (value->variant.style == PD_STYLE_ERRNO)
-        return add_label(bound, inspection, &number, value + 1);
-    return add(inspection, value[1], value->variant.kind);
+    return add(inspection, (pd_value){.bytes = text}, PD_KIND_TEXT);
 }
 
 PD_HOT_INLINE bool add_leaf(const pd_bound_path *bound, pd_inspection *inspection, uint8_t kind,
                             const pd_value *value) {
     if (bound->pick == PD_PICK_FUNCTION) return add_function(inspection, value->u);
-    if (bound->pick == PD_PICK_LABEL) return add_errno(bound, inspection, kind, value);
+    if (bound->label && kind != PD_KIND_VARIANT) return add_label(bound, inspection, NULL, value);
+    if (bound->label && value->variant.style == PD_STYLE_ERRNO)
+        return add_label(bound, inspection, NULL, value + 1);
     if (kind == PD_KIND_VARIANT) return add(inspection, value[1], value->variant.kind);
     return add(inspection, *value, kind);
 }

@@ -144,33 +144,38 @@ static bool time_holds(const pd_comparison *comparison, const pd_inspection *ins
                comparison->is_negated;
 }
 
-static bool matches_full_name(const pd_comparison *comparison, const pd_named_stack *stack,
-                              size_t first, size_t count) {
-    for (size_t i = first; i < first + count && comparison->op == PD_OP_EQUAL; i++) {
-        pd_bytes name = stack->functions.items[i]->full_name;
-        if (name.size && matches_text(comparison, name)) return true;
-    }
-    return false;
+/* Only `==` takes the full name, since a glob would match the types of parameters. */
+bool pd_function_matches(const pd_comparison *comparison, const pd_function_name *function) {
+    return matches_text(comparison, function->name) ||
+           (comparison->op == PD_OP_EQUAL && function->full_name.size &&
+            matches_text(comparison, function->full_name));
 }
 
-/* A labelled field of text or bytes also goes by its value, a binary by its file's name, and a
- * function by its full name. Only `==` takes the last, since a glob would match parameters. */
-static bool matches_alias(const pd_comparison *comparison, const pd_bound_path *bound,
-                          pd_inspection *inspection) {
-    if (comparison->literal.type != PD_IS_TEXT) return false;
-    if (bound->label) {
-        pd_bound_path unlabelled = pd_bound_path_unlabelled(bound);
-        return pd_kind_has_bytes(unlabelled.kind) &&
-               pd_comparison_holds(comparison, &unlabelled, inspection) != comparison->is_negated;
-    }
+/* For a text literal. A binary also goes by its file's name. */
+static bool stack_holds(const pd_comparison *comparison, const pd_bound_path *bound,
+                        const pd_named_stack *stack) {
+    if (!stack) return false;
     pd_attribute attribute = pd_bound_path_attribute(bound);
-    if (!pd_attribute_is_of_stack(attribute)) return false;
-    const pd_named_stack *stack = inspection->event->named_stack;
-    if (attribute == PD_ATTRIBUTE_BINARY)
-        return matches_text(comparison, pd_base_name(stack->binary));
-    uint32_t element = bound->steps->element;
-    return matches_full_name(comparison, stack, element == PD_EVERY_ELEMENT ? 0 : element,
-                             inspection->found.count);
+    if (attribute == PD_ATTRIBUTE_BINARY) {
+        return stack->binary.size &&
+               (matches_text(comparison, stack->binary) ||
+                matches_text(comparison, pd_base_name(stack->binary))) != comparison->is_negated;
+    }
+    uint32_t element = attribute == PD_ATTRIBUTE_FUNCTION ? 0 : bound->steps->element;
+    size_t first = element == PD_EVERY_ELEMENT ? 0 : element;
+    for (size_t i = first; i < stack->functions.count && i <= element; i++) {
+        if (pd_function_matches(comparison, stack->functions.items[i]))
+            return !comparison->is_negated;
+    }
+    return comparison->is_negated && first < stack->functions.count;
+}
+
+/* A labelled field of text or bytes also goes by its value. */
+static bool matches_unlabelled(const pd_comparison *comparison, const pd_bound_path *bound,
+                               pd_inspection *inspection) {
+    pd_bound_path unlabelled = pd_bound_path_unlabelled(bound);
+    return pd_kind_has_bytes(unlabelled.kind) &&
+           pd_comparison_holds(comparison, &unlabelled, inspection) != comparison->is_negated;
 }
 
 bool pd_comparison_holds(const pd_comparison *comparison, const pd_bound_path *bound,
@@ -181,13 +186,17 @@ bool pd_comparison_holds(const pd_comparison *comparison, const pd_bound_path *b
         pd_scalar scalar = {tape[bound->steps->position], bound->kind};
         return matches(comparison, &scalar, inspection) != comparison->is_negated;
     }
-    if (comparison->has_time && pd_bound_path_attribute(bound) == PD_ATTRIBUTE_TIME)
+    pd_attribute attribute = pd_bound_path_attribute(bound);
+    if (comparison->has_time && attribute == PD_ATTRIBUTE_TIME)
         return time_holds(comparison, inspection);
+    if (pd_attribute_is_of_stack(attribute) && comparison->literal.type == PD_IS_TEXT)
+        return stack_holds(comparison, bound, inspection->event->named_stack);
     if (!pd_bound_path_read(bound, inspection)) return false;
     for (size_t i = 0; i < inspection->found.count; i++) {
         if (matches(comparison, &inspection->found.items[i], inspection)) {
             return !comparison->is_negated;
         }
     }
-    return matches_alias(comparison, bound, inspection) != comparison->is_negated;
+    return (bound->label && matches_unlabelled(comparison, bound, inspection)) !=
+           comparison->is_negated;
 }

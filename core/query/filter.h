@@ -4,6 +4,7 @@
 
 #include "model/trace.h"
 #include "query/query.h"
+#include "query/stack_namer.h"
 
 typedef struct pd_filter pd_filter;
 typedef enum { PD_UNDECIDED, PD_REJECTED, PD_ACCEPTED } pd_filter_verdict;
@@ -48,13 +49,17 @@ pd_match pd_filter_match(pd_filter *filter, const pd_event *event, pd_problem *e
 bool pd_filter_settle(pd_filter *filter, pd_match match, const pd_event *place, pd_problem *error);
 
 /* Fails if the filter names a field that no event has, or that no event can compare with the given
- * value. Call it after a whole pass, when even self-describing events are known. */
+ * value or ever match it. Call it after a whole pass, when even self-describing events are known.
+ */
 bool pd_filter_check_fields(pd_filter *filter, pd_problem *error);
 /* Makes the same check before a pass, as far as the shapes are known, so that a stream is not used
  * up. Accepts NULL. */
 bool pd_filter_check_early(pd_filter *filter, bool with_records, pd_problem *error);
 /* After a whole pass: warns of the first name that no event has. */
 void pd_filter_check_names(const pd_filter *filter, pd_warnings *warnings);
+/* After a whole pass: warns of a function that none of the namer's stacks has had. */
+void pd_filter_check_functions(const pd_filter *filter, const pd_stack_namer *namer,
+                               pd_warnings *warnings);
 /* After a whole pass: warns of a time that misses the recording. */
 void pd_filter_check_times(pd_filter *filter, pd_warnings *warnings);
 

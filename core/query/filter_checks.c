@@ -2,6 +2,7 @@
 #include "base/cursor.h"
 #include "query/compare.h"
 #include "query/filter_state.h"
+#include "query/possible_text.h"
 #include "query/suggest.h"
 
 static const char *advice_for(pd_kind kind) {
@@ -16,19 +17,22 @@ static bool check_comparison(pd_filter *filter, const pd_comparison *comparison,
     pd_trace *trace = filter->inspection.trace;
     const pd_path *path = &comparison->path;
     const char *advice = NULL;
+    pd_text_trial trial;
+    pd_text_trial_start(&trial, comparison, trace);
     for (size_t i = 0; i < trace->shapes.count; i++) {
         pd_bound_path bound =
             pd_bind_comparison(comparison, trace, trace->shapes.items[i], &filter->where.arena);
         if (!bound.schema) continue;
         if (bound.pick == PD_PICK_FUNCTION && !trace->kernel_namer) {
             advice = "unknown without kernel symbols; give the recording machine's kallsyms";
-        } else if (pd_comparison_fits(comparison, bound.kind)) {
-            return true;
-        } else {
+        } else if (!pd_comparison_fits(comparison, bound.kind)) {
             advice = advice_for(bound.kind);
+        } else if (pd_text_is_possible(&trial, &bound)) {
+            return true;
         }
     }
     if (filter->where.arena.failed) return pd_fail_out_of_memory(error);
+    if (trial.form) return pd_fail_impossible_text(&trial, error);
     if (!advice) return !trace->shapes.count || pd_fail_unknown_field(trace, path, error);
     return pd_fail_wrong_type(path, advice, error);
 }
@@ -58,6 +62,33 @@ void pd_filter_check_names(const pd_filter *filter, pd_warnings *warnings) {
         if (names_any_event(trace, glob)) continue;
         pd_warn_unknown_name(trace, glob, warnings);
         return;
+    }
+}
+
+static bool names_function(const pd_comparison *comparison, const pd_stack_namer *namer,
+                           pd_nearest *nearest) {
+    for (size_t i = 0; i < namer->functions.count; i++) {
+        const pd_function_name *function = namer->functions.items[i];
+        if (pd_function_matches(comparison, function)) return true;
+        if (comparison->op == PD_OP_EQUAL)
+            pd_nearest_offer(nearest, function->name, function->name);
+    }
+    return namer->functions.count == 0;
+}
+
+void pd_filter_check_functions(const pd_filter *filter, const pd_stack_namer *namer,
+                               pd_warnings *warnings) {
+    for (size_t i = 0; i < filter->where.comparisons.count; i++) {
+        const pd_comparison *comparison = &filter->where.comparisons.items[i];
+        if (!pd_path_needs_stack(&comparison->path) || comparison->literal.type != PD_IS_TEXT ||
+            pd_bytes_equal(comparison->path.steps->name, PD_LITERAL("binary"))) {
+            continue;
+        }
+        pd_nearest nearest = pd_nearest_to(comparison->literal.bytes);
+        if (names_function(comparison, namer, &nearest)) continue;
+        pd_warn(warnings, "unknown-name", 1, PD_NO_OFFSET,
+                "No stack that the filter looked at has a function called %.*s.%s",
+                PD_BYTES_ARGS(nearest.wanted), nearest.advice);
     }
 }
 

@@ -21,7 +21,7 @@ static void add_stand_in(pd_buffer *text, const pd_frame *frame) {
     bool has_brackets = *name.data == '[';
     if (!has_brackets) pd_buffer_add_byte(text, '[');
     pd_buffer_add_bytes(text, name);
-    if (pd_frame_is_in_unnamed_function(frame)) {
+    if (pd_is_unnamed_function(frame)) {
         if (has_brackets && text->size && text->data[text->size - 1] == ']') text->size--;
         uint64_t start = frame->binary_offset - frame->symbol_offset;
         pd_buffer_printf(text, "+0x%llx]", (unsigned long long)start);

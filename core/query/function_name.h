@@ -5,16 +5,16 @@
 #include "base/buffer.h"
 #include "model/stack.h"
 
-static inline bool pd_frame_is_in_unnamed_function(const pd_frame *frame) {
+static inline bool pd_is_unnamed_function(const pd_frame *frame) {
     return !frame->symbol && frame->has_function_start;
 }
 
 /* Combines what identifies a frame's function into one key, with flags in the low bits that
  * alignment leaves free. The key is exact with 32-bit pointers, and is a hash with wider ones. */
-static inline uint64_t pd_frame_function_key(const pd_frame *frame) {
+static inline uint64_t pd_frame_pointers(const pd_frame *frame) {
     uint64_t binary = (uintptr_t)frame->binary + frame->is_kernel;
     uint64_t code = (uintptr_t)frame->symbol + frame->is_inline;
-    if (PD_UNLIKELY(pd_frame_is_in_unnamed_function(frame))) {
+    if (PD_UNLIKELY(pd_is_unnamed_function(frame))) {
         binary += 2;
         code = (uint32_t)(frame->binary_offset - frame->symbol_offset);
     }

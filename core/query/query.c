@@ -16,7 +16,7 @@ void pd_query_free(pd_query *query) {
 }
 
 void pd_query_copy(pd_query *to, const pd_query *from) {
-    *to = (pd_query){.file_order = from->file_order};
+    *to = (pd_query){.file_order = from->file_order, .wants_labels = from->wants_labels};
     if (from->has_range) pd_query_set_range(to, from->from, from->to);
     for (pd_query_key key = 0; key < PD_QUERY_LIST_COUNT; key++) {
         const pd_query_list *list = &from->lists[key];

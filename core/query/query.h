@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     bool file_order;
     bool has_range;
+    bool wants_labels;  /* The output gives each field that has a label as that label. */
     pd_query_time from; /* Both ends belong to the range. */
     pd_query_time to;
     pd_query_list lists[PD_QUERY_LIST_COUNT];

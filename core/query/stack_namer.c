@@ -1,6 +1,7 @@
 #include "query/stack_namer.h"
 
 #include "query/function_name.h"
+#include "query/labelled_shape.h"
 
 void pd_stack_namer_free(pd_stack_namer *namer) {
     for (size_t i = 0; i < namer->stacks.count; i++) {
@@ -21,9 +22,9 @@ static const pd_function_name *add_function(pd_stack_namer *namer, const pd_fram
     pd_add_function_name(&namer->text, frame);
     function->name = pd_arena_copy(&namer->arena, pd_buffer_bytes(&namer->text));
     if (frame->symbol) function->full_name = frame->symbol->name;
-    bool is_kept = !namer->text.failed && !namer->arena.failed &&
-                   pd_map_set(&namer->positions, pd_frame_function_key(frame),
-                              (uint32_t)namer->functions.count);
+    bool is_kept =
+        !namer->text.failed && !namer->arena.failed &&
+        pd_map_set(&namer->positions, pd_frame_pointers(frame), (uint32_t)namer->functions.count);
     return is_kept ? function : NULL;
 }
 
@@ -41,12 +42,13 @@ pd_step pd_name_stack(pd_stack_namer *namer, pd_trace *trace, pd_event *event) {
     if (!(event->flags & PD_IS_SAMPLE)) return PD_STEP_CONTINUE;
     pd_stack *frames = &namer->frames;
     frames->wants_inlines = !trace->omits_inlines;
-    pd_step step = trace->format->resolve_stack(trace, event, frames);
+    pd_event recorded = pd_event_as_recorded(event);
+    pd_step step = trace->format->resolve_stack(trace, &recorded, frames);
     if (step != PD_STEP_CONTINUE || frames->count == 0) return step;
     pd_named_stack *stack = spare_stack(namer);
     if (!stack || !pd_array_reserve(&stack->functions, frames->count)) return PD_STEP_FAILED;
     for (const pd_frame *frame = frames->items; frame < frames->items + frames->count; frame++) {
-        uint32_t known = pd_map_get(&namer->positions, pd_frame_function_key(frame));
+        uint32_t known = pd_map_get(&namer->positions, pd_frame_pointers(frame));
         const pd_function_name *function =
             PD_LIKELY(known) ? namer->functions.items[known - 1] : add_function(namer, frame);
         if (!function) return PD_STEP_FAILED;

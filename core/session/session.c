@@ -2,6 +2,7 @@
 
 #include "mono/format.h"
 #include "perf/format.h"
+#include "query/labelled_shape.h"
 #include "session/foreign.h"
 
 static const pd_format *const formats[] = {&pd_perf_format, &pd_mono_format};
@@ -27,6 +28,7 @@ pd_trace *pd_trace_new(uint32_t part_count, uint64_t size, bool is_seekable) {
 void pd_trace_free(pd_trace *trace) {
     if (!trace) return;
     if (trace->format) trace->format->close(trace);
+    pd_labelled_shapes_free(trace->labelled_shapes);
     pd_array_free(&trace->types);
     pd_array_free(&trace->shapes);
     pd_names_free(&trace->names);

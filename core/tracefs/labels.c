@@ -17,8 +17,8 @@ static bool add_printed(const pd_label *label, const pd_event *event, const pd_v
     return pd_print_run_passage(self->program, self->passage, event, namer, out);
 }
 
-static pd_places spell_printed(const pd_label *label, pd_spelling *spelling, pd_places from,
-                               bool has_namer) {
+static pd_pattern_places spell_printed(const pd_label *label, pd_spelling *spelling,
+                                       pd_pattern_places from, bool has_namer) {
     return pd_print_spell_passage(((const printed_label *)label)->passage, spelling, from,
                                   has_namer);
 }

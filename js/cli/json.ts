@@ -5,6 +5,7 @@ import type { Call, Command, Flag } from './command.js';
 
 const flags: readonly Flag[] = [
   ['--array', 'write one JSON array, not a line for each event'],
+  ['--labels', 'write a field that has a label as that text, such as TCP_LISTEN for 10'],
   ['-n, --nonsample', 'also write the records that are not samples'],
   ['-s, --sort <ORDER>', 'time or file; the same as --order'],
   [
@@ -33,7 +34,8 @@ function optionsFrom({ values, query }: Call): JsonOptions {
   }
   const format = { meta: values.meta?.toString(), json: values.json?.toString() };
   jsonBits(format); // Refuses a wrong name before any file is opened.
-  return { ...query, ...format, sort, nonsample: !!values.nonsample, array: !!values.array };
+  const { nonsample, array, labels } = values;
+  return { ...query, ...format, sort, nonsample: !!nonsample, array: !!array, labels: !!labels };
 }
 
 /** The arrays of several recordings are the members of one object, as in perf-decode's output. */

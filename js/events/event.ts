@@ -4,6 +4,7 @@ import { Has, Slot, Word } from '../wasm/constants.js';
 import type { Fields } from '../wasm/values.js';
 import { type ItemEnumerator, itemsOf } from './items.js';
 import type { JsonFormat } from './json-options.js';
+import { type Labels, labelsOf } from './labels.js';
 import { type EventHeader, headerOf } from './provider-header.js';
 import { commonFieldsOf, jsonOf } from './restored.js';
 import type { Rows } from './rows.js';
@@ -20,6 +21,7 @@ interface Computed {
   details?: Fields;
   header?: EventHeader;
   text?: string;
+  labels?: Labels;
   raw?: Uint8Array;
   bytes?: Uint8Array;
   /** These two are `null` once the core has said that the event has none. */
@@ -204,6 +206,18 @@ export class TraceEvent<F = Fields> {
     this.#computed ??= {};
     this.#computed.text ??= this.#rows.renderedText(this.#row);
     return this.#computed.text;
+  }
+
+  /** The text that stands for a field's value, such as `labels.newstate`, where it has one. */
+  get labels(): Labels {
+    const rows = this.#rows;
+    this.#computed ??= {};
+    this.#computed.labels ??= labelsOf(
+      rows.catalog.session,
+      rows.record(this.#row),
+      rows.key(this.#row),
+    );
+    return this.#computed.labels;
   }
 
   /** The frames with their binaries and symbols, innermost first. */

@@ -1,6 +1,6 @@
 import { refuse, TraceError } from '../base/error.js';
 import { QUERY_LISTS } from '../wasm/constants.js';
-import { allocated, type Core, type Pointer, setInput } from '../wasm/module.js';
+import { allocated, type Core, type Pointer, setInput, type TraceHandle } from '../wasm/module.js';
 
 /** One value, or any of several. An empty list matches no event. */
 export type OneOrMore<T> = T | readonly T[];
@@ -25,6 +25,11 @@ export interface Query {
   readonly to?: QueryTime | undefined;
   /** A filter in the kernel's tracepoint syntax: `prev_pid == 0 && next_comm ~ "kworker*"`. */
   readonly where?: string | undefined;
+  /**
+   * For `json()`, `tables()` and the table exports: gives each field that has a label as that
+   * text. A table of samples with stacks also gets `function`, `binary` and `stack`.
+   */
+  readonly labels?: boolean | undefined;
 }
 
 /** The first two read the core's input buffer. */
@@ -38,13 +43,15 @@ interface QueryBindings extends Core {
     to: bigint,
     isToRelative: boolean,
   ): void;
+  queryWantLabels(query: Pointer): void;
+  omitInlines(trace: Pointer): void;
   queryFree(query: Pointer): void;
 }
 
 type ListKey = keyof typeof QUERY_LISTS;
 
 const LISTS = Object.keys(QUERY_LISTS) as ListKey[];
-const MEMBERS: readonly string[] = ['order', ...LISTS, 'from', 'to', 'where'];
+const MEMBERS: readonly string[] = ['order', ...LISTS, 'from', 'to', 'where', 'labels'];
 const LAST_TIME = 2n ** 64n - 1n;
 
 /** @internal */
@@ -63,9 +70,10 @@ function checkMembers(query: Query): void {
       `"${key}" is not a known option. A query can have ${MEMBERS.join(', ')}.`,
     );
   }
-  const { order = 'time', where = '' } = query;
+  const { order = 'time', where = '', labels = false } = query;
   if (order !== 'time' && order !== 'file') refuseQuery('order', '"time" or "file"', order);
   if (typeof where !== 'string') refuseQuery('where', 'a string', where);
+  if (typeof labels !== 'boolean') refuseQuery('labels', 'true or false', labels);
 }
 
 function encodeList(key: ListKey, given: unknown): Uint8Array {
@@ -110,6 +118,11 @@ function encodeTime(what: string, time: QueryTime): [nanoseconds: bigint, isRela
   return [checkedTime(what, nanoseconds), true];
 }
 
+/** @internal Makes `$function` and `$stack` leave out inlined calls. */
+export function omitInlines({ core, pointer }: TraceHandle): void {
+  (core as QueryBindings).omitInlines(pointer);
+}
+
 /** @internal Checks the query, and lends it to `use` as a `pd_query`, which a job copies. */
 export function withQuery<T>(
   core: Core,
@@ -130,6 +143,7 @@ export function withQuery<T>(
       const { from = 0n, to = LAST_TIME } = query;
       bindings.querySetRange(pointer, ...encodeTime('from', from), ...encodeTime('to', to));
     }
+    if (query.labels) bindings.queryWantLabels(pointer);
     return use(pointer);
   } finally {
     bindings.queryFree(pointer);

@@ -10,6 +10,8 @@ export interface FieldSummary {
   readonly kind: 'number' | 'boolean' | 'text' | 'bytes' | 'any';
   /** Whether one event can have several values at this path. */
   readonly isArray: boolean;
+  /** Whether `event.labels` may have it. */
+  readonly hasLabels: boolean;
 }
 
 /** The events of one name. */
@@ -25,7 +27,11 @@ export interface ShapeDocument {
   readonly name: string;
   readonly count: number;
   readonly fields: readonly FieldLayout[];
+  /** The names of the fields that have labels. */
+  readonly labelled: readonly string[];
 }
+
+type Leaf = Omit<FieldSummary, 'hasLabels'>;
 
 interface Pool {
   count: number;
@@ -39,8 +45,8 @@ function kindName(kind: number): FieldSummary['kind'] {
   return kind < Kind.text ? 'number' : 'text';
 }
 
-function leaves(fields: readonly FieldLayout[], above: string[], inArray: boolean): FieldSummary[] {
-  return fields.flatMap(({ name, kind, isArray, members }: FieldLayout): FieldSummary[] =>
+function leaves(fields: readonly FieldLayout[], above: string[], inArray: boolean): Leaf[] {
+  return fields.flatMap(({ name, kind, isArray, members }: FieldLayout): Leaf[] =>
     kind === Kind.struct
       ? leaves(members, [...above, name], inArray || isArray)
       : [{ path: fieldPath(...above, name), kind: kindName(kind), isArray: inArray || isArray }],
@@ -50,11 +56,14 @@ function leaves(fields: readonly FieldLayout[], above: string[], inArray: boolea
 /** @internal Events of one name may have several shapes, whose fields are then pooled. */
 export function summarize(shapes: readonly ShapeDocument[]): EventSummary[] {
   const byName = new Map<string, Pool>();
-  for (const { name, count, fields } of shapes) {
+  for (const { name, count, fields, labelled } of shapes) {
     const pooled = byName.get(name) ?? { count: 0, byPath: new Map() };
     byName.set(name, pooled);
     pooled.count += count;
-    for (const field of leaves(fields, [], false)) pooled.byPath.set(field.path, field);
+    const withLabels = new Set(labelled.map((field: string): string => fieldPath(field)));
+    for (const leaf of leaves(fields, [], false)) {
+      pooled.byPath.set(leaf.path, { ...leaf, hasLabels: withLabels.has(leaf.path) });
+    }
   }
   return Array.from(
     byName,

@@ -5,6 +5,14 @@ export interface HistogramBin {
   readonly count: number;
 }
 
+/** The values that have one label. */
+export interface LabelCount {
+  readonly label: string;
+  /** Their number; `undefined` if they have several, or are not numbers. */
+  readonly value: number | bigint | undefined;
+  readonly count: number;
+}
+
 /** Its bounds are exact, and are bigints where the field has 64 bits. */
 export interface Histogram {
   /** The number of values. Each element of an array counts, and NaN and infinities do not. */
@@ -14,6 +22,10 @@ export interface Histogram {
   readonly max: number | bigint | undefined;
   /** In rising order, with no gaps. */
   readonly bins: readonly HistogramBin[];
+  /** Only for a field that has labels: the commonest first, and no more than the `bins` option. */
+  readonly labels?: readonly LabelCount[];
+  /** The number of different labels, listed or not. */
+  readonly labelCount?: number;
 }
 
 /** @internal What core/index/histogram.c writes. */
@@ -26,6 +38,14 @@ export interface HistogramDocument {
   readonly first?: string;
   readonly width?: string;
   readonly counts?: readonly number[];
+  readonly labels?: readonly LabelDocument[];
+  readonly labelCount?: number;
+}
+
+interface LabelDocument {
+  readonly label: string;
+  readonly value?: string;
+  readonly count: number;
 }
 
 function octaveStart(bin: bigint): bigint {
@@ -41,7 +61,15 @@ export function histogramFrom(document: HistogramDocument, logarithmic: boolean)
     if (logarithmic) return typed(octaveStart(bin));
     return isBigInt ? bin * BigInt(width) : Number(bin) * Number(width);
   };
+  const labels = document.labels?.map(
+    (row: LabelDocument): LabelCount => ({
+      label: row.label,
+      value: row.value === undefined ? undefined : typed(row.value),
+      count: row.count,
+    }),
+  );
   return {
+    ...(labels && { labels, labelCount: document.labelCount as number }),
     count,
     min: min === undefined ? undefined : typed(min),
     max: max === undefined ? undefined : typed(max),

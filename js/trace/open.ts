@@ -1,5 +1,6 @@
 import { refuse, TraceError, type TraceWarning, throwIfAborted } from '../base/error.js';
 import type { ClockDocument } from '../events/clock.js';
+import { omitInlines } from '../query/query.js';
 import { gunzipped } from '../sources/gzip.js';
 import { builtin, hasFileSystem } from '../sources/node.js';
 import { partNumber } from '../sources/parts.js';
@@ -159,6 +160,7 @@ export async function open(source: Source, options: OpenOptions = {}): Promise<T
     const [{ folder }] = parts;
     if (folder !== undefined) await readFolder(session, folder, options);
     checkParts(session);
+    if (!session.wantsInlines) omitInlines(session);
     setClock(session, clock);
     if (options.formats !== undefined) {
       await (await import('./format-donors.js')).addFormats(session, options.formats);

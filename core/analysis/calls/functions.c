@@ -1,22 +1,12 @@
 #include "analysis/calls/functions.h"
 
 #include "base/document.h"
-#include "machine/module.h"
-#include "symbols/demangle/short_name.h"
 
 void pd_functions_free(pd_functions *functions) {
     pd_array_free(&functions->all);
     pd_map_free(&functions->by_pointers);
     pd_names_free(&functions->identities);
     pd_buffer_free(&functions->scratch);
-}
-
-static bool is_named_like(const pd_binary *binary, const char *prefix) {
-    return pd_bytes_start_with(pd_base_name(binary->path), pd_bytes_of(prefix));
-}
-
-static bool holds_jit_code(const pd_binary *binary) {
-    return binary->is_jit || is_named_like(binary, "jitted-");
 }
 
 /* Removes the last `mark` in the file's name, and what follows it. */
@@ -31,8 +21,9 @@ static pd_bytes cut_at_last(pd_bytes path, uint8_t mark) {
  * inject, and "CACHE:START-END" or "TemporaryFile-RANDOM" in simpleperf. The last part is cut. */
 void pd_add_build_identity(pd_buffer *text, const pd_binary *binary) {
     if (!binary) return;
-    if (holds_jit_code(binary)) {
-        bool has_dash = is_named_like(binary, "jitted-") || is_named_like(binary, "TemporaryFile-");
+    if (pd_binary_holds_jit_code(binary)) {
+        bool has_dash = pd_binary_is_named_like(binary, "jitted-") ||
+                        pd_binary_is_named_like(binary, "TemporaryFile-");
         pd_buffer_add_bytes(text, cut_at_last(binary->path, has_dash ? '-' : ':'));
     } else {
         pd_buffer_add_bytes(text, binary->build_id.size ? binary->build_id : binary->path);
@@ -79,21 +70,6 @@ static uint32_t intern(pd_functions *functions, pd_function function) {
     return identity->index;
 }
 
-static void add_stand_in_name(pd_buffer *text, const pd_frame *frame) {
-    pd_bytes name = frame->binary ? pd_base_name(frame->binary->path) : (pd_bytes){0};
-    if (!name.size) name = PD_LITERAL("unknown");
-    bool has_brackets = *name.data == '[';
-    if (!has_brackets) pd_buffer_add_byte(text, '[');
-    pd_buffer_add_bytes(text, name);
-    if (pd_is_unnamed_function(frame)) {
-        if (has_brackets && text->size && text->data[text->size - 1] == ']') text->size--;
-        uint64_t start = frame->binary_offset - frame->symbol_offset;
-        pd_buffer_printf(text, "+0x%llx]", (unsigned long long)start);
-    } else if (!has_brackets) {
-        pd_buffer_add_byte(text, ']');
-    }
-}
-
 static pd_bytes without_clone_suffix(pd_bytes name) {
     for (size_t i = 0; i < name.size; i++) {
         pd_bytes rest = {name.data + i, name.size - i};
@@ -102,22 +78,16 @@ static pd_bytes without_clone_suffix(pd_bytes name) {
     return name;
 }
 
-/* Puts the short name in `scratch`. Only a compiler's names are shortened, since a JIT or a
- * runtime writes its own as it likes. */
+/* Puts the short name in `scratch`. */
 static void add_name(pd_functions *functions, const pd_frame *frame, bool is_compiled,
                      pd_function *function) {
     pd_buffer *text = &functions->scratch;
     text->size = 0;
-    pd_bytes name = frame->symbol ? frame->symbol->name : (pd_bytes){0};
-    if (!name.size) {
-        add_stand_in_name(text, frame);
-    } else if (!is_compiled) {
-        pd_buffer_add_bytes(text, name);
-    } else {
-        if (functions->sameness >= PD_SAME_BY_KIND) name = without_clone_suffix(name);
-        function->name_start = (uint32_t)pd_add_short_name(text, name).start;
-        if (text->size < name.size) function->full_name = name;
-    }
+    function->name_start = (uint32_t)pd_add_function_name(text, frame);
+    if (!is_compiled || !frame->symbol) return;
+    pd_bytes name = frame->symbol->name;
+    if (functions->sameness == PD_SAME_BY_NAME) name = without_clone_suffix(name);
+    if (text->size < name.size) function->full_name = name;
 }
 
 uint32_t pd_functions_add(pd_functions *functions, const pd_frame *frame) {
@@ -125,7 +95,7 @@ uint32_t pd_functions_add(pd_functions *functions, const pd_frame *frame) {
     pd_function function = {.binary = binary,
                             .line = frame->line,
                             .is_kernel = frame->is_kernel,
-                            .is_jit = binary && holds_jit_code(binary),
+                            .is_jit = binary && pd_binary_holds_jit_code(binary),
                             .has_symbol = frame->symbol != NULL,
                             .is_inline = frame->is_inline && functions->sameness != PD_SAME_BY_NAME,
                             .is_cut = frame->is_cut};

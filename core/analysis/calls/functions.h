@@ -4,14 +4,12 @@
 
 #include "base/buffer.h"
 #include "base/names.h"
-#include "model/stack.h"
+#include "query/function_name.h"
 
 #define PD_NO_NUMBER UINT32_MAX
 
 typedef struct {
-    /* The short name. Without a symbol it is the binary's name in brackets, with the function's
-     * offset if an unwind table gives that. */
-    pd_bytes name;
+    pd_bytes name; /* See pd_add_function_name(). */
     pd_bytes full_name;
     /* Tells it apart from other overloads and instantiations. See analysis/calls/overloads.h. */
     pd_bytes distinct_name;
@@ -54,22 +52,6 @@ typedef struct {
 } pd_functions;
 
 void pd_functions_free(pd_functions *functions);
-
-static inline bool pd_is_unnamed_function(const pd_frame *frame) {
-    return !frame->symbol && frame->has_function_start;
-}
-
-/* Combines what identifies a frame's function into one key, with flags in the low bits that
- * alignment leaves free. The key is exact with 32-bit pointers, and is a hash with wider ones. */
-static inline uint64_t pd_frame_pointers(const pd_frame *frame) {
-    uint64_t binary = (uintptr_t)frame->binary + frame->is_kernel;
-    uint64_t code = (uintptr_t)frame->symbol + frame->is_inline;
-    if (PD_UNLIKELY(pd_is_unnamed_function(frame))) {
-        binary += 2;
-        code = (uint32_t)(frame->binary_offset - frame->symbol_offset);
-    }
-    return code ^ (binary << 32 | binary >> 32);
-}
 
 /* Each gives PD_NO_NUMBER when out of memory. */
 uint32_t pd_functions_add(pd_functions *functions, const pd_frame *frame);

@@ -218,7 +218,8 @@ static pd_step write_rows(pd_sink *base, pd_job *job, pd_event_run *events) {
 
 pd_sink *pd_chunk_sink_init(pd_chunk_sink *sink, pd_chunk_writer *write,
                             void (*free_sink)(pd_sink *)) {
-    sink->base = (pd_sink){write_rows, flush_tables, free_sink, .frames_output = true};
+    sink->base = (pd_sink){write_rows, flush_tables, free_sink, .frames_output = true,
+                           .labelling = PD_FIELD_AND_STACK_LABELS};
     sink->write_chunk = write;
     return &sink->base;
 }

@@ -71,7 +71,9 @@ pd_sink *pd_json_sink_new(const pd_trace *trace, pd_json_options options) {
     json->sink = (pd_sink){.write = write_events,
                            .flush = flush,
                            .free = free_sink,
-                           .wants_records = options.with_records};
+                           .wants_records = options.with_records,
+                           .takes_counters = !options.with_records,
+                           .labelling = PD_FIELD_LABELS};
     json->options = options;
     json->writer = pd_json_writer_new(options, trace);
     if (json->writer) return &json->sink;

@@ -20,7 +20,7 @@ bool pd_print_run_passage(const pd_print_program *program, pd_print_passage pass
                           const pd_event *event, pd_kernel_namer *namer, pd_buffer *out);
 
 /* As pd_label's `spell`. */
-pd_places pd_print_spell_passage(pd_print_passage passage, pd_spelling *spelling, pd_places from,
-                                 bool has_namer);
+pd_pattern_places pd_print_spell_passage(pd_print_passage passage, pd_spelling *spelling,
+                                         pd_pattern_places from, bool has_namer);
 
 #endif

@@ -3,12 +3,12 @@
 #include "tracefs/print/passage.h"
 #include "tracefs/print/pointers.h"
 
-static pd_places spell_hex(const pd_spelling *spelling, pd_places from) {
+static pd_pattern_places spell_hex(const pd_spelling *spelling, pd_pattern_places from) {
     return pd_spell_run(spelling, pd_spell_text(spelling, from, PD_LITERAL("0x")), PD_HEX_DIGITS);
 }
 
 /* A label has no space around it, so a word may come with its own spaces or without them. */
-static pd_places spell_word(pd_spelling *spelling, pd_places from, pd_bytes word) {
+static pd_pattern_places spell_word(pd_spelling *spelling, pd_pattern_places from, pd_bytes word) {
     pd_bytes core = pd_scan_trimmed(word);
     if (core.size == word.size) return pd_spell_word(spelling, from, word);
     from = pd_spell_word(spelling, from | pd_spell_run(spelling, from, " \t\n"), core);
@@ -16,18 +16,20 @@ static pd_places spell_word(pd_spelling *spelling, pd_places from, pd_bytes word
 }
 
 /* Any of the names, in their order; and then the bits that have no name. */
-static pd_places spell_flags(const pd_expr *expr, pd_spelling *spelling, pd_places from) {
-    pd_places to = from;
+static pd_pattern_places spell_flags(const pd_expr *expr, pd_spelling *spelling,
+                                     pd_pattern_places from) {
+    pd_pattern_places to = from;
     for (size_t i = 0; i < expr->names.count; i++) {
-        pd_places after = spell_word(spelling, from, expr->names.items[i].text);
+        pd_pattern_places after = spell_word(spelling, from, expr->names.items[i].text);
         to |= after;
         from |= pd_spell_text(spelling, after, expr->operands[1]->literal);
     }
     return to | spell_hex(spelling, from);
 }
 
-static pd_places spell_string(const pd_expr *expr, pd_spelling *spelling, pd_places from) {
-    pd_places to = 0;
+static pd_pattern_places spell_string(const pd_expr *expr, pd_spelling *spelling,
+                                      pd_pattern_places from) {
+    pd_pattern_places to = 0;
     for (; expr->op == PD_EXPR_CHOICE; expr = expr->operands[2]) {
         to |= spell_string(expr->operands[1], spelling, from);
     }
@@ -40,7 +42,8 @@ static pd_places spell_string(const pd_expr *expr, pd_spelling *spelling, pd_pla
     return to | spell_hex(spelling, from);
 }
 
-static pd_places spell_character(const pd_expr *expr, pd_spelling *spelling, pd_places from) {
+static pd_pattern_places spell_character(const pd_expr *expr, pd_spelling *spelling,
+                                         pd_pattern_places from) {
     if (expr->op == PD_EXPR_CHOICE) {
         return spell_character(expr->operands[1], spelling, from) |
                spell_character(expr->operands[2], spelling, from);
@@ -50,11 +53,11 @@ static pd_places spell_character(const pd_expr *expr, pd_spelling *spelling, pd_
     return spell_word(spelling, from, (pd_bytes){&byte, byte != 0});
 }
 
-static pd_places spell_extension(pd_bytes extension, pd_spelling *spelling, pd_places from,
-                                 bool has_namer) {
+static pd_pattern_places spell_extension(pd_bytes extension, pd_spelling *spelling,
+                                         pd_pattern_places from, bool has_namer) {
     uint8_t kind = extension.data[0];
     if (pd_extension_names_code(extension)) {
-        pd_places named = has_namer ? pd_spell_anything(spelling, from) : 0;
+        pd_pattern_places named = has_namer ? pd_spell_anything(spelling, from) : 0;
         if (kind != 's' && kind != 'f')
             named = spell_hex(spelling, pd_spell_text(spelling, named, PD_LITERAL("+")));
         return named | spell_hex(spelling, from);
@@ -63,8 +66,8 @@ static pd_places spell_extension(pd_bytes extension, pd_spelling *spelling, pd_p
     return from | pd_spell_run(spelling, from, PD_HEX_DIGITS " ,-.:[]/%");
 }
 
-static pd_places spell_conversion(const pd_print_piece *piece, pd_spelling *spelling,
-                                  pd_places from, bool has_namer) {
+static pd_pattern_places spell_conversion(const pd_print_piece *piece, pd_spelling *spelling,
+                                          pd_pattern_places from, bool has_namer) {
     if (piece->precision || piece->layout.precision >= 0) return pd_spell_anything(spelling, from);
     switch (piece->show) {
     case PD_SHOW_STRING:
@@ -81,8 +84,8 @@ static pd_places spell_conversion(const pd_print_piece *piece, pd_spelling *spel
     }
 }
 
-pd_places pd_print_spell_passage(pd_print_passage passage, pd_spelling *spelling, pd_places from,
-                                 bool has_namer) {
+pd_pattern_places pd_print_spell_passage(pd_print_passage passage, pd_spelling *spelling,
+                                         pd_pattern_places from, bool has_namer) {
     for (const pd_print_piece *piece = passage.first; piece < passage.end; piece++) {
         pd_bytes joint = piece->literal;
         if (piece > passage.first) {

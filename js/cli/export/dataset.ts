@@ -45,7 +45,10 @@ export function datasetUpdate(
   const { order: _, ...filter } = call.query;
   const isWhole = Object.values(filter).every((member: unknown): boolean => member === undefined);
   return {
-    pieces: exportDataset(recordingsOf(call, folder), call.query),
+    pieces: exportDataset(recordingsOf(call, folder), {
+      ...call.query,
+      labels: !!call.values.labels,
+    }),
     superseded: (written: readonly string[]): string[] => folder.superseded(written, isWhole),
   };
 }

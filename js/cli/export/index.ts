@@ -38,6 +38,11 @@ const flags: readonly Flag[] = [
   ['--annotate', 'end kernel, JIT and inlined frames of folded stacks with _[k], _[j] and _[i]'],
   ...pairFlags,
   [
+    '--labels',
+    'in tables, write a field that has a label as that text, and give samples with stacks the ' +
+      'columns function, binary and stack',
+  ],
+  [
     '--dataset',
     'add to a Parquet dataset, as event=NAME/host=HOST/FILE.parquet. Each recording is ' +
       'stored once. This is implied if you name several recordings',
@@ -112,6 +117,7 @@ const FORMATS_OF_FLAG: Readonly<Record<string, readonly FormatName[]>> = {
   weight: ['folded', 'svg'],
   annotate: ['folded'],
   pair: ['chrome'],
+  labels: ['csv', 'arrow', 'parquet'],
 };
 
 function optionsFor(format: FormatName, values: FlagValues): ExportOptions {
@@ -134,7 +140,8 @@ async function pack(bytes: Uint8Array): Promise<string> {
 }
 
 async function run(call: Call): Promise<void> {
-  const { values, inputs, query } = call;
+  const { values, inputs } = call;
+  const query = { ...call.query, labels: !!values.labels };
   const output = values.output === '-' ? undefined : (values.output as string | undefined);
   const isDataset = values.dataset || values.host !== undefined || inputs.length > 1;
   const format = formatFrom(isDataset ? { format: 'parquet', ...values } : values);

@@ -17,6 +17,7 @@ export type { FieldDefinition, FieldEncoding, FieldFormat } from './events/defin
 export type { TraceEvent } from './events/event.js';
 export type { Item, ItemEnumerator, ItemType } from './events/items.js';
 export type { JsonFormat, JsonMeta, JsonStyle } from './events/json-options.js';
+export type { Labels } from './events/labels.js';
 export type { EventHeader } from './events/provider-header.js';
 export type * from './events/sample-details.js';
 export type { SelectingQuery } from './events/selection.js';
@@ -25,7 +26,7 @@ export { type FilterValue, fieldPath, filterLiteral } from './query/filter-text.
 export type { OneOrMore, Query, QueryTime } from './query/query.js';
 export type { EventIndex, HistogramOptions, SortOptions } from './random-access/event-index.js';
 export type { EventSummary, FieldSummary } from './random-access/field-summaries.js';
-export type { Histogram, HistogramBin } from './random-access/histogram.js';
+export type { Histogram, HistogramBin, LabelCount } from './random-access/histogram.js';
 export type { ScriptOptions } from './script/index.js';
 export type { Source } from './sources/resolve.js';
 export { extractSymbols } from './symbols/extract.js';

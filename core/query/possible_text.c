@@ -4,12 +4,13 @@
 
 #include <stdio.h>
 
-/* As ESTABLISHED is of TCP_ESTABLISHED. */
+/* ESTABLISHED for TCP_ESTABLISHED, and GFP_ZERO for __GFP_ZERO. */
 static pd_bytes without_prefix(pd_bytes word) {
     size_t start = 0;
+    while (start < word.size && word.data[start] != '_') start++;
     while (start < word.size && word.data[start] == '_') start++;
-    const uint8_t *mark = start < word.size ? memchr(word.data + start, '_', word.size - start) : 0;
-    return mark ? (pd_bytes){mark + 1, word.size - (size_t)(mark + 1 - word.data)} : word;
+    if (start == word.size) return word;
+    return (pd_bytes){word.data + start, word.size - start};
 }
 
 static void meet_word(pd_spelling *spelling, pd_bytes word) {

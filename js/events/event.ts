@@ -211,6 +211,7 @@ export class TraceEvent<F = Fields> {
   /** The text that stands for a field's value, such as `labels.newstate`, where it has one. */
   get labels(): Labels {
     const rows = this.#rows;
+    rows.require(Has.raw, 'labels');
     this.#computed ??= {};
     this.#computed.labels ??= labelsOf(
       rows.catalog.session,

@@ -194,6 +194,12 @@ describe('compare()', () => {
     assert.match(comparison.notes[0], /old recording has no stacks/);
   });
 
+  it('applies transforms to both sides', async () => {
+    const transforms = [{ kind: 'merge', function: 'helper' }];
+    const comparison = await compared({ a: 3 }, { 'a;helper': 4 }, { transforms });
+    assert.deepEqual(selves(comparison), { a: [3, 4] });
+  });
+
   it('compares shares when asked', async () => {
     const comparison = await compared({ a: 30, b: 10 }, { a: 60, b: 60 }, { normalize: true });
     assert.deepEqual(selves(comparison), { a: [90, 60], b: [30, 60] });

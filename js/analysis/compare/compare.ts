@@ -7,6 +7,7 @@ import type { Pointer } from '../../wasm/module.js';
 import { sessionOf } from '../../wasm/session.js';
 import { analyzeWith } from '../analyze.js';
 import { TreeCollection } from '../call-tree.js';
+import { checkView } from '../call-tree-reader.js';
 import type { CallTree } from '../call-tree-types.js';
 import type { Overview, SpanSummary, SyscallSummary } from '../results.js';
 import { profileCaveats, recordingCaveats } from './caveats.js';
@@ -25,8 +26,9 @@ async function find(
   options: CompareOptions,
 ): Promise<Findings> {
   const session = sessionOf(trace);
-  const { event, pairs, signal, onProgress } = options;
+  const { event, pairs, transforms = [], signal, onProgress } = options;
   const bits = TreeBits.withLines | (event ? 0 : TreeBits.profilesOnly);
+  checkView({ transforms });
   const collection = new TreeCollection(session, bits, options);
   try {
     const analysis = await analyzeWith(
@@ -35,7 +37,7 @@ async function find(
       { slowest: 0, pairs, signal, onProgress },
       (): Pointer => collection.newSink(),
     );
-    return { ...analysis, trees: collection.trees(), eventTypes: trace.eventTypes };
+    return { ...analysis, trees: collection.trees({ transforms }), eventTypes: trace.eventTypes };
   } finally {
     collection.free();
   }

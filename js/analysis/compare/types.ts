@@ -5,7 +5,7 @@ import type { Durations } from '../results.js';
 /** The options of `compare()`. Those of `analyze()` and `callTrees()` apply to both recordings. */
 export interface CompareOptions
   extends Omit<AnalyzeOptions, 'slowest'>,
-    Omit<CallTreeOptions, 'inverted' | 'byThread' | 'profilesOnly'> {
+    Pick<CallTreeOptions, 'event' | 'inline' | 'transforms'> {
   /**
    * How much longer the same code may take in another run, as a fraction. It is part of the noise,
    * and is 0.4 by default, which suits a shared machine.

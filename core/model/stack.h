@@ -5,10 +5,13 @@
 #include "base/array.h"
 
 /* A binary and a symbol both live as long as the trace, so their addresses identify them. */
-typedef struct {
+typedef struct pd_binary {
     pd_bytes path;
     pd_bytes build_id; /* Empty when unknown. */
     bool is_jit;       /* Its code is compiled at run time, so a function may move. */
+    /* Generated code has the path of a perf map, as in perf. Where the process wrote a jitdump in
+     * its place, this is that file, under which reports list the code. Otherwise it is NULL. */
+    const struct pd_binary *jitdump;
 } pd_binary;
 
 typedef struct {

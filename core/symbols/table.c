@@ -96,6 +96,12 @@ bool pd_table_finish(pd_table *table) {
         }
     }
     table->entries.count = kept;
+    uint64_t reach = 0;
+    for (size_t i = 0; i < kept; i++) {
+        pd_table_entry *entry = &entries[i];
+        entry->is_nested = entry->start < reach;
+        reach = PD_MAX(reach, pd_range_end(entry->start, entry->size));
+    }
     return true;
 }
 
@@ -109,6 +115,7 @@ pd_table_entry *pd_table_find(const pd_table *table, uint64_t address) {
     for (size_t back = 1; back <= PD_MIN(rank, MAX_NESTED); back++) {
         pd_table_entry *entry = &entries[rank - back];
         if (address - entry->start < entry->size) return entry;
+        if (!entry->is_nested) break;
     }
     return NULL;
 }

@@ -1,5 +1,6 @@
 #include "machine/stacks/symbolize.h"
 
+#include "machine/generated.h"
 #include "machine/stacks/answers.h"
 #include "machine/stacks/entry_points.h"
 #include "machine/stacks/expand.h"
@@ -34,6 +35,10 @@ static pd_step look_up(pd_machine *machine, const pd_view *view, bool may_ask, p
     }
     if (!pd_module_name_frame(module, machine->kernel, mapping, frame, &machine->arena)) {
         return PD_STEP_FAILED;
+    }
+    if (module->kind == PD_MODULE_JIT && !module->generated) {
+        const pd_generated *logged = module->list ? NULL : view->space->generated;
+        module->binary.jitdump = logged ? &logged->module->binary : NULL;
     }
     module->has_named_frame |= frame->symbol != NULL;
     bool is_in_kernel = module == machine->kernel && frame->address >= machine->kernel_start &&

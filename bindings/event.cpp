@@ -31,11 +31,6 @@ val about_event(Pointer trace, uint64_t time) {
     });
 }
 
-val event_texts(Pointer trace, uint32_t count) {
-    pd_write_event_texts(from_js<pd_trace>(trace), input_bytes(), count, begin_answer());
-    return answer_view();
-}
-
 val event_values(Pointer trace, uint64_t time, bool with_items) {
     return answer_about(trace, time, [=](const pd_event *event, pd_buffer *answer) {
         pd_items_write(event, with_items, answer);
@@ -69,7 +64,6 @@ bool bare_trace_is_full(Pointer trace) {
 
 EMSCRIPTEN_BINDINGS(event) {
     emscripten::function("eventText", &about_event<pd_write_event_text>);
-    emscripten::function("eventTexts", &event_texts);
     emscripten::function("eventCommonFields", &about_event<pd_write_common_fields>);
     emscripten::function("eventLabels", &about_event<pd_describe_labels>);
     emscripten::function("eventValues", &event_values);

@@ -11,7 +11,7 @@ import type { Rows } from './rows.js';
 import { type SampleDetails, sampleDetailNames } from './sample-details.js';
 import { notSelected } from './selection.js';
 import { HEAD_PLACES } from './shapes.js';
-import { type Frame, stackOf } from './stack.js';
+import type { Frame } from './stack.js';
 
 /**
  * The values that few loops read. They are kept together, so that an event needs only one property
@@ -221,15 +221,12 @@ export class TraceEvent<F = Fields> {
     return this.#computed.labels;
   }
 
-  /** The frames with their binaries and symbols, innermost first. */
+  /** The frames with their binaries and symbols, innermost first. Equal stacks share a frozen array. */
   get stack(): readonly Frame[] | undefined {
     const rows = this.#rows;
     rows.require(Has.raw, 'stack');
     this.#computed ??= {};
-    if (this.#computed.stack === undefined) {
-      const record = rows.record(this.#row);
-      this.#computed.stack = stackOf(rows.catalog.session, record, rows.key(this.#row)) ?? null;
-    }
+    if (this.#computed.stack === undefined) this.#computed.stack = rows.stack(this.#row) ?? null;
     return this.#computed.stack ?? undefined;
   }
 

@@ -30,43 +30,29 @@ export interface FieldsPlan {
 /** `payload` is where in the tape's buffer the places count from. */
 export type FieldsReader = (tape: ValueTape, payload?: number) => Fields;
 
-// A DataView reads a bigint through a slow call, so the two halves are put together here.
-const halves = /* @__PURE__ */ new Int32Array(2);
-const signed = /* @__PURE__ */ new BigInt64Array(halves.buffer);
-const unsigned = /* @__PURE__ */ new BigUint64Array(halves.buffer);
+type Getter = `get${'Int' | 'Uint'}${8 | 16 | 32}` | `getBig${'Int' | 'Uint'}64`;
 
-function stage(view: DataView, at: number): void {
-  halves[0] = view.getInt32(at, true);
-  halves[1] = view.getInt32(at + 4, true);
+function getterOf({ size, isSigned }: FieldPlace): Getter {
+  return `get${size === 8 ? 'Big' : ''}${isSigned ? 'Int' : 'Uint'}${8 * size}` as Getter;
 }
 
-type Loader = (view: DataView, at: number) => number | bigint;
-
-/** By sign and size. Each has its own call, which the engine can then compile to a load. */
-const loaders: Readonly<Record<string, Loader>> = {
-  i1: (view: DataView, at: number): number => view.getInt8(at),
-  u1: (view: DataView, at: number): number => view.getUint8(at),
-  i2: (view: DataView, at: number): number => view.getInt16(at, true),
-  u2: (view: DataView, at: number): number => view.getUint16(at, true),
-  i4: (view: DataView, at: number): number => view.getInt32(at, true),
-  u4: (view: DataView, at: number): number => view.getUint32(at, true),
-  i8: (view: DataView, at: number): bigint => {
-    stage(view, at);
-    return signed[0];
-  },
-  u8: (view: DataView, at: number): bigint => {
-    stage(view, at);
-    return unsigned[0];
-  },
+/** Each has its own call, which the engine can then compile to a load. */
+const loaders: Readonly<Record<Getter, (view: DataView, at: number) => number | bigint>> = {
+  getInt8: (view: DataView, at: number): number => view.getInt8(at),
+  getUint8: (view: DataView, at: number): number => view.getUint8(at),
+  getInt16: (view: DataView, at: number): number => view.getInt16(at, true),
+  getUint16: (view: DataView, at: number): number => view.getUint16(at, true),
+  getInt32: (view: DataView, at: number): number => view.getInt32(at, true),
+  getUint32: (view: DataView, at: number): number => view.getUint32(at, true),
+  getBigInt64: (view: DataView, at: number): bigint => view.getBigInt64(at, true),
+  getBigUint64: (view: DataView, at: number): bigint => view.getBigUint64(at, true),
 };
-
-const loaderName = ({ size, isSigned }: FieldPlace): string => `${isSigned ? 'i' : 'u'}${size}`;
 
 type FieldReader = (tape: ValueTape, payload: number) => FieldValue;
 
 function placedReader({ kind, isArray }: FieldLayout, place: FieldPlace): FieldReader {
   const { offset, stride, count } = place;
-  const load = loaders[loaderName(place)];
+  const load = loaders[getterOf(place)];
   const readOne: FieldReader =
     kind === Kind.bool
       ? (tape: ValueTape, at: number): FieldValue =>
@@ -113,9 +99,17 @@ function plannedReader({ fields, places, prototype }: FieldsPlan): FieldsReader 
   };
 }
 
+function loadCode(place: FieldPlace, offset: number): string {
+  if (place.size < 8) return `view.${getterOf(place)}(payload+${offset},true)`;
+  // Node 20 compiles this to plain arithmetic, and getBigUint64() to a call that takes twice as long.
+  const high = `BigInt(view.getInt32(payload+${offset + 4},true))`;
+  const low = `BigInt(view.getUint32(payload+${offset},true))`;
+  return `BigInt.as${place.isSigned ? 'Int' : 'Uint'}N(64,${high}<<32n|${low})`;
+}
+
 function placedCode({ kind, isArray }: FieldLayout, place: FieldPlace): string {
   const elements = Array.from({ length: place.count }, (_: unknown, i: number): string => {
-    const load = `${loaderName(place)}(view,payload+${place.offset + i * place.stride})`;
+    const load = loadCode(place, place.offset + i * place.stride);
     return kind === Kind.bool ? `booleanOf(${load})` : load;
   });
   return isArray ? `[${elements}]` : elements[0];
@@ -154,7 +148,7 @@ function generatedReader({ fields, places, prototype }: FieldsPlan): FieldsReade
     ? `const object=Object.create(prototype);${fields.map(assignment).join('')}return object`
     : `return ${literal(fields, places)}`;
   const code = `${declarations.join('')}return(tape,payload)=>{const view=tape.view;${body}}`;
-  const given = { readers: valueReaders, booleanOf, prototype, ...loaders };
+  const given = { readers: valueReaders, booleanOf, prototype };
   return new Function(...Object.keys(given), code)(...Object.values(given));
 }
 

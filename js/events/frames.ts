@@ -41,12 +41,12 @@ interface FunctionDocument {
 }
 
 interface FrameBindings extends Core {
-  frameRows(frames: Pointer, first: number): Uint8Array;
-  frameFunctions(frames: Pointer, first: number): Answer;
-  frameFiles(frames: Pointer, first: number): Answer;
+  frameRows(stacks: Pointer, first: number): Uint8Array;
+  frameFunctions(stacks: Pointer, first: number): Answer;
+  frameFiles(stacks: Pointer, first: number): Answer;
 }
 
-/** @internal The objects of a `pd_frames`, by their numbers. */
+/** @internal The frames of a `pd_row_stacks`, by their numbers. */
 export class FrameTable {
   readonly frames: Frame[] = [];
   readonly #functions: FunctionDocument[] = [];

@@ -1,8 +1,10 @@
 import { Has, HeadingWord, Slot, Word } from '../wasm/constants.js';
 import { type Fields, ValueTape } from '../wasm/values.js';
+import { ReadAhead } from './read-ahead.js';
 import { notSelected, type Selection } from './selection.js';
 import { type Catalog, HEAD_PLACES, type RowPlaces, type Shape } from './shapes.js';
-import { RowTexts } from './texts.js';
+import { type Frame, rowStacks } from './stack.js';
+import { rowTexts } from './texts.js';
 
 /** One output of core/output/host/batch.c. A row is known by its first slot. */
 export class Rows extends ValueTape {
@@ -15,7 +17,8 @@ export class Rows extends ValueTape {
   readonly end: number;
   /** The next row to become an event. */
   next: number = Slot.firstRow;
-  #texts: RowTexts | undefined;
+  #texts: ReadAhead<string> | undefined;
+  #stacks: ReadAhead<readonly Frame[] | undefined> | undefined;
 
   constructor(output: Uint8Array, catalog: Catalog, selection?: Selection) {
     super(output);
@@ -90,7 +93,11 @@ export class Rows extends ValueTape {
     return this.word(row, this.places(row).rawSize);
   }
 
-  /** This and the next are views, which keep the whole batch alive. */
+  /** This and the next two are views, which keep the whole batch alive. */
+  bytesOf(first: number, end: number): Uint8Array {
+    return new Uint8Array(this.buffer, 8 * first, 8 * (end - first));
+  }
+
   record(row: number): Uint8Array {
     return new Uint8Array(this.buffer, this.recordStart(row), this.recordSize(row));
   }
@@ -123,7 +130,12 @@ export class Rows extends ValueTape {
   }
 
   renderedText(row: number): string {
-    this.#texts ??= new RowTexts(this, this.catalog.session);
+    this.#texts ??= new ReadAhead(this, rowTexts);
     return this.#texts.at(row);
+  }
+
+  stack(row: number): readonly Frame[] | undefined {
+    this.#stacks ??= new ReadAhead(this, rowStacks);
+    return this.#stacks.at(row);
   }
 }

@@ -24,7 +24,7 @@ const PAGE_SHIFT = 13;
 /** A page runs on this far into the next, so that a text which starts in it seldom ends outside. */
 const PAGE_OVERLAP = 256;
 /** Up to this size, a loop is quicker than `slice()`. */
-const LONGEST_LOOPED_COPY = 64;
+const LONGEST_LOOPED_COPY = 16;
 
 /** @internal Slots of eight bytes and their pools, as core/output/host/value_tape.h lays them out. */
 export class ValueTape {

@@ -28,9 +28,12 @@ PD_HOT_INLINE void write_row(pd_batch_row *row, const pd_event *event, uint32_t 
 
 PD_HOT_INLINE bool has_values_in_place(const pd_shape_plan *plan, const pd_event *event) {
     const size_t odd_bits = ~(size_t)(UINT16_MAX - (SLOT - 1));
-    return plan->record.raw && event->raw.data == event->record.data + plan->record.raw &&
+    const uint8_t *record = event->record.data;
+    /* The reader mends a time or a payload's size that cannot be right. */
+    return plan->record.raw && event->raw.data == record + plan->record.raw &&
            !(event->record.size & odd_bits) &&
-           pd_load_u64(event->record.data + plan->record.time, false) == event->time;
+           pd_load_u32(record + plan->record.raw_size, false) == event->raw.size &&
+           pd_load_u64(record + plan->record.time, false) == event->time;
 }
 
 PD_HOT_INLINE uint8_t *write_short_row(uint8_t *at, const pd_event *event) {
@@ -201,4 +204,33 @@ pd_sink *pd_batch_sink_new(bool wants_records, const pd_selection *selection) {
     if (pd_shape_plans_select(&sink->plans, selection, &sink->base)) return &sink->base;
     free_sink(&sink->base);
     return NULL;
+}
+
+bool pd_batch_take_event(pd_trace *trace, pd_bytes *rows, bool only_payload, pd_event *event) {
+    const pd_batch_full_row *full = (const pd_batch_full_row *)rows->data;
+    if (rows->size < sizeof full->row) return false;
+    bool has_head = full->row.flags & PD_HAS_HEAD;
+    size_t start = has_head ? sizeof *full : sizeof full->row;
+    if (rows->size < start || full->row.shape >= trace->shapes.count) return false;
+    size_t slot_count = has_head ? full->parts.slot_count : full->row.slot_count;
+    if (slot_count < start / SLOT || slot_count > rows->size / SLOT) return false;
+    pd_bytes record = {rows->data + start, slot_count * SLOT - start};
+    *rows = (pd_bytes){record.data + record.size, rows->size - slot_count * SLOT};
+    if (has_head) {
+        record.size = PD_MIN(record.size, full->parts.record_size);
+        return pd_trace_restore(trace, record, full->head.time, event);
+    }
+    const pd_shape *shape = trace->shapes.items[full->row.shape];
+    pd_record_places places = {0};
+    if (shape->type && trace->format->find_places) trace->format->find_places(shape->type, &places);
+    if (!places.raw || places.raw > record.size) return false;
+    if (!only_payload)
+        return pd_trace_restore(trace, record, pd_load_u64(record.data + places.time, false),
+                                event);
+    size_t raw_size = pd_load_u32(record.data + places.raw_size, false);
+    event->shape = shape;
+    event->flags = full->row.flags & PD_OWN_FLAGS;
+    event->record = record;
+    event->raw = (pd_bytes){record.data + places.raw, raw_size};
+    return raw_size <= record.size - places.raw;
 }

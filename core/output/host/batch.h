@@ -54,6 +54,11 @@ typedef struct {
     pd_batch_parts parts;
 } pd_batch_full_row;
 
+/* Makes the event of the first of these rows again, and moves past it. False at their end, and for
+ * a row with no event of the trace. With `only_payload`, a sample may have just its shape, flags,
+ * record and `raw`. */
+bool pd_batch_take_event(pd_trace *trace, pd_bytes *rows, bool only_payload, pd_event *event);
+
 /* `selection` may be NULL. NULL when out of memory. */
 pd_sink *pd_batch_sink_new(bool wants_records, const pd_selection *selection);
 

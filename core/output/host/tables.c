@@ -6,6 +6,8 @@ typedef struct {
     pd_chunk_sink chunks;
     pd_column_writer writer;
     PD_ARRAY(uint32_t) cursors;
+    /* By a row's `comm`: its code in the chunk that is being written, plus one. */
+    PD_ARRAY(uint32_t) comm_codes;
 } tables_sink;
 
 #define WRITE_MEMBER(writer, chunk, flag, type, member)                                            \
@@ -17,25 +19,28 @@ typedef struct {
         for (size_t i = 0; to && i < count; i++) to[i] = (type)from[i].member;                     \
     } while (0)
 
-static bool is_same_comm(const void *item, const void *wanted) {
-    return *(const uint64_t *)item == *(const uint32_t *)wanted;
-}
-
-static void write_comms(pd_column_writer *writer, const pd_chunk *chunk) {
-    uint32_t *codes = pd_add_column(writer, chunk->rows.count, sizeof *codes);
-    for (size_t i = 0; codes && i < chunk->rows.count; i++) {
+static void write_comms(tables_sink *sink, const pd_trace *trace, const pd_chunk *chunk) {
+    pd_column_writer *writer = &sink->writer;
+    size_t count = chunk->rows.count;
+    uint32_t *codes = pd_add_column(writer, count, sizeof *codes);
+    writer->out->failed |= !pd_array_cover(&sink->comm_codes, trace->names.all.count) ||
+                           !pd_array_reserve(&writer->distinct, count);
+    if (writer->out->failed) return;
+    uint32_t *known = sink->comm_codes.items;
+    for (size_t i = 0; i < count; i++) {
         uint32_t comm = chunk->rows.items[i].comm;
-        uint32_t found = pd_interned_find(&writer->distinct, comm, is_same_comm, &comm);
-        if (PD_UNLIKELY(!found)) {
-            found = pd_interned_add(&writer->distinct, comm, comm);
-            writer->out->failed |= !found;
+        if (PD_UNLIKELY(!known[comm])) {
+            writer->distinct.items[writer->distinct.count++] = comm;
+            known[comm] = (uint32_t)writer->distinct.count;
         }
-        codes[i] = found - 1;
+        codes[i] = known[comm] - 1;
     }
+    for (size_t i = 0; i < writer->distinct.count; i++) known[writer->distinct.items[i]] = 0;
     pd_add_dictionary(writer);
 }
 
-static void write_fixed_columns(pd_column_writer *writer, const pd_chunk *chunk) {
+static void write_fixed_columns(tables_sink *sink, const pd_trace *trace, const pd_chunk *chunk) {
+    pd_column_writer *writer = &sink->writer;
     uint32_t heading[4] = {chunk->shape->index, chunk->flags, (uint32_t)chunk->rows.count};
     pd_buffer_add(writer->out, heading, sizeof heading);
     WRITE_MEMBER(writer, chunk, PD_HAS_TIME, uint64_t, time);
@@ -46,7 +51,7 @@ static void write_fixed_columns(pd_column_writer *writer, const pd_chunk *chunk)
     } else {
         WRITE_MEMBER(writer, chunk, PD_HAS_TID, int32_t, tid);
     }
-    write_comms(writer, chunk);
+    write_comms(sink, trace, chunk);
     WRITE_MEMBER(writer, chunk, PD_HAS_PERIOD, uint64_t, period);
     WRITE_MEMBER(writer, chunk, PD_HAS_IP, uint64_t, ip);
 }
@@ -74,7 +79,7 @@ static void write_chunk(pd_chunk_sink *base, pd_job *job, const pd_chunk *chunk)
     uint32_t *cursors = sink->cursors.items;
     for (size_t i = 0; i < count; i++) cursors[i] = chunk->rows.items[i].cursor;
     writer->out = &job->out;
-    write_fixed_columns(writer, chunk);
+    write_fixed_columns(sink, job->trace, chunk);
     uint32_t flags = chunk->flags;
     const pd_kept_values *kept = &chunk->kept;
     const pd_schema *details = pd_chunk_details(chunk);
@@ -92,6 +97,7 @@ static void free_sink(pd_sink *base) {
     tables_sink *sink = (tables_sink *)base;
     pd_chunk_sink_release(&sink->chunks);
     pd_array_free(&sink->cursors);
+    pd_array_free(&sink->comm_codes);
     pd_column_writer_free(&sink->writer);
     free(sink);
 }

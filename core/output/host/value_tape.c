@@ -53,24 +53,27 @@ PD_HOT_INLINE uint64_t text_slot(pd_tape_pools *pools, pd_bytes text) {
     return committed_slot(&pools->ascii, at + text.size);
 }
 
-PD_HOT_INLINE uint64_t slot_of(pd_tape_pools *pools, pd_kind kind, pd_value value) {
-    if (kind < PD_KIND_TEXT) return value.u;
+/* The two halves of `bytes` have just been stored, and loading both at once would stall the
+ * processor. So this takes the value's address. */
+PD_HOT_INLINE uint64_t slot_of(pd_tape_pools *pools, pd_kind kind, const pd_value *value) {
+    if (kind < PD_KIND_TEXT) return value->u;
+    pd_bytes bytes = {value->bytes.data, value->bytes.size};
     if (pools->keeps_bytes) kind = PD_KIND_BYTES;
-    if (kind == PD_KIND_TEXT) return text_slot(pools, value.bytes);
-    size_t into = (uintptr_t)value.bytes.data - (uintptr_t)pools->record.data;
+    if (kind == PD_KIND_TEXT) return text_slot(pools, bytes);
+    size_t into = (uintptr_t)bytes.data - (uintptr_t)pools->record.data;
     if (kind == PD_KIND_BYTES && into < pools->record.size) {
-        return range_slot(~(pools->record_at + into), pools->record_at + into + value.bytes.size);
+        return range_slot(~(pools->record_at + into), pools->record_at + into + bytes.size);
     }
     pd_buffer *pool = kind == PD_KIND_BYTES ? &pools->bytes : &pools->ascii;
-    uint8_t *at = pd_buffer_reserve(pool, value.bytes.size + PD_SCALAR_ROOM);
+    uint8_t *at = pd_buffer_reserve(pool, bytes.size + PD_SCALAR_ROOM);
     if (!at) return 0;
-    if (kind == PD_KIND_UUID) return committed_slot(pool, pd_write_uuid(at, value.bytes.data));
-    if (kind == PD_KIND_IP) return committed_slot(pool, pd_write_ip(at, value.bytes));
-    return committed_slot(pool, pd_copy_padded(at, value.bytes.data, value.bytes.size));
+    if (kind == PD_KIND_UUID) return committed_slot(pool, pd_write_uuid(at, bytes.data));
+    if (kind == PD_KIND_IP) return committed_slot(pool, pd_write_ip(at, bytes));
+    return committed_slot(pool, pd_copy_padded(at, bytes.data, bytes.size));
 }
 
 uint64_t pd_tape_slot(pd_tape_pools *pools, pd_kind kind, pd_value value) {
-    return slot_of(pools, kind, value);
+    return slot_of(pools, kind, &value);
 }
 
 static pd_value *convert_field(pd_tape_pools *pools, const pd_field *field, pd_value *value) {
@@ -86,7 +89,7 @@ static pd_value *convert_field(pd_tape_pools *pools, const pd_field *field, pd_v
             kind = value->variant.kind;
             (value++)->u = kind;
         }
-        value->u = slot_of(pools, kind, *value);
+        value->u = slot_of(pools, kind, value);
         value++;
     }
     return value;
@@ -137,7 +140,7 @@ void pd_tape_convert(pd_tape_pools *pools, const pd_tape_plan *plan, pd_value *v
         const pd_field *field = step->field;
         value += step->gap;
         if (!field->is_array && field->kind != PD_KIND_VARIANT) {
-            value->u = slot_of(pools, field->kind, *value);
+            value->u = slot_of(pools, field->kind, value);
             value++;
         } else if (field->kind < PD_KIND_TEXT) {
             value += 1 + (size_t)value->u;

@@ -5,6 +5,7 @@
 #include "index/index.h"
 #include "output/export/csv.h"
 #include "output/host/batch.h"
+#include "output/host/batch_events.h"
 #include "output/host/one_event.h"
 #include "output/host/tables.h"
 #include "output/json/json.h"
@@ -113,11 +114,60 @@ static bool use_index(host *self, pd_buffer *out) {
     return is_whole;
 }
 
+/* Hands back the rows of the first of these batches. */
+static bool examine_rows(pd_trace *trace, pd_bytes batches, pd_buffer *out) {
+    if (!batches.size) return true;
+    const pd_batch_heading *heading = (const pd_batch_heading *)batches.data;
+    pd_bytes rows = {(const uint8_t *)(heading + 1),
+                     heading->values_slot * sizeof(uint64_t) - sizeof *heading};
+    pd_buffer texts = {0};
+    pd_write_row_texts(trace, rows, &texts);
+    pd_row_stacks stacks = {0};
+    pd_buffer_add_bytes(&stacks.window, rows);
+    pd_step step = stacks.window.failed ? PD_STEP_FAILED : PD_STEP_NEED_SYMBOLS;
+    pd_row_stacks_begin(&stacks, rows.size);
+    while (step == PD_STEP_NEED_SYMBOLS) step = pd_row_stacks_resolve(&stacks, trace);
+    bool is_whole = step == PD_STEP_CONTINUE && !texts.failed;
+    if (out) pd_buffer_add(out, &stacks.starts.count, sizeof stacks.starts.count);
+    pd_row_stacks_free(&stacks);
+    pd_buffer_free(&texts);
+    return is_whole;
+}
+
+static bool use_selections(host *self, pd_buffer *out) {
+    const pd_query everything = {0};
+    pd_selection some = {true, PD_OPTIONAL_PARTS, PD_LITERAL("$addr\0$userStack\0")};
+    pd_buffer names = {0};
+    pd_buffer_add_bytes(&names, some.names);
+    for (size_t i = 0; i < self->trace->shapes.count; i++) {
+        const pd_schema *fields = self->trace->shapes.items[i]->fields;
+        for (uint32_t j = i % 2; j < fields->field_count && j < 16; j += 2)
+            pd_buffer_printf(&names, "%.*s%c", PD_BYTES_ARGS(fields->fields[j].name), 0);
+    }
+    some.names = pd_buffer_bytes(&names);
+    pd_selection with_records = {true, 0, some.names};
+    pd_buffer batches = {0};
+    pd_trace *trace = self->trace;
+    bool is_whole =
+        (!names.failed || pd_fail_out_of_memory(&self->error)) &&
+        host_run(self, pd_job_new(trace, &everything, pd_tables_sink_new(&some)), NULL) &&
+        host_run(self, pd_job_new(trace, &everything, pd_batch_sink_new(true, &some)), NULL) &&
+        host_run(self, pd_job_new(trace, &everything, pd_batch_sink_new(false, &with_records)),
+                 &batches) &&
+        ((!batches.failed && examine_rows(trace, pd_buffer_bytes(&batches), out)) ||
+         pd_fail_out_of_memory(&self->error));
+    pd_buffer_free(&names);
+    pd_buffer_free(&batches);
+    return is_whole;
+}
+
 bool run_pass(host *self, pass_kind kind, pd_buffer *out) {
     const pd_query query = {.file_order = kind == PASS_JSON};
     bool is_whole = host_open(self);
     if (is_whole && kind == PASS_INDEX) {
         is_whole = use_index(self, out);
+    } else if (is_whole && kind == PASS_SELECTED) {
+        is_whole = use_selections(self, out);
     } else if (is_whole) {
         is_whole = host_run(self, new_job(self->trace, &query, kind), out);
     }

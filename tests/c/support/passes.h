@@ -13,6 +13,7 @@ typedef enum {
     PASS_INDEX,    /* An index, narrowed, sorted, counted and read. */
     PASS_SCRIPT,   /* With stacks, and every kind of record. */
     PASS_GROUPS,   /* By values of every kind, and by time. */
+    PASS_SELECTED, /* Batches with a selection, and the texts and stacks of their rows. */
     PASS_COUNT,
 } pass_kind;
 

@@ -18,7 +18,7 @@ export interface SelectingQuery extends Query {
 const WHOLE_RECORD = Has.id | Has.ip | Has.callchain | Has.raw;
 const ALWAYS_GIVEN = 'kind name type time wallTime cpu pid tid comm period'.split(' ');
 /** These are made from the record. */
-const OF_THE_RECORD = 'raw bytes text stack header commonFields'.split(' ');
+const OF_THE_RECORD = 'raw bytes text stack header commonFields labels'.split(' ');
 
 /** The parts of an event that a member needs; `undefined` for a name that is no member. */
 function partsOf(member: string): number | undefined {

@@ -6,7 +6,7 @@ import { example } from '../support/paths.js';
 import { recordingBytes, recordingPath } from '../support/reading.js';
 
 const ALWAYS = ['kind', 'name', 'time', 'cpu', 'pid', 'tid', 'comm', 'period'];
-const OF_THE_RECORD = ['raw', 'bytes', 'text', 'stack', 'header', 'commonFields'];
+const OF_THE_RECORD = ['raw', 'bytes', 'text', 'stack', 'header', 'commonFields', 'labels'];
 const notSelected = (name) => ({ code: 'not-selected', message: new RegExp(name) });
 const pick = (object, names) =>
   Object.fromEntries(Object.entries(object).filter(([name]) => names.includes(name)));

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { open } from 'perf-data';
+import { cliOutput } from '../support/cli.js';
 import { example, fixture } from '../support/paths.js';
 import { recordingPath } from '../support/reading.js';
 import { assertSameSpans, scriptLines, spansOf } from '../support/spans.js';
@@ -119,6 +120,12 @@ describe('block requests', () => {
       await tell(['complete', 8, 8], ['issue', 16, 8], ['issue', 16, 8], ['complete', 16, 8]),
       [['8,0 30-40'], 1, 1],
     );
+  });
+
+  it('get a note in the report where many have no completion', () => {
+    const note = /Many block requests have no recorded completion/;
+    assert.match(cliOutput(['report', fixture('analysis/pairs-lost.data')]), note);
+    assert.doesNotMatch(cliOutput(['report', example('disks.data')]), note);
   });
 
   it('make no spans where only the issue is recorded', async () => {

@@ -3,6 +3,7 @@ import { inert } from '../../base/inert.js';
 import { exportFile, exportFiles, zipped } from '../../export/files.js';
 import {
   type ExportOptions,
+  exporters,
   type FilePiece,
   type Format,
   type FormatName,
@@ -160,7 +161,12 @@ async function run(call: Call): Promise<void> {
   if (output && (hasExtension(output, '.zip') || (isFolder && !hasExtension(output, extension)))) {
     return writeMany(call, output, exportFiles(trace, format, query, options));
   }
-  const chunks = exportFile(trace, format, query, options);
+  // A format's own chunks can be written straight from the core's memory.
+  const exporter = await exporters[format]();
+  const chunks =
+    'chunks' in exporter
+      ? exporter.chunks(trace, query, options)
+      : exportFile(trace, format, query, options);
   return output ? call.write(chunks) : print(call, trace, format, chunks);
 }
 

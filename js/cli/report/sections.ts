@@ -180,10 +180,19 @@ export function spanLines({ spans, slowest, unmatched }: Spans, top: number): st
     nameColumn('Span'),
   ];
   const strays = unmatched ? `, and ${counted(unmatched, 'end')} with no beginning` : '';
+  const isPartial = spans.some(
+    (span: SpanSummary): boolean => span.category === 'block' && span.unfinished > count(span) / 4,
+  );
+  const advice = [
+    'Many block requests have no recorded completion, so these times may not be typical. A request',
+    'completes in whichever thread is running: record with -a, and with block:block_rq_*.',
+    '',
+  ];
   return [
     `Spans: ${grouped(total)}${strays}`,
     '',
     ...table(spans, columns, top),
+    ...(isPartial ? advice : []),
     ...table(slowest, [...intervalColumns('Slowest'), kindColumn, nameColumn('Span')], top),
   ];
 }

@@ -46,6 +46,19 @@ static perf_data *profile_with(const char *symbols) {
     return recording;
 }
 
+/* No binary has been loaded yet, so the pass has to stop for each. */
+static void check_filter(void) {
+    char *count = output_of(NULL, "gzip -dc " RECORDINGS "profile-fp.stacks.txt.gz | "
+                                  "awk -v RS= '/ parse_term\\+/ { n++ } END { print n }'");
+    perf_data *recording = profile_with(SYMBOLS);
+    pass_summary summary =
+        summarize(recording, &(perf_data_query){.where = "$stack == \"parse_term\""});
+    CHECK(!summary.error && summary.count > 0);
+    CHECK_EQ(summary.count, strtoul(count, NULL, 10));
+    perf_data_close(recording);
+    free(count);
+}
+
 static void check_brought(const char *folder) {
     check_stacks(profile_with(SYMBOLS), "/opt/demo/");
     check_stacks(profile_with(SYMBOLS), "[kernel");
@@ -166,6 +179,7 @@ static void check_reading_again(const char *folder) {
 int main(void) {
     char *folder = output_of(NULL, "mktemp -d | tr -d '\\n'");
     check_brought(folder);
+    check_filter();
     check_found_in_cache(folder);
     check_reading_again(folder);
     check_evidence(FIXTURES "evidence/relay", "finish");

@@ -18,10 +18,14 @@ type Kind = readonly [
   fills: readonly string[],
 ];
 
+/** The frames that end the stacks of off-CPU time. */
+const WAIT = /^\[(sleeping|blocked|preempted|runnable)\]$/;
+
 /** The first that fits counts. A kind has several shades, which tell neighbours apart. */
 const KINDS: readonly Kind[] = [
   ['thread', (row: ProfileFunction): unknown => row.isThread, ['#dde1e6']],
   ['callers missing', (row: ProfileFunction): unknown => row.isCut, ['#dcb6ec']],
+  ['waiting', (row: ProfileFunction): unknown => !row.binary && WAIT.test(row.name), ['#b5e0dc']],
   ['kernel', (row: ProfileFunction): unknown => row.isKernel, ['#9cc7f0', '#b0d3f5', '#8dbdea']],
   ['JIT', (row: ProfileFunction): unknown => row.isJit, ['#a5d9a0', '#bae3b0', '#93d093']],
   ['no symbol', (row: ProfileFunction): unknown => !row.hasSymbol, ['#d9cdb8']],

@@ -190,10 +190,13 @@ bool pd_filter_has_stacks(const pd_filter *filter) {
     return found;
 }
 
-bool pd_filter_needs_stack(pd_filter *filter, const pd_event *event, bool is_for_intervals) {
+bool pd_filter_needs_stack(pd_filter *filter, const pd_event *event, bool sees_all) {
+    /* A sample that has the readings of a group may be judged as each of its events. */
+    const pd_event_type *type = event->shape->type;
+    if (sees_all && type && type->read_counters) return true;
     const pd_filter_plan *plan = pd_filter_plan_for(filter, event->shape);
     if (!plan || !plan->tests_stack || plan->first >= PD_WHERE_REJECT) return false;
-    return is_for_intervals || judge_one(filter, event, KNOWS_RECORD) == PD_UNDECIDED;
+    return sees_all || judge_one(filter, event, KNOWS_RECORD) == PD_UNDECIDED;
 }
 
 bool pd_filter_has_times(const pd_filter *filter) {

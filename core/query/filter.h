@@ -26,9 +26,9 @@ static inline bool pd_filter_accepts(pd_filter *filter, const pd_event *event, p
 
 /* Whether `where` reads the events' `named_stack`. Accepts NULL. */
 bool pd_filter_has_stacks(const pd_filter *filter);
-/* Whether the filter may read the stack of this event, which is whole. `is_for_intervals` means
- * that pd_filter_match() may be asked too, which takes less for granted. */
-bool pd_filter_needs_stack(pd_filter *filter, const pd_event *event, bool is_for_intervals);
+/* Whether the filter may read the stack of this event, which is whole. A sink that `sees_all`
+ * events may ask about another thread or time than the event's own, so less is ruled out for it. */
+bool pd_filter_needs_stack(pd_filter *filter, const pd_event *event, bool sees_all);
 
 /* The query's `from` and `to`, on the recording's clock. A relative one is known once an event has
  * come. False when it has neither. Accepts NULL. */

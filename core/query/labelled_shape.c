@@ -5,14 +5,14 @@
 struct pd_labelled_shapes {
     PD_ARRAY(const pd_shape *) twins; /* Two for each shape: one for each way of labelling. */
     pd_labeller labeller;
-    pd_values unlabelled;
 };
 
 typedef struct {
     pd_schema schema;
     pd_shape shape;
-    pd_labelled_shapes *shared;
+    pd_labeller *labeller;
     const pd_label **labels; /* For each of the original's fields. */
+    uint32_t changed_count;  /* The fields after this many stay as they are. */
     bool has_stack_fields;
 } twin_shape;
 
@@ -27,7 +27,6 @@ void pd_labelled_shapes_free(pd_labelled_shapes *shapes) {
     if (!shapes) return;
     pd_array_free(&shapes->twins);
     pd_labeller_free(&shapes->labeller);
-    pd_values_free(&shapes->unlabelled);
     free(shapes);
 }
 
@@ -67,39 +66,52 @@ static pd_value *add_stack_fields(pd_value *to, const pd_named_stack *stack) {
     return to;
 }
 
+/* A label takes one value, and so never more than its field did. Returns the values' new end. */
+static pd_value *label_in_place(const twin_shape *twin, const pd_event *event, pd_value *to,
+                                const pd_value *end) {
+    const pd_field *fields = twin->shape.original->fields->fields;
+    pd_labeller *labeller = twin->labeller;
+    const pd_value *from = to;
+    for (uint32_t i = 0; i < twin->changed_count; i++) {
+        const pd_field *field = &fields[i];
+        bool is_one_value = !field->is_array && field->kind < PD_KIND_STRUCT;
+        const pd_value *next = is_one_value ? from + 1 : pd_field_skip(field, from);
+        if (twin->labels[i]) {
+            pd_bytes label = pd_label_text(labeller, twin->labels[i], field, event, from);
+            (to++)->bytes = label;
+            from = next;
+            continue;
+        }
+        pd_value *start = to;
+        while (from < next) *to++ = *from++;
+        if (field->kind >= PD_KIND_STRUCT || field->style == PD_STYLE_ERRNO)
+            label_errnos(labeller, field, start);
+    }
+    if (to == from) return to + (end - from);
+    while (from < end) *to++ = *from++;
+    return to;
+}
+
 static const char *decode(const pd_schema *schema, const pd_event *event, pd_values *values) {
     const twin_shape *twin = (const twin_shape *)schema;
     const pd_schema *original = twin->shape.original->fields;
-    pd_labeller *labeller = &twin->shared->labeller;
-    pd_values *unlabelled = &twin->shared->unlabelled;
     pd_event recorded = pd_event_as_recorded(event);
-    unlabelled->tape.count = 0;
-    const char *fault = original->decode(original, &recorded, unlabelled);
+    size_t first = values->tape.count;
+    const char *fault = original->decode(original, &recorded, values);
     if (fault) return fault;
     const pd_named_stack *stack = twin->has_stack_fields ? event->named_stack : NULL;
-    size_t most = unlabelled->tape.count + PD_COUNT(stack_fields) + original->field_count;
-    if (!pd_array_reserve(&values->tape, most + (stack ? stack->functions.count : 0)))
-        return pd_values_out_of_memory;
-    pd_labeller_trim(labeller);
-    pd_value *to = values->tape.items + values->tape.count;
-    const pd_value *from = unlabelled->tape.items;
-    for (uint32_t i = 0; i < original->field_count; i++) {
-        const pd_field *field = &original->fields[i];
-        const pd_value *end = pd_field_skip(field, from);
-        if (twin->labels[i]) {
-            (to++)->bytes = pd_label_text(labeller, twin->labels[i], field, &recorded, from);
-        } else {
-            pd_value *start = to;
-            while (from < end) *to++ = *from++;
-            if (field->kind >= PD_KIND_STRUCT || field->style == PD_STYLE_ERRNO)
-                label_errnos(labeller, field, start);
-        }
-        from = end;
+    bool has_room = pd_array_reserve(&values->tape,
+                                     PD_COUNT(stack_fields) + (stack ? stack->functions.count : 0));
+    if (has_room) {
+        pd_labeller_trim(twin->labeller);
+        pd_value *tape = values->tape.items;
+        pd_value *end = label_in_place(twin, &recorded, tape + first, tape + values->tape.count);
+        if (twin->has_stack_fields) end = add_stack_fields(end, stack);
+        values->tape.count = (size_t)(end - tape);
     }
-    if (twin->has_stack_fields) to = add_stack_fields(to, stack);
-    if (labeller->out_of_memory) return pd_values_out_of_memory;
-    values->tape.count = (size_t)(to - values->tape.items);
-    return NULL;
+    if (has_room && !twin->labeller->out_of_memory) return NULL;
+    values->tape.count = first;
+    return pd_values_out_of_memory;
 }
 
 static pd_field as_text(pd_field field) {
@@ -126,11 +138,14 @@ static bool has_stacks(const pd_trace *trace, const pd_shape *shape) {
            (source && source->settings_of(type).has_callchain);
 }
 
-static bool has_labels(pd_trace *trace, const pd_shape *shape) {
-    bool found = false;
-    for (uint32_t i = 0; i < shape->fields->field_count; i++)
-        found |= pd_label_of(trace, shape, i) || may_hold_errno(&shape->fields->fields[i]);
-    return found;
+/* The fields up to the last one that labels may change. */
+static uint32_t count_changed(pd_trace *trace, const pd_shape *shape) {
+    uint32_t count = shape->fields->field_count;
+    while (count && !pd_label_of(trace, shape, count - 1) &&
+           !may_hold_errno(&shape->fields->fields[count - 1])) {
+        count--;
+    }
+    return count;
 }
 
 /* NULL when out of memory. */
@@ -160,8 +175,9 @@ static const pd_shape *new_twin(pd_trace *trace, const pd_shape *shape, bool has
                           .common = shape->common,
                           .header = shape->header,
                           .original = shape},
-                         trace->labelled_shapes,
+                         &trace->labelled_shapes->labeller,
                          labels,
+                         count_changed(trace, shape),
                          has_stack_fields};
     bool is_made = !arena->failed && pd_fields_name_apart(fields, count, arena) &&
                    pd_trace_add_shape(trace, &twin->shape);
@@ -174,7 +190,7 @@ const pd_shape *pd_labelled_shape(pd_trace *trace, const pd_shape *shape, pd_lab
     if (PD_LIKELY(at < shapes->twins.count && shapes->twins.items[at]))
         return shapes->twins.items[at];
     bool has_stack_fields = labelling == PD_FIELD_AND_STACK_LABELS && has_stacks(trace, shape);
-    const pd_shape *twin = has_stack_fields || has_labels(trace, shape)
+    const pd_shape *twin = has_stack_fields || count_changed(trace, shape)
                                ? new_twin(trace, shape, has_stack_fields)
                                : shape;
     if (twin && pd_array_cover(&shapes->twins, at)) return shapes->twins.items[at] = twin;

@@ -228,6 +228,7 @@ describe('labels', () => {
       ...{ 'unsigned short common_type': 2, 'unsigned short common_rest': 2 },
       ...{ 'u32 a': 4, 'u32 b': 4, 'u8 mac[6]': 6 },
     };
+    const BYTES = [0, 1, 2, 3, 4, 5].map((i) => `REC->mac[${i}]`).join(', ');
     const NAMES = '{ 1, "ONE" }, { 2, "TWO" }';
 
     async function labelsWith(printFormat) {
@@ -245,9 +246,11 @@ describe('labels', () => {
       '"dev %d,%d %d", REC->a >> 20, REC->a & 0xfffff, REC->b': { a: '254,2' },
       '"%-8s|", REC->b == 1 ? "one" : REC->b == 2 ? "two" : "many"': { b: 'one' },
       [`"%u (%s)", REC->b, __print_symbolic(REC->b, ${NAMES})`]: { b: 'ONE' },
+      [`"${'%02x:'.repeat(5)}%02x", ${BYTES}`]: { mac: '01:02:03:04:05:06' },
       '"%pM", REC->mac': { mac: '01:02:03:04:05:06' },
       // Numbers, however they are written.
       '"%#x %03o %u.%03u", REC->b, REC->b, REC->a / 1000, REC->a % 1000': {},
+      [`"{${'%u,'.repeat(5)}%u}", ${BYTES}`]: {},
       // Each of these depends on two fields.
       [`"%s", REC->a ? __print_symbolic(REC->b, ${NAMES}) : "none"`]: {},
       '"%s", __print_hex(REC->mac, REC->b)': {},

@@ -178,7 +178,9 @@ static const pd_print_piece *find_end(const pd_print_piece *first, usage *used,
         note_piece(&own, piece, format);
         if (own.has_others || own.field != used->field || is_plain_number(piece, &own)) break;
         bool joins_words = used->has_words && piece->show >= PD_SHOW_CHARACTER;
-        if (!is_made_of(piece->literal, joins_words ? ",:./|- " : ",:./|-")) break;
+        /* Commas between an array's elements make a list, and not a name. */
+        const char *joints = joins_words ? ",:./|- " : used->field->is_sequence ? ":.-" : ",:./|-";
+        if (!is_made_of(piece->literal, joints)) break;
         note_piece(used, piece, format);
     }
     return piece;

@@ -82,7 +82,7 @@ PD_COLD bool start_rounding(pd_distribution *distribution) {
     return rebuild(distribution, capacity);
 }
 
-bool pd_distribution_add(pd_distribution *distribution, pd_number number) {
+PD_HOT_INLINE bool add(pd_distribution *distribution, pd_number number) {
     if (number.type == PD_NUMBER_FLOAT && isnan(number.real)) return true;
     uint32_t capacity = distribution->capacity;
     if (4 * distribution->distinct >= 3 * capacity &&
@@ -95,6 +95,22 @@ bool pd_distribution_add(pd_distribution *distribution, pd_number number) {
     count_in(distribution, number, 1);
     return distribution->distinct <= PD_EXACT_NUMBERS || distribution->is_rounded ||
            start_rounding(distribution);
+}
+
+bool pd_distribution_add(pd_distribution *distribution, pd_number number) {
+    return add(distribution, number);
+}
+
+bool pd_distribution_add_naturals(pd_distribution *distribution, const uint64_t *values,
+                                  size_t count) {
+    /* A table with room for them all at once is not rebuilt as it fills. */
+    uint32_t capacity = 4;
+    while (capacity < 2 * PD_MIN(count, PD_EXACT_NUMBERS)) capacity *= 2;
+    if (count && !distribution->slots && !rebuild(distribution, capacity)) return false;
+    for (size_t i = 0; i < count; i++) {
+        if (!add(distribution, pd_natural(values[i]))) return false;
+    }
+    return true;
 }
 
 static bool is_of_lesser_number(const void *a, const void *b) {

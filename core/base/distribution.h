@@ -28,6 +28,8 @@ typedef struct {
 void pd_distribution_free(pd_distribution *distribution);
 /* Leaves out NaN, which has no rank. False when out of memory. */
 bool pd_distribution_add(pd_distribution *distribution, pd_number number);
+bool pd_distribution_add_naturals(pd_distribution *distribution, const uint64_t *values,
+                                  size_t count);
 
 static inline pd_number pd_frequency_number(const pd_frequency *frequency) {
     return (pd_number){.bits = frequency->bits, .type = (pd_number_type)frequency->type};

@@ -216,18 +216,18 @@ describe('chosen pairs', () => {
   });
 
   it('keep the newest starts when ends do not come', async () => {
-    const count = 2 ** 19 + 10;
+    const count = 250_010;
     const start = Buffer.from(tracepoint(timers.start, at(1), { hrtimer: 0x7777 }));
     const place = start.indexOf(Buffer.from([0x77, 0x77]));
     const starts = Buffer.alloc(count * start.length, start);
     for (let i = 0; i < count; i++) starts.writeUInt32LE(i, i * start.length + place);
     const end = (hrtimer) => tracepoint(timers.end, at(2), { hrtimer });
-    const trace = await openStory([starts, end(0), end(2 ** 18), end(count - 1)]);
+    const trace = await openStory([starts, end(0), end(125_000), end(count - 1)]);
     const { all, unfinished, unmatched } = await spansOf(trace, {}, [
       { ...timers, on: ['hrtimer'] },
     ]);
     assert.deepEqual([all.length, unfinished, unmatched], [2, count - 2, 1]);
-    assert.equal(trace.warnings.find(({ code }) => code === 'too-many-open-spans').count, 2 ** 18);
+    assert.equal(trace.warnings.find(({ code }) => code === 'too-many-open-spans').count, 125_000);
   });
 
   it('are flags of the commands, which name a mistake', () => {

@@ -2,7 +2,7 @@
 
 #include "base/document.h"
 
-enum { MOST_PENDING = 2048 };
+enum { MOST_PENDING = 4096 };
 
 void pd_durations_free(pd_durations *durations) {
     pd_array_free(&durations->pending);
@@ -10,13 +10,9 @@ void pd_durations_free(pd_durations *durations) {
 }
 
 static bool add_pending(pd_durations *durations) {
-    bool has_room = true;
-    for (size_t i = 0; i < durations->pending.count && has_room; i++) {
-        has_room =
-            pd_distribution_add(&durations->distribution, pd_natural(durations->pending.items[i]));
-    }
+    size_t count = durations->pending.count;
     durations->pending.count = 0;
-    return has_room;
+    return pd_distribution_add_naturals(&durations->distribution, durations->pending.items, count);
 }
 
 bool pd_durations_add(pd_durations *durations, uint64_t start, uint64_t duration) {

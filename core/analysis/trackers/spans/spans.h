@@ -7,7 +7,7 @@
 #include "analysis/pass/subscriptions.h"
 #include "query/bound_path.h"
 
-enum { PD_MAX_OPEN_SPANS = 1 << 19, PD_MAX_PAIR_NAMES = 10000 };
+enum { PD_MAX_OPEN_SPANS = 250000, PD_MAX_PAIR_NAMES = 10000 };
 
 /* All the spans of one category. */
 typedef struct {

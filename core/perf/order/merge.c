@@ -7,7 +7,7 @@
  * than to fetch from memory that has left the processor's cache. That does not hold for large ones,
  * of which little is looked at, nor for a Blob, a stream or compressed data. */
 enum { SMALL_BUDGET = 2 << 20, BUDGET = 48 << 20, LARGE_RECORD = 1024 };
-enum { MOST_LOADED = 1 << 30, MOST_ENTRIES = 1 << 20 };
+enum { MOST_LOADED = 1 << 30, MOST_ENTRIES = 3 << 18 };
 
 PD_DEFINE_HEAP(turns, pd_turn, pd_turn_is_before)
 

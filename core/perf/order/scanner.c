@@ -6,8 +6,8 @@
  * need not read them. */
 enum { LONGEST_PRELUDE = 4 << 20 };
 
-/* The merge needs a segment of every CPU in memory at once, so with many CPUs they are smaller. */
-enum { MANY_RUNS = 128, SMALL_SEGMENT = 64 << 10 };
+/* The merge needs a segment of each CPU in memory at once, so many CPUs have to share this much. */
+enum { SHARED_SIZE = 8 << 20, SMALLEST_SHARE = 32 << 10 };
 
 /* The time of the totals that `perf record --off-cpu` adds after its last round. */
 #define CLOSING_TIME (UINT64_MAX << 32)
@@ -199,14 +199,24 @@ static void warn_of_bad_samples(const scan *s, uint64_t offset) {
     order->unknown_ids = order->short_samples = 0;
 }
 
+/* Runs are counted for as long as they begin before the first of them ends. */
+static void count_runs(pd_scanner *scanner, bool starts_run, pd_key_range keys) {
+    if (starts_run) {
+        bool overlaps = keys.least <= scanner->end_of_first_run;
+        scanner->overlapping_runs = overlaps ? scanner->overlapping_runs + 1 : 0;
+    }
+    if (scanner->overlapping_runs == 0) scanner->end_of_first_run = keys.greatest;
+}
+
 /* Cuts a segment of one or more whole records, which ends with a round, a compressed record or a
  * CPU's buffer. */
 static pd_step cut_segment(const scan *s, size_t first_size, pd_scanned *segment) {
     pd_scanner *scanner = s->scanner;
     pd_segment_order *order = &scanner->order;
     pd_bytes bytes = pd_record_window_unread(s->window);
-    if (scanner->runs_in_round + scanner->part >= MANY_RUNS)
-        bytes.size = PD_MIN(bytes.size, PD_MAX(SMALL_SEGMENT, first_size));
+    size_t share = SHARED_SIZE / (1 + scanner->overlapping_runs + scanner->part);
+    bytes.size = PD_MIN(bytes.size, PD_MAX(PD_MAX(share, SMALLEST_SHARE), first_size));
+    bool starts_run = order->ends_run;
     uint64_t offset = pd_record_window_offset(s->window);
     if (!pd_segment_order_reserve(order, bytes.size)) return pd_task_out_of_memory(s->task);
     size_t at = 0;
@@ -232,13 +242,13 @@ static pd_step cut_segment(const scan *s, size_t first_size, pd_scanned *segment
         if (scanner->has_ended) break;
     }
     warn_of_bad_samples(s, file_offset(s, offset));
-    scanner->runs_in_round = segment->ends_round ? 0 : scanner->runs_in_round + order->ends_run;
     s->window->at += at;
     s->window->last_size = at - last;
     scanner->scanned_size += at;
     scanner->has_ended |= may_end_prelude(scanner) && !scanner->has_met_sample &&
                           scanner->scanned_size > LONGEST_PRELUDE;
     segment->keys = pd_segment_order_survey(order);
+    count_runs(scanner, starts_run, segment->keys);
     segment->block = s->window->block;
     segment->bytes = (pd_bytes){bytes.data, at};
     if (!is_inflated(s))

@@ -35,7 +35,9 @@ typedef struct {
     pd_record_window inflated;
     pd_inflater inflater;
     uint32_t part;
-    uint32_t runs_in_round;    /* About how many CPUs' buffers it has met. */
+    /* A run is the part of one CPU's buffer that perf wrote in one go. */
+    uint32_t overlapping_runs;
+    uint64_t end_of_first_run;
     uint64_t other_records[2]; /* As `noted_records` in pd_perf. */
     bool has_met_sample;
     /* It has met a record that the recorder made up to describe existing state. */

@@ -18,6 +18,7 @@ typedef struct {
     uint64_t limit;      /* Records up to this key may be released now. */
     uint64_t next_limit; /* Becomes the limit when the round ends. */
     uint64_t last_limit;
+    size_t prefetched; /* How many more events may be made before prefetching again. */
     bool may_pass_over;
     bool is_releasing;
     bool has_scanned_all;
@@ -190,7 +191,12 @@ static pd_step next_events(pd_reader *base, pd_event *events, size_t capacity, s
     if (!pd_merge_resume(&reader->merge, base->task)) return PD_STEP_FAILED;
     if (!reader->is_releasing && reader->has_scanned_all) return PD_STEP_END;
     if (!reader->is_releasing || reader->awaits_chain) return scan(reader);
+    if (reader->prefetched == 0) {
+        reader->prefetched = PD_MAX(capacity, reader->merge.begun.count);
+        pd_tournament_prefetch(&reader->merge.begun, reader->prefetched);
+    }
     pd_step step = make_events(reader, events, capacity, count);
+    reader->prefetched -= PD_MIN(*count, reader->prefetched);
     return base->task->error.code ? PD_STEP_FAILED : step;
 }
 

@@ -36,3 +36,27 @@ void pd_tournament_remove(pd_tournament *tournament, const pd_segment *segment) 
     bool fits_in_half = 2 * tournament->count * tournament->top <= tournament->capacity;
     if (fits_in_half && tournament->count > 0) tournament->top *= 2;
 }
+
+/* WebAssembly has no prefetch, but loads that nothing waits for overlap as well. */
+PD_HOT_INLINE void touch(const void *at) {
+    (void)*(const volatile uint8_t *)at;
+}
+
+void pd_tournament_prefetch(const pd_tournament *tournament, size_t count) {
+    enum { FEW = 12 };
+    if (tournament->count <= FEW) return;
+    size_t share = count / tournament->count + 2;
+    for (size_t i = 0; i < tournament->count; i++) {
+        const pd_segment *segment = tournament->nodes[tournament->capacity + i].segment;
+        const pd_entry *entry = segment->next;
+        for (size_t left = PD_MIN(share, (size_t)(segment->end - entry)); left; left--, entry++) {
+            if (segment->outlines) {
+                touch(&segment->outlines[entry - segment->entries]);
+            } else if (segment->scanned.block) {
+                touch(segment->scanned.bytes.data + entry->offset);
+                touch(segment->scanned.bytes.data + entry->offset + PD_PADDING);
+            }
+        }
+        if (entry != segment->end) touch(entry);
+    }
+}

@@ -56,4 +56,8 @@ PD_HOT_INLINE pd_turn pd_tournament_replay(pd_turn *nodes, size_t top, size_t le
 bool pd_tournament_add(pd_tournament *tournament, pd_turn turn);
 void pd_tournament_remove(pd_tournament *tournament, const pd_segment *segment);
 
+/* Brings about the next `count` entries into the processor's cache, with what they point to. It
+ * does nothing for so few segments that the processor can follow them by itself. */
+void pd_tournament_prefetch(const pd_tournament *tournament, size_t count);
+
 #endif

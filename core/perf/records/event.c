@@ -44,10 +44,17 @@ PD_COLD pd_sample_state read_off_cpu(const pd_attr *attr, pd_event *event) {
 }
 
 pd_sample_state pd_read_chain_and_raw(const pd_attr *attr, pd_event *event) {
-    pd_cursor cursor = pd_cursor_over(event->record, pd_event_swapped(event));
-    pd_skip(&cursor, attr->sample.size);
-    event->chain = event->raw = (pd_bytes){event->record.data, 0};
-    if (attr->sample_type & PD_SAMPLE_READ) pd_attr_take_read(attr, &cursor);
+    const uint8_t *record = event->record.data;
+    pd_bytes tail = {record + attr->sample.size, event->record.size - attr->sample.size};
+    pd_cursor cursor = pd_cursor_over(tail, pd_event_swapped(event));
+    event->chain = (pd_bytes){record, 0};
+    event->raw = (pd_bytes){record, 0};
+    if (attr->sample_type & PD_SAMPLE_READ) {
+        /* Passing a copy lets the cursor itself stay in registers. */
+        pd_cursor after = cursor;
+        pd_attr_take_read(attr, &after);
+        cursor = after;
+    }
     if (attr->sample_type & PD_SAMPLE_CALLCHAIN) {
         event->chain = pd_take_items(&cursor, pd_take_u64(&cursor), WORD);
     }

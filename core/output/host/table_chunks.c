@@ -129,7 +129,8 @@ static void add_placed_fields(pd_job *job, pd_chunk *chunk, const payload_list *
 static pd_step write_group(pd_chunk_sink *sink, pd_job *job, const pd_event *run) {
     const pd_shape_plan *plan = sink->plans.groups;
     pd_chunk *whole = &sink->tables.items[2 * (size_t)plan->shape->index];
-    bool has_extras = plan->shape->header || plan->details.schema;
+    const pd_event_header *header = plan->shape->header;
+    bool has_extras = (header && header->activity_at) || plan->details.schema;
     uint32_t kept_flags = ~sink->plans.selection.left_out;
     payload_list payloads;
     payloads.count = 0;
@@ -218,7 +219,11 @@ static pd_step write_rows(pd_sink *base, pd_job *job, pd_event_run *events) {
 
 pd_sink *pd_chunk_sink_init(pd_chunk_sink *sink, pd_chunk_writer *write,
                             void (*free_sink)(pd_sink *)) {
-    sink->base = (pd_sink){write_rows, flush_tables, free_sink, .frames_output = true,
+    sink->base = (pd_sink){write_rows,
+                           flush_tables,
+                           free_sink,
+                           .frames_output = true,
+                           .takes_counters = true,
                            .labelling = PD_FIELD_AND_STACK_LABELS};
     sink->write_chunk = write;
     return &sink->base;

@@ -25,7 +25,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (is_read) {
         run_pass(&files, PASS_OBJECTS, NULL);
         run_pass(&files, PASS_SCRIPT, NULL);
-        static const pass_kind others[] = {PASS_TABLES, PASS_CSV, PASS_RESTORED, PASS_SELECTED};
+        static const pass_kind others[] = {PASS_TABLES, PASS_CSV, PASS_RESTORED, PASS_SELECTED,
+                                           PASS_LABELS};
         run_pass(&files, others[size % PD_COUNT(others)], NULL);
     }
     host stream = {.parts = {{data, size}}, .part_count = 1, .chunk_size = 1 + size % 997};

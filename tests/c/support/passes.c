@@ -54,7 +54,7 @@ static void free_sink(pd_sink *sink) {
 static pd_sink *new_sink(pd_trace *trace, pass_kind kind) {
     if (kind == PASS_OBJECTS) return pd_batch_sink_new(true, NULL);
     if (kind == PASS_TABLES) return pd_tables_sink_new(NULL);
-    if (kind == PASS_CSV) return pd_csv_sink_new();
+    if (kind == PASS_CSV || kind == PASS_LABELS) return pd_csv_sink_new();
     if (kind == PASS_JSON) {
         pd_json_options all = {2 * PD_META_RAW - 1, PD_JSON_DEFAULT, .with_records = true};
         return pd_json_sink_new(trace, all);
@@ -162,7 +162,8 @@ static bool use_selections(host *self, pd_buffer *out) {
 }
 
 bool run_pass(host *self, pass_kind kind, pd_buffer *out) {
-    const pd_query query = {.file_order = kind == PASS_JSON};
+    pd_query query = {.file_order = kind == PASS_JSON, .wants_labels = kind == PASS_LABELS};
+    if (kind == PASS_LABELS) pd_buffer_add_text(&query.where, "$text ~ \"*1\" || !($stack == 'f')");
     bool is_whole = host_open(self);
     if (is_whole && kind == PASS_INDEX) {
         is_whole = use_index(self, out);
@@ -173,5 +174,6 @@ bool run_pass(host *self, pass_kind kind, pd_buffer *out) {
     }
     if (is_whole && kind == PASS_OBJECTS) describe(self->trace);
     host_close(self);
+    pd_query_free(&query);
     return is_whole;
 }

@@ -14,6 +14,7 @@ typedef enum {
     PASS_SCRIPT,   /* With stacks, and every kind of record. */
     PASS_GROUPS,   /* By values of every kind, and by time. */
     PASS_SELECTED, /* Batches with a selection, and the texts and stacks of their rows. */
+    PASS_LABELS,   /* CSV with labels, of a filter on text and stacks. */
     PASS_COUNT,
 } pass_kind;
 

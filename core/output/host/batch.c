@@ -114,7 +114,7 @@ PD_COLD uint16_t add_fault(batch_sink *sink, pd_job *job, const pd_event *event,
     pd_buffer padded = {0};
     pd_buffer_add_text(&padded, fault);
     pd_value text = {.bytes = pd_buffer_bytes(&padded)};
-    pd_value slot = {.u = pd_tape_slot(&sink->pools, PD_KIND_TEXT, text)};
+    pd_value slot = {.u = pd_tape_slot(&sink->pools, PD_KIND_TEXT, &text)};
     job->out.failed |= padded.failed || !pd_array_push(&job->values.tape, slot);
     pd_buffer_free(&padded);
     return PD_HAS_FAULT;

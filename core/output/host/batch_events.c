@@ -16,7 +16,7 @@ void pd_write_row_texts(pd_trace *trace, pd_bytes rows, pd_buffer *out) {
            pd_batch_take_event(trace, &rows, true, &event)) {
         pd_event_text(&event, trace->kernel_namer, &values, &text);
         pd_value value = {.bytes = pd_buffer_bytes(&text)};
-        uint64_t slot = pd_tape_slot(&pools, PD_KIND_TEXT, value);
+        uint64_t slot = pd_tape_slot(&pools, PD_KIND_TEXT, &value);
         memcpy(out->data + out->size, &slot, sizeof slot);
         out->size += sizeof slot;
         text.size = 0;

@@ -78,7 +78,7 @@ static void write_texts(pd_column_writer *writer, pd_kind kind, rows from) {
     }
     for (size_t i = 0; i < writer->distinct.count; i++) {
         pd_value text = {.bytes = pd_kept_bytes(from.kept, writer->distinct.items[i])};
-        writer->distinct.items[i] = pd_tape_slot(&writer->pools, kind, text);
+        writer->distinct.items[i] = pd_tape_slot(&writer->pools, kind, &text);
     }
     pd_add_dictionary(writer);
 }
@@ -110,7 +110,7 @@ static void write_variants(pd_column_writer *writer, rows from) {
         pd_kind kind = (pd_kind)(*slots++ = take_value(&from, i));
         pd_value value = {.u = take_value(&from, i)};
         if (kind >= PD_KIND_TEXT) value.bytes = pd_kept_bytes(from.kept, value.u);
-        *slots++ = pd_tape_slot(&writer->pools, kind, value);
+        *slots++ = pd_tape_slot(&writer->pools, kind, &value);
     }
 }
 

@@ -57,7 +57,7 @@ static void add_slot(lister *state, uint64_t slot) {
 
 static void add_text_slot(lister *state) {
     pd_value text = {.bytes = pd_buffer_bytes(&state->text)};
-    add_slot(state, text.bytes.size ? pd_tape_slot(&state->pools, PD_KIND_TEXT, text) : 0);
+    add_slot(state, text.bytes.size ? pd_tape_slot(&state->pools, PD_KIND_TEXT, &text) : 0);
     state->text.size = 0;
 }
 

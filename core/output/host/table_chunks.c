@@ -54,7 +54,7 @@ static bool keep_callchain(pd_kept_values *kept, const pd_event *event) {
 PD_HOT_INLINE bool keep_activity(pd_kept_values *kept, const pd_event *event, uint32_t at) {
     if (!at) return true;
     pd_value id = {.bytes = {event->raw.data + at, UUID_SIZE}};
-    id.u = pd_tape_slot(&kept->pools, PD_KIND_UUID, id);
+    id.u = pd_tape_slot(&kept->pools, PD_KIND_UUID, &id);
     return pd_array_push(&kept->values.tape, id);
 }
 

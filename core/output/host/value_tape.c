@@ -72,8 +72,8 @@ PD_HOT_INLINE uint64_t slot_of(pd_tape_pools *pools, pd_kind kind, const pd_valu
     return committed_slot(pool, pd_copy_padded(at, bytes.data, bytes.size));
 }
 
-uint64_t pd_tape_slot(pd_tape_pools *pools, pd_kind kind, pd_value value) {
-    return slot_of(pools, kind, &value);
+uint64_t pd_tape_slot(pd_tape_pools *pools, pd_kind kind, const pd_value *value) {
+    return slot_of(pools, kind, value);
 }
 
 static pd_value *convert_field(pd_tape_pools *pools, const pd_field *field, pd_value *value) {

@@ -25,7 +25,7 @@ static inline size_t pd_tape_pools_size(const pd_tape_pools *pools) {
 }
 
 /* The slot of one value of any kind but struct and variant. */
-uint64_t pd_tape_slot(pd_tape_pools *pools, pd_kind kind, pd_value value);
+uint64_t pd_tape_slot(pd_tape_pools *pools, pd_kind kind, const pd_value *value);
 
 /* Appends one slot for each of the values that `schema` decoded. */
 void pd_tape_add_fields(pd_tape_pools *pools, const pd_schema *schema, const pd_values *values,

@@ -45,6 +45,11 @@ typedef struct {
     bool is_cut; /* It stands for callers that could not be found, and ends its stack. */
 } pd_frame;
 
+/* The binary under which reports list the frame; NULL where nothing is mapped. */
+static inline const pd_binary *pd_listed_binary(const pd_frame *frame) {
+    return frame->binary && frame->binary->jitdump ? frame->binary->jitdump : frame->binary;
+}
+
 /* In a build for size, assigning a struct this large becomes a memory.copy, which is a slow
  * call. */
 static inline void pd_frame_copy(pd_frame *to, const pd_frame *from) {

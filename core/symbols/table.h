@@ -20,7 +20,7 @@ typedef struct {
     bool is_point : 1; /* Where it ends is unknown, so `size` is 1 and any sized alias is better. */
     bool is_stub : 1;  /* A PLT entry that leads to the named function. */
     bool is_nested : 1; /* It starts inside an earlier symbol. */
-    bool is_label : 1; /* It has no type, so it may only mark where some range starts. */
+    bool is_label : 1;  /* It has no type, so it may only mark where some range starts. */
 } pd_table_entry;
 
 typedef struct {

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { extractSymbols } from 'perf-data';
+import { callTrees } from 'perf-data/analysis';
 import { close, jitdump, lines, load, move, unwinding } from '../support/jitdump.js';
 import { pack, u8, u32, u64, zeros } from '../support/pack.js';
 import { fixture, fixtureText, scratchDir } from '../support/paths.js';
@@ -192,6 +193,16 @@ describe('a jitdump', () => {
     ]);
     const map = namedText('perf-1.map', '1000 80 new\n3000 10 stub\n');
     assert.deepEqual(await namesOf(file, [jitdump(reused), map]), ['old', 'stub']);
+  });
+
+  it('gives its name to the row of its code when it is missing', async () => {
+    const trace = await openAlone(recordingOf(mono, [[15, 0x1010]]), []);
+    const [{ functions }] = await callTrees(trace);
+    assert.deepEqual(
+      functions.map(({ name }) => name),
+      ['[jit-1.dump]'],
+    );
+    assert.equal(stacksOf(trace)[0][0].binary, '/tmp/perf-1.map');
   });
 
   it("names a .NET assembly's precompiled code, and demangles Java's", async () => {

@@ -12,26 +12,45 @@ static const char *advice_for(pd_kind kind) {
     return "a number; write the value without quotes";
 }
 
+static bool rejects_shape(pd_filter *filter, const pd_shape *shape) {
+    const pd_filter_plan *plan = pd_filter_plan_for(filter, shape);
+    return plan && plan->first == PD_WHERE_REJECT;
+}
+
+/* Whether the comparison can hold for any shape. If not, `*advice` or `trial` says why, unless no
+ * shape has the field. */
+static bool can_hold(pd_filter *filter, pd_text_trial *trial, bool skips_rejected,
+                     const char **advice) {
+    pd_trace *trace = filter->inspection.trace;
+    const pd_comparison *comparison = trial->comparison;
+    for (size_t i = 0; i < trace->shapes.count; i++) {
+        const pd_shape *shape = trace->shapes.items[i];
+        pd_bound_path bound = pd_bind_comparison(comparison, trace, shape, &filter->where.arena);
+        if (!bound.schema || (skips_rejected && rejects_shape(filter, shape))) continue;
+        if (bound.pick == PD_PICK_FUNCTION && !trace->kernel_namer) {
+            *advice = "unknown without kernel symbols; give the recording machine's kallsyms";
+        } else if (!pd_comparison_fits(comparison, bound.kind)) {
+            *advice = advice_for(bound.kind);
+        } else if (pd_text_is_possible(trial, &bound)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool check_comparison(pd_filter *filter, const pd_comparison *comparison,
                              pd_problem *error) {
-    pd_trace *trace = filter->inspection.trace;
+    const pd_trace *trace = filter->inspection.trace;
     const pd_path *path = &comparison->path;
     const char *advice = NULL;
     pd_text_trial trial;
     pd_text_trial_start(&trial, comparison, trace);
-    for (size_t i = 0; i < trace->shapes.count; i++) {
-        pd_bound_path bound =
-            pd_bind_comparison(comparison, trace, trace->shapes.items[i], &filter->where.arena);
-        if (!bound.schema) continue;
-        if (bound.pick == PD_PICK_FUNCTION && !trace->kernel_namer) {
-            advice = "unknown without kernel symbols; give the recording machine's kallsyms";
-        } else if (!pd_comparison_fits(comparison, bound.kind)) {
-            advice = advice_for(bound.kind);
-        } else if (pd_text_is_possible(&trial, &bound)) {
-            return true;
-        }
-    }
-    if (filter->where.arena.failed) return pd_fail_out_of_memory(error);
+    /* Many events have a `flags` or a `state`, so a text must suit those that the query chooses. */
+    bool holds = comparison->literal.type == PD_IS_TEXT && can_hold(filter, &trial, true, &advice);
+    if (!holds && !trial.form) holds = can_hold(filter, &trial, false, &advice);
+    if (filter->where.arena.failed || filter->inspection.out_of_memory)
+        return pd_fail_out_of_memory(error);
+    if (holds) return true;
     if (trial.form) return pd_fail_impossible_text(&trial, error);
     if (!advice) return !trace->shapes.count || pd_fail_unknown_field(trace, path, error);
     return pd_fail_wrong_type(path, advice, error);

@@ -217,6 +217,17 @@ describe('labels', () => {
       });
     }
 
+    it('are judged by the events that the query chooses', async () => {
+      const errno = { name: 'code', encoding: 'Value32', format: 'Errno' };
+      const calls = await openEvents(
+        { name: 'Failed', fields: [errno], payload: u32(2) },
+        { name: 'Noted', fields: [{ name: 'code', encoding: 'ZStringChar8' }], payload: 'odd\0' },
+      );
+      const where = 'code == "odd"';
+      assert.equal(countOf(calls, where), 1);
+      assert.throws(() => [...calls.events({ name: '*:Failed', where })], /can never be "odd"/);
+    });
+
     it('end a command with status 2, unlike one that no event happens to have', () => {
       const status = (label) => runCli(['script', S390X, '--where', `vec == "${label}"`]).status;
       assert.deepEqual([status('IRQ_POLL'), status('IRQ_POL')], [0, 2]);

@@ -10,32 +10,34 @@ PD_HOT_INLINE bool is_tracepoint(const pd_attr *attr) {
     return attr->is_usual && attr->has_plain_raw && attr->type.shape;
 }
 
-PD_HOT_INLINE bool read_sample(pd_event_type *const *types, const pd_segment *segment,
-                               const pd_entry *entry, pd_event *event, sample_source source) {
-    if (!segment->scanned.block || !entry->sample_size) return false;
-    const pd_attr *attr = (const pd_attr *)types[entry->attr_index];
-    if (source == TRACEPOINTS ? !is_tracepoint(attr) : !attr->is_usual) return false;
-    pd_bytes record = {segment->scanned.bytes.data + entry->offset, entry->sample_size};
-    event->position = pd_scanned_position(&segment->scanned, entry);
-    pd_read_fixed_parts(attr, record, false, true, event);
-    if (source == TRACEPOINTS) return pd_read_plain_raw(attr, record, false, event);
-    return pd_read_sample_tail(attr, record, false, event) == PD_SAMPLE_IS_WHOLE;
+PD_HOT_INLINE bool name_thread(const pd_perf *perf, uint64_t time, pd_event *event) {
+    const pd_recent_thread *recent = pd_threads_recent(&perf->threads, (int32_t)event->tid, time);
+    if (recent) event->comm = recent->name;
+    return recent != NULL;
 }
 
+/* False leaves the entry to the reader. */
 PD_HOT_INLINE bool make_event(const pd_perf *perf, pd_event_type *const *types,
                               const pd_segment *segment, const pd_entry *entry, pd_event *event,
                               sample_source source) {
     uint64_t time = event->time = entry->key;
-    if (source == OUTLINES) {
-        if (!segment->outlines) return false;
-        pd_read_outline((const pd_attr *)types[entry->attr_index],
-                        &segment->outlines[entry - segment->entries], event);
-    } else if (!read_sample(types, segment, entry, event, source)) {
+    if (source == OUTLINES ? !segment->outlines : !segment->scanned.block || !entry->sample_size)
         return false;
+    const pd_attr *attr = (const pd_attr *)types[entry->attr_index];
+    if (source == OUTLINES) {
+        pd_read_outline(attr, &segment->outlines[entry - segment->entries], event);
+        return name_thread(perf, time, event);
     }
-    const pd_recent_thread *recent = pd_threads_recent(&perf->threads, (int32_t)event->tid, time);
-    if (recent) event->comm = recent->name;
-    return recent != NULL;
+    if (source == TRACEPOINTS && !is_tracepoint(attr)) return false;
+    pd_bytes record = {segment->scanned.bytes.data + entry->offset, entry->sample_size};
+    event->position = pd_scanned_position(&segment->scanned, entry);
+    if (source == OTHER_SAMPLES && PD_UNLIKELY(!attr->is_usual))
+        return pd_read_sample(attr, record, time, perf->swap, event) == PD_SAMPLE_IS_WHOLE;
+    pd_read_fixed_parts(attr, record, false, true, event);
+    bool is_whole = source == TRACEPOINTS
+                        ? pd_read_plain_raw(attr, record, false, event)
+                        : pd_read_sample_tail(attr, record, false, event) == PD_SAMPLE_IS_WHOLE;
+    return is_whole && name_thread(perf, time, event);
 }
 
 PD_HOT_INLINE pd_event *merge_segments(const pd_perf *perf, pd_tournament *begun, uint64_t bound,
@@ -99,7 +101,6 @@ pd_event *pd_make_usual_events(const pd_perf *perf, pd_tournament *begun, uint64
     const pd_entry *entry = winner.segment->next;
     if (!entry->sample_size) return event;
     const pd_attr *attr = pd_perf_attr(perf, entry->attr_index);
-    if (!attr->is_usual) return event;
     sample_source source = is_tracepoint(attr) ? TRACEPOINTS : OTHER_SAMPLES;
     if (winner.segment->outlines) source = OUTLINES;
     return loops[source][begun->count == 1](perf, begun, bound, event, end);

@@ -1,5 +1,5 @@
 /* The inner loops of a pass, which merge and make the events of usual samples. They leave all else
- * to the reader: other records, rare layouts, faults, and the last entry of each segment. */
+ * to the reader: other records, faults, deferred callchains, and the last entry of each segment. */
 #ifndef PD_PERF_USUAL_EVENTS_H
 #define PD_PERF_USUAL_EVENTS_H
 

@@ -2,7 +2,7 @@
 
 extern "C" {
 #include "analysis/census.h"
-#include "analysis/counter_totals.h"
+#include "job/counter_reader.h"
 #include "perf/header/features.h"
 #include "perf/salvage/donor.h"
 #include "tracefs/tracing_data.h"
@@ -27,9 +27,8 @@ Pointer census_job(Pointer trace, Pointer query) {
         pd_job_new(from_js<pd_trace>(trace), from_js<pd_query>(query), pd_census_sink_new()));
 }
 
-Pointer counter_totals_job(Pointer trace, Pointer query) {
-    return to_js(pd_job_new(from_js<pd_trace>(trace), from_js<pd_query>(query),
-                            pd_counter_totals_sink_new()));
+bool has_counters(Pointer trace) {
+    return pd_has_counters(from_js<pd_trace>(trace));
 }
 
 Pointer donor_check_new(Pointer trace, const std::string &donor_name, const std::string &arch) {
@@ -55,7 +54,7 @@ EMSCRIPTEN_BINDINGS(info) {
     emscripten::function("featureBytes", &feature_bytes);
     emscripten::function("describeTracingData", &describe_tracing_data);
     emscripten::function("censusJob", &census_job);
-    emscripten::function("counterTotalsJob", &counter_totals_job);
+    emscripten::function("hasCounters", &has_counters);
     emscripten::function("donorCheckNew", &donor_check_new);
     emscripten::function("donorAddTracingData", &donor_add_tracing_data);
     emscripten::function("donorAddFormat", &donor_add_format);

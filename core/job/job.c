@@ -1,10 +1,17 @@
 #include "job/job.h"
 
+#include "job/counter_reader.h"
+
 /* Small enough to be still in the processor's cache when the host copies it. */
 enum { OUTPUT_SIZE = 128 << 10 };
 
 void pd_job_report(pd_job *job, const pd_event *event, const char *fault) {
     if (!pd_report_malformed(&job->warnings, event, fault)) pd_fail_out_of_memory(&job->task.error);
+}
+
+static pd_reader *new_reader(pd_trace *trace, const pd_sink *sink, pd_read_options options) {
+    if (sink->takes_counters && pd_has_counters(trace)) return pd_counter_reader_new(trace);
+    return trace->format->new_reader(trace, options);
 }
 
 static void adopt_reader(pd_job *job, pd_reader *reader) {
@@ -30,7 +37,7 @@ static void note_span(pd_job *job, size_t count, bool at_end) {
 
 /* Starts the pass again, in the order that the query asked for. */
 static pd_step end_scouting(pd_job *job) {
-    pd_reader *reader = job->trace->format->new_reader(job->trace, job->options);
+    pd_reader *reader = new_reader(job->trace, job->sink, job->options);
     if (!reader) return pd_task_out_of_memory(&job->task);
     job->reader->free(job->reader);
     adopt_reader(job, reader);
@@ -103,7 +110,8 @@ static bool check_filter(pd_job *job) {
 static pd_step read_events(pd_job *job) {
     size_t count = 0;
     pd_step step = job->reader->next(job->reader, job->events, PD_JOB_RUN_LENGTH, &count);
-    if (job->sink->wants_span) note_span(job, count, step == PD_STEP_END);
+    if (job->sink->wants_span || (job->sink->wants_start && !job->trace->span.has_start))
+        note_span(job, count, step == PD_STEP_END);
     if (job->is_scouting)
         return step == PD_STEP_END || job->times.samples.has_start ? end_scouting(job) : step;
     if (step == PD_STEP_END) {
@@ -222,12 +230,13 @@ pd_task *pd_job_new(pd_trace *trace, const pd_query *query, pd_sink *sink) {
     pd_filter *filter = pd_filter_new(trace, query, &error);
     /* Only time order shows which sample is the first. A stream cannot begin again, so it keeps
      * that order. */
-    bool needs_start = !trace->span.has_start && pd_filter_has_relative_times(filter);
+    bool needs_start =
+        !trace->span.has_start && (sink->wants_start || pd_filter_has_relative_times(filter));
     bool ignores_payload = sink->ignores_payload && !sink->wants_named_stacks &&
                            !query->wants_labels && query->where.size == 0;
     pd_read_options options = {query->file_order && !needs_start, sink->wants_records,
                                ignores_payload};
-    pd_job *job = (pd_job *)pd_job_over(trace, trace->format->new_reader(trace, options), sink);
+    pd_job *job = (pd_job *)pd_job_over(trace, new_reader(trace, sink, options), sink);
     if (!job) {
         pd_filter_free(filter);
         return NULL;

@@ -29,8 +29,9 @@ struct pd_sink {
     bool wants_records; /* It wants every record, and not only the samples. */
     /* `job->out` is handed over only when the sink returns PD_STEP_OUTPUT. */
     bool frames_output;
-    bool wants_unfiltered;   /* It needs every event for context, and asks `job->filter` itself. */
-    bool wants_span;         /* It needs the trace's `span` to be known at the end. */
+    bool wants_unfiltered; /* It needs every event for context, and asks `job->filter` itself. */
+    bool wants_span;       /* It needs the trace's `span` to be known at the end. */
+    bool wants_start; /* It needs the start of that span to be known at its first timed sample. */
     bool wants_named_stacks; /* It reads its events' `named_stack`. */
     /* Where a recording has counters in place of samples, it takes those: see counter_reader.h. */
     bool takes_counters;

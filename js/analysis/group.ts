@@ -4,7 +4,7 @@ import type { Trace } from '../trace/trace.js';
 import { parseDocument } from '../wasm/document.js';
 import type { Core, Pointer } from '../wasm/module.js';
 import { sessionOf } from '../wasm/session.js';
-import { type GroupColumn, testsOfKey, testsOfStep } from './group-filter.js';
+import { type GroupColumn, keyFilterOf, stepFilter } from './group-filter.js';
 import type { Group, GroupKey, GroupOptions, GroupStats } from './group-types.js';
 
 interface GroupBindings extends Core {
@@ -84,11 +84,11 @@ export function questionOf(options: GroupOptions): Question {
 }
 
 /** Reads what pd_key_describe() and pd_number_describe() wrote. */
-function valueOf(written: unknown, isWide: boolean): GroupKey {
+function decoded(written: unknown, isWide: boolean): GroupKey {
   if (typeof written === 'number') return isWide ? BigInt(written) : written;
   if (typeof written !== 'object' || written === null) return written as GroupKey;
   if (Array.isArray(written)) {
-    return written.slice(1).map((item: unknown): GroupKey => valueOf(item, isWide));
+    return written.slice(1).map((item: unknown): GroupKey => decoded(item, isWide));
   }
   if ('high' in written && 'low' in written) {
     return ((written.high as bigint) << 64n) + (written.low as bigint);
@@ -99,52 +99,47 @@ function valueOf(written: unknown, isWide: boolean): GroupKey {
 function statsOf(written: unknown, isWide: boolean): GroupStats | null {
   const stats = written as Record<string, unknown> | null;
   for (const key of ['min', 'p50', 'p90', 'p99', 'max']) {
-    if (stats) stats[key] = valueOf(stats[key], isWide);
+    if (stats) stats[key] = decoded(stats[key], isWide);
   }
   return stats as GroupStats | null;
 }
 
-/** A field may be called `__proto__`, which plain assignment would not make a property of. */
-function recordOf<T>(paths: string[], value: (position: number) => T): Record<string, T> {
-  const record: Record<string, T> = {};
-  for (const [position, path] of paths.entries()) {
-    if (path === '__proto__')
-      Object.defineProperty(record, path, { writable: true, enumerable: true });
-    record[path] = value(position);
-  }
-  return record;
+/** Copying this gives a record with these keys, even `__proto__`, which assignment would not add. */
+function blankOf(paths: string[]): Record<string, null> {
+  return Object.fromEntries(paths.map((path: string): [string, null] => [path, null]));
 }
 
-function groupOf(
-  row: unknown[],
+/** Returns the function that turns one of the core's rows into a group. */
+function groupReader(
   question: Question,
   summary: GroupSummary,
   withWhere: boolean,
-): Group {
-  const { every } = question;
-  const stepAt = 1 + question.by.length;
-  const sumsAt = every ? stepAt + 1 : stepAt;
-  const statsAt = sumsAt + question.sum.length;
-  const by = recordOf(
-    question.by,
-    (i: number): GroupKey => valueOf(row[1 + i], summary.by[i].isWide),
-  );
-  const elapsed = every && row[stepAt] !== null ? BigInt(row[stepAt] as number) * every : null;
-  const time = elapsed === null ? null : summary.start + elapsed;
-  const testsOf = (column: GroupColumn, i: number): string[] =>
-    testsOfKey(column, by[question.by[i]], (row[1 + i] as number[] | null)?.[0] ?? 0);
-  const tests = withWhere
-    ? [...summary.by.flatMap(testsOf), ...(every ? testsOfStep(time, every) : [])]
-    : [];
-  return {
-    by,
-    ...(every ? { time, elapsed } : undefined),
-    count: row[0] as number,
-    sum: recordOf(question.sum, (i: number): bigint => valueOf(row[sumsAt + i], true) as bigint),
-    stats: recordOf(question.stats, (i: number): GroupStats | null =>
-      statsOf(row[statsAt + i], summary.stats[i].isWide),
-    ),
-    where: tests.join(' && '),
+): (row: unknown[]) => Group {
+  const { every, by: keys, sum: sums, stats: measures } = question;
+  const [blankBy, blankSum, blankStats] = [keys, sums, measures].map(blankOf);
+  const filters = withWhere ? summary.by.map(keyFilterOf) : [];
+  return (row: unknown[]): Group => {
+    const by: Group['by'] = { ...blankBy };
+    const sum: Group['sum'] = { ...blankSum };
+    const stats: Group['stats'] = { ...blankStats };
+    const count = row[0] as number;
+    const tests: string[] = [];
+    let at = 1;
+    for (let i = 0; i < keys.length; i++) {
+      const written = row[at++];
+      const key = decoded(written, summary.by[i].isWide);
+      by[keys[i]] = key;
+      if (withWhere) tests.push(filters[i](key, Array.isArray(written) ? written[0] : 0));
+    }
+    const step = every ? (row[at++] as number | bigint | null) : null;
+    for (let i = 0; i < sums.length; i++) sum[sums[i]] = decoded(row[at++], true) as bigint;
+    for (let i = 0; i < measures.length; i++)
+      stats[measures[i]] = statsOf(row[at++], summary.stats[i].isWide);
+    if (!every) return { by, count, sum, stats, where: tests.join(' && ') };
+    const elapsed = step === null ? null : BigInt(step) * every;
+    const time = elapsed === null ? null : summary.start + elapsed;
+    if (withWhere) tests.push(stepFilter(time, every));
+    return { by, time, elapsed, count, sum, stats, where: tests.join(' && ') };
   };
 }
 
@@ -180,15 +175,14 @@ export async function* groupPieces(
           !!histograms,
         ),
     );
+  const documents = sessionOf(trace).outputs(start, parseDocument<unknown>, { signal, onProgress });
   let summary: GroupSummary | undefined;
-  for await (const document of sessionOf(trace).outputs(start, parseDocument<unknown>, {
-    signal,
-    onProgress,
-  })) {
-    const rows = summary ? (document as unknown[][]) : [];
-    const known = summary ?? (document as GroupSummary);
-    summary = known;
-    yield [rows.map((row: unknown[]): Group => groupOf(row, question, known, withWhere)), known];
+  let groupOf: ((row: unknown[]) => Group) | undefined;
+  for await (const document of documents) {
+    const groups = groupOf ? (document as unknown[][]).map(groupOf) : [];
+    summary ??= document as GroupSummary;
+    groupOf ??= groupReader(question, summary, withWhere);
+    yield [groups, summary];
   }
 }
 

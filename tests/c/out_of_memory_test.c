@@ -102,6 +102,7 @@ int main(void) {
     for (size_t i = 0; i < PD_COUNT(paths); i++) {
         for (pass_kind kind = 0; kind < PASS_COUNT; kind++) fail_each_allocation(paths[i], kind);
     }
+    fail_each_allocation("tests/fuzz/seeds/container/stat-record", PASS_CSV);
     fail_each_allocation_of_library(paths[0], NULL);
     fail_each_allocation_of_library(FIXTURES "evidence/relay.data", FIXTURES "evidence");
     return 0;

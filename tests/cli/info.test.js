@@ -261,11 +261,13 @@ describe('perf-data info', () => {
     assert.equal(found['page-faults'], total);
   });
 
-  it('scales the last reading of a counter that ran part of the time', () => {
-    const writer = new Writer({ attrs: [{ ids: [5] }] });
-    const stat = (cpu, ...values) => writer.record(76, [u64(5), u32(cpu), u32(0), values.map(u64)]);
-    const file = saved(writer.file([stat(0, 1, 2, 2), stat(1, 7, 9, 9), stat(0, 30, 8, 2)]));
-    assert.equal(counts(cliOutput(['info', file]))['cpu-clock'], 127);
+  it('scales a counter that ran part of the time, as perf stat report does', () => {
+    const rows = fixtureText('analysis/stat-multiplexed.report.txt.gz').matchAll(
+      / (\d+) +page-faults/g,
+    );
+    const total = [...rows].reduce((sum, [, value]) => sum + Number(value), 0);
+    const found = counts(cliOutput(['info', fixture('analysis/stat-multiplexed.data')]));
+    assert.equal(found['page-faults'], total);
   });
 
   it('counts samples by event as perf does', () => {

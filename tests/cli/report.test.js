@@ -17,7 +17,6 @@ describe('perf-data report', () => {
     [fixture('analysis/syscalls.data'), ['System calls']],
     [recordingPath('minimal-no-time'), ['Top functions']],
     [recordingPath('group-leader-read'), Array(3).fill('Top functions')],
-    [recordingPath('stat-record'), []],
   ]) {
     it(`chooses its sections for ${file.split(/[\\/]/).pop()}`, () => {
       assert.deepEqual(headings(report(file)), ['Overview', ...wanted]);

@@ -38,8 +38,8 @@ static const pd_field *field_at(const pd_bound_path *bound, size_t step) {
 }
 
 /* Returns what is wrong with the field for this role, as the end of a sentence, or NULL. */
-static const char *bind(pd_group_question *question, pd_group_role role, const pd_path *path,
-                        pd_trace *trace, const pd_shape *shape, pd_bound_column *column) {
+static const char *bind_column(pd_group_question *question, pd_group_role role, const pd_path *path,
+                               pd_trace *trace, const pd_shape *shape, pd_bound_column *column) {
     pd_bound_path bound = role == PD_GROUP_BY && question->options.with_labels
                               ? pd_bind_labelled(path, trace, shape, &question->arena)
                               : pd_bind_path(path, shape, &question->arena);
@@ -68,7 +68,7 @@ pd_bound_column pd_group_bind(pd_group_question *question, pd_group_role role, s
                               pd_trace *trace, const pd_shape *shape) {
     pd_group_column *column = &question->columns[role][position];
     pd_bound_column bound;
-    bind(question, role, &column->path, trace, shape, &bound);
+    bind_column(question, role, &column->path, trace, shape, &bound);
     if (!bound.path.schema) return bound;
     pd_kind kind = bound.path.kind;
     pd_attribute attribute = pd_bound_path_attribute(&bound.path);
@@ -90,7 +90,8 @@ static bool check_path(pd_group_question *question, pd_group_role role, const pd
     const char *fault = NULL;
     for (size_t i = 0; i < trace->shapes.count; i++) {
         pd_bound_column column;
-        const char *found = bind(question, role, path, trace, trace->shapes.items[i], &column);
+        const char *found =
+            bind_column(question, role, path, trace, trace->shapes.items[i], &column);
         if (column.path.schema) return true;
         if (found) fault = found;
     }

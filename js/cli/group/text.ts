@@ -18,7 +18,9 @@ function keyText(key: GroupKey): string {
 
 function numberText(value: number | bigint | null | undefined): string {
   if (value === null || value === undefined) return '-';
-  if (typeof value === 'bigint' || Number.isSafeInteger(value)) return grouped(value);
+  if (typeof value === 'bigint' || (Number.isInteger(value) && Math.abs(value) <= 2 ** 64)) {
+    return grouped(BigInt(value));
+  }
   // A float of 32 bits has seven digits, and widening it adds noise after them.
   return String(Number(value.toPrecision(7)));
 }
@@ -64,11 +66,14 @@ function columnsOf({ by, sum, stats, every }: Question): Column<Row>[] {
   ];
 }
 
-function histogramsOf(row: Row, { stats, every }: Question): string[] {
-  const names = [...(every ? [elapsedText(row.elapsed, every)] : []), ...row.keys];
+function histogramsOf(row: Row, { by, stats, every }: Question): string[] {
+  const names = [
+    ...(every ? [elapsedText(row.elapsed, every)] : []),
+    ...row.keys.map((key: string, i: number): string => `${by[i]}=${key}`),
+  ];
   return stats.flatMap((path: string): string[] => {
     const bins = row.stats[path]?.histogram;
-    const title = inert(names.length ? `${path} for ${names.join(', ')}` : path);
+    const title = inert(names.length ? `${path} for ${names.join(' ')}` : path);
     return bins ? [title, '', ...histogramLines(bins, numberText)] : [];
   });
 }

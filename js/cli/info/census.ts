@@ -1,3 +1,4 @@
+import { type Counter, countersOf, hasCounters } from '../../analysis/counters.js';
 import { type Query, withQuery } from '../../query/query.js';
 import type { EventType } from '../../trace/info.js';
 import type { Trace } from '../../trace/trace.js';
@@ -40,7 +41,6 @@ interface CensusDocument {
 
 interface CensusBindings extends Core {
   censusJob(trace: Pointer, query: Pointer): Pointer;
-  counterTotalsJob(trace: Pointer, query: Pointer): Pointer;
 }
 
 function largestFirst(counts: Iterable<Count>): Count[] {
@@ -48,15 +48,9 @@ function largestFirst(counts: Iterable<Count>): Count[] {
 }
 
 /** It takes a pass of its own, because the totals do not depend on the query. */
-function totalCounters(trace: Trace): Promise<Count[]> {
-  return sessionOf(trace).document<CensusBindings, Count[]>(
-    (core: CensusBindings, pointer: Pointer): Pointer =>
-      withQuery(
-        core,
-        { name: 'stat', order: 'file' },
-        (query: Pointer): Pointer => core.counterTotalsJob(pointer, query),
-      ),
-  );
+async function totalCounters(trace: Trace): Promise<Count[]> {
+  const counters = await countersOf(trace);
+  return counters.map(({ name, count }: Counter): Count => ({ name, count: Number(count) }));
 }
 
 export async function takeCensus(trace: Trace, query: Query): Promise<Census> {
@@ -91,6 +85,6 @@ export async function takeCensus(trace: Trace, query: Query): Promise<Census> {
     samples,
     events: [...largestFirst(events.values()), ...empty],
     records: largestFirst(records.values()),
-    counters: records.has(' stat') && !isStream ? largestFirst(await totalCounters(trace)) : [],
+    counters: hasCounters(trace) && !isStream ? largestFirst(await totalCounters(trace)) : [],
   };
 }

@@ -4,13 +4,12 @@ import { table } from './cells.js';
 
 const BAR_WIDTH = 40;
 
-/** A line for each bin, and then a blank one. A long run of empty bins is one line. */
+/** A line for each bin, and then a blank one. A run of empty bins is one line. */
 export function histogramLines(bins: readonly PowerBin[], show: (end: number) => string): string[] {
   const rows: PowerBin[] = [];
-  for (const [i, bin] of bins.entries()) {
+  for (const bin of bins) {
     const last = rows.at(-1);
-    const isInLongGap = bin.count === 0 && last?.count === 0 && bins[i + 1].count === 0;
-    if (isInLongGap) rows[rows.length - 1] = { ...last, to: bin.to };
+    if (bin.count === 0 && last?.count === 0) rows[rows.length - 1] = { ...last, to: bin.to };
     else rows.push(bin);
   }
   const most = Math.max(...rows.map(({ count }: PowerBin): number => count));

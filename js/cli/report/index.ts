@@ -1,10 +1,13 @@
 import { analyzeWith, MAX_SLOWEST } from '../../analysis/analyze.js';
+import { hasCounters } from '../../analysis/counters.js';
 import type { Analysis, Totals } from '../../analysis/results.js';
 import { refuse } from '../../base/error.js';
+import type { Trace } from '../../trace/trace.js';
 import { sessionOf } from '../../wasm/session.js';
 import type { Call, Command, Flag, FlagValues } from '../command.js';
 import { pairFlags, pairsFrom } from '../io/pair-flags.js';
 import { inertJson } from '../text.js';
+import { reportCounters } from './counters.js';
 import {
   impliedSections,
   type ProfileView,
@@ -97,8 +100,8 @@ function viewFrom(values: FlagValues): View {
 }
 
 /** Everything is found in one pass, since a stream cannot be read twice. */
-async function find(call: Call, sections: string[], view: View): Promise<Findings> {
-  const session = sessionOf(await call.open());
+async function find(call: Call, trace: Trace, sections: string[], view: View): Promise<Findings> {
+  const session = sessionOf(trace);
   const options = { slowest: Math.min(view.top, MAX_SLOWEST), pairs: pairsFrom(call.values) };
   const stacks = profileReader(call, session, sections, view);
   const analysis = await analyzeWith(session, call.query, options, stacks.newSink);
@@ -116,7 +119,9 @@ export const command: Command = {
     );
     const sections = asked.length ? asked : usual;
     const view = viewFrom(call.values);
-    const findings = await find(call, sections, view);
+    const trace = await call.open();
+    if (hasCounters(trace)) return reportCounters(call, trace, view.top);
+    const findings = await find(call, trace, sections, view);
     if (call.values.json) {
       const data = sections.map((name: string): unknown[] => [name, SECTIONS[name].data(findings)]);
       return call.write([inertJson(Object.fromEntries(data))]);

@@ -96,7 +96,7 @@ describe('viewer: events', () => {
       'figcaption span',
       `${results.length} values, from ${largest.at(-1)} to ${largest[0]}`,
     );
-    const bar = page.locator('.bars button:enabled').first();
+    const bar = page.locator('.bars [aria-disabled=false]').first();
     const [from, to] = (await bar.getAttribute('aria-label')).match(/-?\d+/g).map(Number);
     await bar.click();
     const inBin = results.filter((value) => value >= from && value < to);

@@ -12,22 +12,15 @@ import { example, fixture, fixtureText } from '../support/paths.js';
 import { jitProfile, openAlone, ProfileWriter } from '../support/profiles.js';
 import { recordingPath } from '../support/reading.js';
 import { skipWithout } from '../support/skip.js';
+import { weightsByPath } from '../support/trees.js';
 
 const EVENT_DESC = 12;
 
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
 
 /** The samples and period of each path that has any of its own. */
-function pathsOf({ nodes, functions }) {
-  const paths = [];
-  const found = {};
-  for (let i = 0; i < nodes.length; i++) {
-    paths[i] = [...(paths[nodes.parent[i]] ?? []), functions[nodes.function[i]].name];
-    assert.equal(nodes.depth[i], paths[i].length - 1);
-    if (nodes.selfSamples[i])
-      found[paths[i].join(';')] = [nodes.selfSamples[i], nodes.selfPeriod[i]];
-  }
-  return found;
+function pathsOf(tree) {
+  return weightsByPath(tree, (i) => [tree.nodes.selfSamples[i], tree.nodes.selfPeriod[i]]);
 }
 
 describe('callTrees', () => {

@@ -1,0 +1,13 @@
+import assert from 'node:assert/strict';
+
+/** What `weigh` gives for each node at which stacks end, by the path to it from its root. */
+export function weightsByPath({ nodes, functions }, weigh = (node) => nodes.selfPeriod[node]) {
+  const paths = [];
+  const found = {};
+  for (let i = 0; i < nodes.length; i++) {
+    paths[i] = [...(paths[nodes.parent[i]] ?? []), functions[nodes.function[i]].name];
+    assert.equal(nodes.depth[i], paths[i].length - 1);
+    if (nodes.selfSamples[i]) found[paths[i].join(';')] = weigh(i);
+  }
+  return found;
+}

@@ -16,30 +16,42 @@ void pd_call_paths_free(pd_call_paths *self) {
     pd_map_free(&self->label_of_tid);
     pd_array_free(&self->label_of_comm);
     pd_array_free(&self->address);
-    pd_array_free(&self->turns);
+    pd_array_free(&self->firsts);
+    pd_array_free(&self->labels);
 }
 
 static uint64_t pair(uint32_t high, uint32_t low) {
     return (uint64_t)high << 32 | low;
 }
 
+/* A WebAssembly heap never shrinks, so the copies that an array outgrows stay in memory, while room
+ * that is not used takes none. Fewer and larger steps therefore take less. */
+PD_COLD void make_room(pd_call_paths *self) {
+    enum { LARGEST_STEP = 1 << 22 };
+    size_t more = PD_MIN(3 * self->trees->nodes.count, LARGEST_STEP);
+    (void)(pd_array_reserve(&self->trees->nodes, more) && pd_array_reserve(&self->firsts, more));
+}
+
 /* Most nodes have one child, so only the later ones take room in the map. */
 static uint32_t add_node(pd_call_paths *self, uint32_t parent, uint32_t label) {
     pd_call_trees *trees = self->trees;
     uint32_t node = (uint32_t)trees->nodes.count;
-    if (label == PD_NO_NUMBER || !pd_array_cover(&self->turns, node) ||
+    if (node == trees->nodes.capacity) make_room(self);
+    if (label == PD_NO_NUMBER || !pd_array_cover(&self->firsts, node) ||
         !pd_array_push(&trees->nodes, (pd_call_node){parent, label})) {
         return PD_NO_NUMBER;
     }
-    uint32_t *first = &self->turns.items[parent].first_child;
-    if (!*first) return *first = node;
-    return pd_map_set(&self->children, pair(parent, label), node) ? node : PD_NO_NUMBER;
+    if (self->firsts.items[parent].node) {
+        return pd_map_set(&self->children, pair(parent, label), node) ? node : PD_NO_NUMBER;
+    }
+    self->firsts.items[parent] = (pd_first_child){node, label};
+    return node;
 }
 
 PD_HOT_INLINE uint32_t child_of(pd_call_paths *self, uint32_t parent, uint32_t label) {
-    uint32_t first = self->turns.items[parent].first_child;
-    if (first && self->trees->nodes.items[first].label == label) return first;
-    uint32_t found = first ? pd_map_get(&self->children, pair(parent, label)) : 0;
+    pd_first_child first = self->firsts.items[parent];
+    if (first.node && first.label == label) return first.node;
+    uint32_t found = first.node ? pd_map_get(&self->children, pair(parent, label)) : 0;
     return found ? found : add_node(self, parent, label);
 }
 
@@ -89,7 +101,7 @@ static uint32_t label_of_thread(pd_call_paths *self, const pd_event *event) {
 
 uint32_t pd_call_paths_find_top(pd_call_paths *self, const pd_call_tree *tree,
                                 const pd_event *event) {
-    if (!pd_array_cover(&self->turns, tree->root)) return PD_NO_NUMBER;
+    if (!pd_array_cover(&self->firsts, tree->root)) return PD_NO_NUMBER;
     unsigned options = self->trees->options;
     if (options & PD_TREES_BY_FRAME)
         return child_of(self, tree->root, label_of_thread(self, event));
@@ -100,26 +112,16 @@ uint32_t pd_call_paths_find_top(pd_call_paths *self, const pd_call_tree *tree,
                                  : label_of_comm(self, event->comm));
 }
 
-static uint32_t descend_by_frame(pd_call_paths *self, uint32_t node) {
-    pd_frames *frames = &self->trees->frames;
-    for (size_t i = frames->stack.count; i-- > 0;) {
-        pd_frame frame;
-        pd_frame_copy(&frame, &frames->stack.items[i]);
-        /* A chain often ends with a 0, which follows no call. */
-        if (frame.is_return_address && frame.address) {
-            frame.address--;
-            frame.binary_offset--;
-            frame.symbol_offset--;
-        }
-        uint32_t child = self->turns.items[node].last_child;
-        if (!child || !pd_frame_has_number(frames, &frame, self->trees->nodes.items[child].label)) {
-            child = child_of(self, node, pd_frame_number(frames, &frame));
-            if (child == PD_NO_NUMBER) return PD_NO_NUMBER;
-            self->turns.items[node].last_child = child;
-        }
-        node = child;
+PD_HOT_INLINE uint32_t label_of_frame(pd_frames *frames, const pd_frame *recorded) {
+    pd_frame frame;
+    pd_frame_copy(&frame, recorded);
+    /* A chain often ends with a 0, which follows no call. */
+    if (frame.is_return_address && frame.address) {
+        frame.address--;
+        frame.binary_offset--;
+        frame.symbol_offset--;
     }
-    return node;
+    return pd_frame_number(frames, &frame);
 }
 
 PD_HOT_INLINE uint32_t label_of_site(pd_call_trees *trees, const pd_frame *frame) {
@@ -132,21 +134,26 @@ PD_HOT_INLINE uint32_t label_of_site(pd_call_trees *trees, const pd_frame *frame
     return found ? (found - 1) | PD_LABEL_HAS_LINE : PD_NO_NUMBER;
 }
 
-static uint32_t descend_by_site(pd_call_paths *self, uint32_t node) {
+PD_HOT_INLINE uint32_t label_of(pd_call_trees *trees, const pd_frame *frame) {
+    return trees->options & PD_TREES_BY_FRAME ? label_of_frame(&trees->frames, frame)
+                                              : label_of_site(trees, frame);
+}
+
+/* The labels are found first. They do not depend on each other, so the processor can wait for the
+ * memory of several at once. */
+static uint32_t descend(pd_call_paths *self, uint32_t node) {
     const pd_stack *stack = &self->trees->frames.stack;
+    if (!pd_array_reserve(&self->labels, stack->count)) return PD_NO_NUMBER;
+    uint32_t *labels = self->labels.items;
+    for (size_t i = stack->count; i-- > 0;) labels[i] = label_of(self->trees, &stack->items[i]);
     for (size_t i = stack->count; i-- > 0 && node != PD_NO_NUMBER;) {
-        node = child_of(self, node, label_of_site(self->trees, &stack->items[i]));
+        node = child_of(self, node, labels[i]);
     }
     return node;
 }
 
 uint32_t pd_call_paths_mark(pd_call_paths *self, uint32_t node, const pd_symbol *mark) {
-    pd_call_trees *trees = self->trees;
-    pd_frame frame = {.symbol = mark};
-    bool is_by_frame = trees->options & PD_TREES_BY_FRAME;
-    return child_of(self, node,
-                    is_by_frame ? pd_frame_number(&trees->frames, &frame)
-                                : label_of_site(trees, &frame));
+    return child_of(self, node, label_of(self->trees, &(pd_frame){.symbol = mark}));
 }
 
 /* The number of frames at the stack's first address, which are its inlined calls and their holder.
@@ -194,7 +201,6 @@ pd_step pd_call_paths_leaf(pd_call_paths *self, const pd_event *event, uint32_t 
                            uint32_t *leaf) {
     pd_step step = pd_call_paths_resolve(self, event);
     if (step != PD_STEP_CONTINUE) return step;
-    bool is_by_frame = self->trees->options & PD_TREES_BY_FRAME;
-    *leaf = is_by_frame ? descend_by_frame(self, top) : descend_by_site(self, top);
+    *leaf = descend(self, top);
     return *leaf == PD_NO_NUMBER ? PD_STEP_FAILED : PD_STEP_CONTINUE;
 }

@@ -4,25 +4,24 @@
 
 #include "analysis/calls/call_trees.h"
 
-/* The links from a node to its children. Node 0 is a root, so 0 stands for no child. */
+/* A node's first child. Node 0 is a root, so 0 stands for no child. */
 typedef struct {
-    uint32_t first_child;
-    /* In a tree of frames, the child that was chosen last. The next stack through this node will
-     * most often choose it too. */
-    uint32_t last_child;
-} pd_node_turns;
+    uint32_t node;
+    uint32_t label;
+} pd_first_child;
 
 typedef struct {
     pd_call_trees *trees;
-    pd_trace *trace;               /* The owner sets it. */
-    pd_map children;               /* Keyed by parent and label. First children are not in it. */
-    PD_ARRAY(pd_node_turns) turns; /* One for each node. */
+    pd_trace *trace;                 /* The owner sets it. */
+    pd_map children;                 /* Keyed by parent and label. First children are not in it. */
+    PD_ARRAY(pd_first_child) firsts; /* One for each node. */
     PD_ARRAY(uint32_t) label_of_comm;
     pd_map label_of_tid;
     int64_t last_tid;
     uint32_t last_tid_label; /* Plus one, as in the two above. */
     pd_call_thread last_thread;
     uint32_t last_thread_label;
+    PD_ARRAY(uint32_t) labels; /* Those of the stack at hand. */
     pd_stack address;
     /* Whether the frames' `stack` is that of the event at hand. The owner clears it. */
     bool is_resolved;
@@ -38,7 +37,7 @@ uint32_t pd_call_paths_find_top(pd_call_paths *self, const pd_call_tree *tree,
 PD_HOT_INLINE uint32_t pd_call_paths_top(pd_call_paths *self, const pd_call_tree *tree,
                                          const pd_event *event) {
     bool has_threads = self->trees->options & (PD_TREES_BY_FRAME | PD_TREES_BY_COMM);
-    if (!has_threads && tree->root < self->turns.count) return tree->root;
+    if (!has_threads && tree->root < self->firsts.count) return tree->root;
     return pd_call_paths_find_top(self, tree, event);
 }
 

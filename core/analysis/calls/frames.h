@@ -27,9 +27,6 @@ typedef struct {
     PD_ARRAY(const pd_binary *) binaries; /* Of each row. Its function may be of another copy. */
     pd_names files;
     pd_stack stack; /* The last that was resolved. */
-    /* For a record to come in by, and its frames' numbers to go out. The host keeps its view of
-     * this, since making one costs more than resolving a stack. */
-    pd_buffer window;
 } pd_frames;
 
 void pd_frames_free(pd_frames *frames);
@@ -47,10 +44,6 @@ static inline bool pd_frame_has_number(const pd_frames *frames, const pd_frame *
     return pd_frame_row_is_of(&frames->rows.items[number], frame);
 }
 
-/* Appends a 32-bit number for each frame of the event's stack. Steps as `resolve_stack` does.
- * The event's bytes may be in `out`'s free space. */
-pd_step pd_frames_number_stack(pd_frames *frames, pd_trace *trace, const pd_event *event,
-                               pd_buffer *out);
 /* The document of the functions from `first` on. */
 void pd_frames_describe_functions(const pd_frames *frames, size_t first, pd_buffer *doc);
 /* The document of the source files from `first` on. */

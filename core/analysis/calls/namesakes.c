@@ -81,10 +81,27 @@ static void qualify(tally *self, pd_function *function, pd_arena *arena) {
     self->is_out_of_memory |= text->failed || arena->failed;
 }
 
-/* Most names are unique, and their hashes show that without a copy of each. */
-static bool may_have_namesake(const pd_map *hash_counts, const pd_function *all, size_t number) {
-    return !all[number].is_thread && all[number].counted_as == number &&
-           pd_map_get(hash_counts, pd_bytes_hash(all[number].name)) > 1;
+/* Most names are unique, and their hashes show that without a copy of each. Gives a flag for each
+ * function whose name may be another's, or NULL when out of memory. */
+static bool *find_shared_names(const pd_function *all, size_t count) {
+    bool *is_shared = calloc(count + 1, sizeof *is_shared);
+    pd_map last_by_hash = {0};
+    bool has_room = is_shared;
+    for (uint32_t i = 0; has_room && i < count; i++) {
+        if (all[i].is_thread) continue;
+        uint64_t hash = pd_bytes_hash(all[i].name);
+        uint32_t last = pd_map_get(&last_by_hash, hash);
+        if (last) is_shared[i] = is_shared[last - 1] = true;
+        has_room = pd_map_set(&last_by_hash, hash, i + 1);
+    }
+    pd_map_free(&last_by_hash);
+    if (has_room) return is_shared;
+    free(is_shared);
+    return NULL;
+}
+
+static bool may_have_namesake(const bool *is_shared, const pd_function *all, size_t number) {
+    return is_shared[number] && all[number].counted_as == number;
 }
 
 static bool may_share_source_file(const pd_function *a, const pd_function *b) {
@@ -93,16 +110,16 @@ static bool may_share_source_file(const pd_function *a, const pd_function *b) {
 
 /* Inlined copies count for the function that is called, where a binary has one of each with that
  * full name. With more, nothing says which belong together. */
-static void join_inlined_copies(tally *self, const pd_map *hash_counts, pd_function *all,
+static void join_inlined_copies(tally *self, const bool *is_shared, pd_function *all,
                                 size_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        if (!may_have_namesake(hash_counts, all, i)) continue;
+        if (!may_have_namesake(is_shared, all, i)) continue;
         bool is_inline = all[i].is_inline;
         count_alike(self, &all[i], is_inline ? INLINED_WITH_FULL_NAME : CALLED_WITH_FULL_NAME, 1);
         if (!is_inline) count_alike(self, &all[i], CALLED_NUMBER, i);
     }
     for (size_t i = 0; i < count; i++) {
-        if (!all[i].is_inline || !may_have_namesake(hash_counts, all, i) ||
+        if (!all[i].is_inline || !may_have_namesake(is_shared, all, i) ||
             count_alike(self, &all[i], INLINED_WITH_FULL_NAME, 0) != 1 ||
             count_alike(self, &all[i], CALLED_WITH_FULL_NAME, 0) != 1) {
             continue;
@@ -117,27 +134,22 @@ static void join_inlined_copies(tally *self, const pd_map *hash_counts, pd_funct
 bool pd_qualify_namesakes(pd_functions *functions) {
     if (functions->is_qualified) return true;
     tally self = {0};
-    pd_map hash_counts = {0};
     pd_function *all = functions->all.items;
     size_t count = functions->all.count;
+    bool *is_shared = find_shared_names(all, count);
+    if (!is_shared) return false;
+    join_inlined_copies(&self, is_shared, all, count);
     for (size_t i = 0; i < count; i++) {
-        uint64_t hash = pd_bytes_hash(all[i].name);
-        self.is_out_of_memory |=
-            !pd_map_set(&hash_counts, hash, pd_map_get(&hash_counts, hash) + 1);
-    }
-    join_inlined_copies(&self, &hash_counts, all, count);
-    for (size_t i = 0; i < count; i++) {
-        if (!may_have_namesake(&hash_counts, all, i)) continue;
+        if (!may_have_namesake(is_shared, all, i)) continue;
         for (likeness how = SAME_NAME; how <= SAME_BINARY; how++)
             count_alike(&self, &all[i], how, 1);
     }
     for (size_t i = 0; i < count; i++) {
-        if (may_have_namesake(&hash_counts, all, i) &&
-            count_alike(&self, &all[i], SAME_NAME, 0) > 1) {
+        if (may_have_namesake(is_shared, all, i) && count_alike(&self, &all[i], SAME_NAME, 0) > 1) {
             qualify(&self, &all[i], &functions->identities.arena);
         }
     }
-    pd_map_free(&hash_counts);
+    free(is_shared);
     pd_names_free(&self.keys);
     pd_array_free(&self.counts);
     pd_buffer_free(&self.text);

@@ -21,6 +21,8 @@ export interface ExportOptions extends RunOptions {
   readonly view?: string;
   /** @internal For `html`: gzips bytes and gives them as base64, where the host has a quicker way. */
   readonly pack?: (bytes: Uint8Array) => Promise<string>;
+  /** @internal For `pprof`: the same for a stream, as bytes. */
+  readonly gzip?: (source: AsyncIterable<Uint8Array>) => AsyncIterable<Uint8Array>;
 }
 
 /** What a menu or a download needs to know of an export format. */

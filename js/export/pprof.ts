@@ -23,8 +23,6 @@ async function* gzipped(source: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8
   try {
     for (let read = await reader.read(); !read.done; read = await reader.read()) yield read.value;
   } finally {
-    // The task must end before the trees that it reads are freed.
-    await pieces.return?.();
     await reader.cancel();
   }
 }
@@ -36,16 +34,17 @@ export async function* chunks(
 ): AsyncGenerator<Uint8Array> {
   const session = sessionOf(trace);
   const collection = new TreeCollection(session, TreeBits.byFrame | TreeBits.withLines, options);
+  const { gzip = gzipped, signal } = options;
+  let message: AsyncGenerator<Uint8Array, void> | undefined;
   try {
     await collection.fill(query, options);
-    yield* gzipped(
-      session.chunks(
-        (core: PprofBindings, pointer: Pointer): Pointer =>
-          core.pprofTask(pointer, collection.pointer),
-        { parts: [], signal: options.signal },
-      ),
-    );
+    const start = (core: PprofBindings, pointer: Pointer): Pointer =>
+      core.pprofTask(pointer, collection.pointer);
+    message = session.chunks(start, { parts: [], signal })[Symbol.asyncIterator]();
+    yield* gzip(message);
   } finally {
+    // The task must end before the trees that it reads are freed.
+    await message?.return();
     collection.free();
   }
 }

@@ -140,6 +140,15 @@ async function pack(bytes: Uint8Array): Promise<string> {
   return (await gzip(bytes, { level: 3, chunkSize: 1 << 18 })).toString('base64');
 }
 
+/** Its thread works while the core makes the next pieces, if there is room for those to wait in. */
+function gzip(source: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+  const { Readable, pipeline } = process.getBuiltinModule('node:stream');
+  const options = { level: 1, chunkSize: 1 << 20, highWaterMark: 1 << 23 };
+  const packer = process.getBuiltinModule('node:zlib').createGzip(options);
+  // A failure destroys the last stream, and so reaches its reader.
+  return pipeline(Readable.from(source), packer, (): void => {});
+}
+
 async function run(call: Call): Promise<void> {
   const { values, inputs } = call;
   const query = { ...call.query, labels: !!values.labels };
@@ -147,7 +156,7 @@ async function run(call: Call): Promise<void> {
   const isDataset = values.dataset || values.host !== undefined || inputs.length > 1;
   const format = formatFrom(isDataset ? { format: 'parquet', ...values } : values);
   const title = inputs[0] === '-' ? undefined : path.basename(inputs[0]);
-  const options = { ...optionsFor(format, values), title, pack };
+  const options = { ...optionsFor(format, values), title, pack, gzip };
   if (isDataset) {
     if (format !== 'parquet') {
       throw new UsageError('Only parquet takes several recordings, --dataset or --host.');

@@ -7,7 +7,7 @@
 
 enum { ID = 1, MEMORY_START, MEMORY_LIMIT, FILE_OFFSET, FILENAME, BUILD_ID, HAS_FUNCTIONS };
 enum { HAS_FILENAMES = 8, HAS_LINE_NUMBERS, HAS_INLINE_FRAMES };
-enum { PAGE_MASK = 0xfff };
+enum { PAGE_MASK = 0xfff, RECENT_COUNT = 1024 };
 
 typedef struct {
     uint64_t weight; /* The weight of its file, if that is a program. */
@@ -35,6 +35,7 @@ typedef struct {
     pd_names keys;
     pd_names files; /* Many processes map one program, each at an address of its own. */
     pd_buffer text;
+    uint32_t recent[RECENT_COUNT]; /* A cache in front of `keys`, of positions plus one. */
 } mappings;
 
 static bool is_library(pd_bytes file_name) {
@@ -64,10 +65,15 @@ static size_t make_key(pd_buffer *text, const pd_binary *binary, uint64_t bias) 
 static mapping *mapping_of(mappings *self, const pd_frame_row *row, const pd_function *function,
                            const pd_binary *binary) {
     uint64_t bias = row->address - row->binary_offset;
+    uint32_t *recent =
+        &self->recent[(bias + (uintptr_t)binary) * PD_HASH_MULTIPLIER >> 32 & (RECENT_COUNT - 1)];
+    mapping *known = *recent ? &self->all.items[*recent - 1] : NULL;
+    if (known && known->binary == binary && known->bias == bias) return known;
     pd_buffer *text = &self->text;
     size_t file_key_size = make_key(text, binary, bias);
     const pd_name *key = text->failed ? NULL : pd_names_intern(&self->keys, pd_buffer_bytes(text));
     if (!key) return NULL;
+    *recent = key->index + 1;
     if (key->index < self->all.count) return &self->all.items[key->index];
     const pd_name *file = pd_names_intern(&self->files, (pd_bytes){text->data, file_key_size});
     if (!file) return NULL;

@@ -9,6 +9,10 @@ const CHOICES = {
   order: ['ascending', 'descending'],
   stacks: ['top-down', 'inverted'],
   weight: ['period', 'samples'],
+  shape: ['graph', 'tree', 'chart'],
+  boxes: ['by-name', 'heaviest'],
+  about: ['', 'threads', 'calls', 'source'],
+  scale: ['absolute', 'shares'],
   tracks: ['all', 'cpus', 'threads', 'matching'],
 } as const;
 const TEXTS = [
@@ -24,6 +28,10 @@ const TEXTS = [
   'function',
   'zoom',
   'frame',
+  'tids',
+  'transforms',
+  'old',
+  'new',
 ] as const;
 const TIMES = ['from', 'to', 'start', 'end', 'at'] as const;
 const NUMBERS = ['selected', 'track'] as const;

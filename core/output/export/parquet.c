@@ -1,7 +1,7 @@
 #include "output/export/parquet.h"
 
+#include "base/leb128.h"
 #include "base/map.h"
-#include "output/export/pprof/protobuf.h"
 
 #include <stdlib.h>
 
@@ -46,7 +46,7 @@ static size_t run_length(pd_bytes numbers, size_t start, size_t end) {
 /* The last group of a page is filled up with zeros. */
 static void add_groups(pd_bytes numbers, size_t start, size_t end, unsigned width, pd_buffer *out) {
     if (start == end) return;
-    pd_proto_varint(out, (end - start + GROUP - 1) / GROUP << 1 | 1);
+    pd_add_uleb(out, (end - start + GROUP - 1) / GROUP << 1 | 1);
     for (; start < end; start += GROUP) {
         uint64_t group[GROUP];
         for (size_t i = 0; i < GROUP; i++) {
@@ -66,7 +66,7 @@ void pd_parquet_add_runs(pd_bytes numbers, unsigned width, pd_buffer *out) {
             continue;
         }
         add_groups(numbers, written, at, width, out);
-        pd_proto_varint(out, length << 1);
+        pd_add_uleb(out, length << 1);
         pd_buffer_add(out, numbers.data + at * 4, (width + 7) / 8);
         written = at += length;
     }
@@ -74,7 +74,7 @@ void pd_parquet_add_runs(pd_bytes numbers, unsigned width, pd_buffer *out) {
 }
 
 static void add_zigzag(int64_t value, pd_buffer *out) {
-    pd_proto_varint(out, (uint64_t)value << 1 ^ (value < 0 ? UINT64_MAX : 0));
+    pd_add_uleb(out, (uint64_t)value << 1 ^ (value < 0 ? UINT64_MAX : 0));
 }
 
 /* Adds the differences between each of `count` numbers, from `start` on, and the one before it. */
@@ -96,9 +96,9 @@ static void add_delta_block(pd_bytes numbers, size_t start, size_t count, pd_buf
 
 static void add_deltas(pd_bytes numbers, pd_buffer *out) {
     size_t count = numbers.size / 8;
-    pd_proto_varint(out, BLOCK);
-    pd_proto_varint(out, MINIBLOCKS);
-    pd_proto_varint(out, count);
+    pd_add_uleb(out, BLOCK);
+    pd_add_uleb(out, MINIBLOCKS);
+    pd_add_uleb(out, count);
     add_zigzag((int64_t)number_at(numbers, 8, 0), out);
     for (size_t at = 1; at < count; at += BLOCK) {
         add_delta_block(numbers, at, PD_MIN((size_t)BLOCK, count - at), out);

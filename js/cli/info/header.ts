@@ -1,4 +1,5 @@
 // The members of a trace's info that the opening rows leave out.
+import { baseName } from '../../base/naming.js';
 import type { BuildId, Cache, CpuTopology, NumaNode, TraceInfo } from '../../trace/info.js';
 import type { Trace } from '../../trace/trace.js';
 import { grouped } from '../text.js';
@@ -37,8 +38,7 @@ const counted = (noun: string, { length }: unknown[]): string =>
 
 /** The most useful part of each member. A member that is not listed shows as much as fits. */
 const BRIEFS: Briefs = {
-  buildIds: (ids: BuildId[]): string[] =>
-    ids.map(({ path }: BuildId): string => path.slice(path.lastIndexOf('/') + 1)),
+  buildIds: (ids: BuildId[]): string[] => ids.map(({ path }: BuildId): string => baseName(path)),
   cpuTopology: ({ sockets, cores }: CpuTopology): string[] => [
     counted('socket', sockets),
     counted('core', cores),

@@ -5,6 +5,7 @@ import type {
   ProfileWeights,
 } from '../../analysis/call-tree-types.js';
 import { inert } from '../../base/inert.js';
+import { baseName } from '../../base/naming.js';
 import { grouped } from '../text.js';
 import { amount, type Column, counted, percent, table } from './cells.js';
 import type { ProfileView } from './profile-flags.js';
@@ -64,7 +65,7 @@ export function heading(title: string, tree: CallTree, view: ProfileView): strin
 
 /** An overload is told apart by its name, and any other namesake by its place. */
 function binaryName({ binary = '', qualifier, distinctName }: ProfileFunction): string {
-  return (distinctName ? undefined : qualifier) ?? binary.slice(binary.lastIndexOf('/') + 1);
+  return (distinctName ? undefined : qualifier) ?? baseName(binary);
 }
 
 /** Gives the test of whether a function has the name of another of `shown`. */

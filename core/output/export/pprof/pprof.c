@@ -58,15 +58,15 @@ static void write_sample(profile_writer *self, const pd_call_node *leaf) {
     const pd_frame_row *rows = self->trees->frames.rows.items;
     const pd_call_node *node = leaf;
     for (; pd_is_frame_node(nodes, node); node = &nodes[node->parent]) {
-        if (!rows[node->label].is_inline) pd_proto_varint(&message->part, node->label + 1);
+        if (!rows[node->label].is_inline) pd_add_uleb(&message->part, node->label + 1);
     }
     pd_proto_nest(&message->item, SAMPLE_LOCATIONS, &message->part);
 
     uint32_t tree = nodes[node->parent].label;
     size_t pair = self->pairs[tree];
     pd_buffer_fill(&message->part, 0, 2 * pair);
-    pd_proto_varint(&message->part, leaf->samples);
-    pd_proto_varint(&message->part, leaf->period);
+    pd_add_uleb(&message->part, leaf->samples);
+    pd_add_uleb(&message->part, leaf->period);
     pd_buffer_fill(&message->part, 0, 2 * (self->pair_count - pair - 1));
     pd_proto_nest(&message->item, SAMPLE_VALUES, &message->part);
 

@@ -4,7 +4,7 @@ import { EXITING } from '../text/names.js';
 import { type Address, address, navigate } from './address.js';
 
 export const NO_RANGE = { from: undefined, to: undefined } as const;
-export const NO_FILTER = { ...NO_RANGE, event: '', where: '', sort: '' } as const;
+export const NO_FILTER = { ...NO_RANGE, event: '', where: '', find: '', sort: '' } as const;
 
 /** The glob that matches this name and no other. */
 export function exactly(name: string): string {

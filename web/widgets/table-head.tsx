@@ -1,4 +1,5 @@
 import type { ComponentChild, JSX } from 'preact';
+import { followDrag } from './pointer.js';
 
 export interface Column<Row> {
   readonly id: string;
@@ -18,20 +19,49 @@ export interface Sorting {
   readonly order: 'ascending' | 'descending';
 }
 
-interface Props<Row> {
-  columns: readonly Column<Row>[];
+export interface HeadProps {
   sorting?: Sorting;
   onSort?(sorting: Sorting): void;
+  /** Gives each heading an edge to drag. A double click there gives no width. */
+  onResize?(column: string, pixels?: number): void;
 }
 
-export function TableHead<Row>({ columns, sorting, onSort }: Props<Row>): JSX.Element {
+interface Props<Row> extends HeadProps {
+  columns: readonly Column<Row>[];
+}
+
+function Edge({ onResize }: { onResize(pixels?: number): void }): JSX.Element {
+  function drag(press: PointerEvent): void {
+    const { offsetWidth } = (press.currentTarget as HTMLElement).parentElement as HTMLElement;
+    followDrag(press, {
+      move: ({ clientX }: PointerEvent): void => onResize(offsetWidth + clientX - press.clientX),
+    });
+  }
+  return (
+    <span
+      class="column-edge"
+      aria-hidden="true"
+      title="Drag to resize. Double-click to fit."
+      onPointerDown={drag}
+      onDblClick={(): void => onResize()}
+    />
+  );
+}
+
+export function TableHead<Row>({ columns, sorting, onSort, onResize }: Props<Row>): JSX.Element {
   function heading({ id, title, isNumeric, isSortable }: Column<Row>): JSX.Element {
     const order = sorting?.column === id ? sorting.order : undefined;
     // A numeric column descends first, since users most often look for the largest.
     const descends = order ? order === 'ascending' : isNumeric;
     const sort = (): void => onSort?.({ column: id, order: descends ? 'descending' : 'ascending' });
     return (
-      <div key={id} role="columnheader" aria-sort={order} class={isNumeric ? 'numeric' : undefined}>
+      <div
+        key={id}
+        role="columnheader"
+        data-column={id}
+        aria-sort={order}
+        class={isNumeric ? 'numeric' : undefined}
+      >
         {isSortable ? (
           <button type="button" title={`Sort by ${title}`} onClick={sort}>
             {title}
@@ -39,6 +69,7 @@ export function TableHead<Row>({ columns, sorting, onSort }: Props<Row>): JSX.El
         ) : (
           title
         )}
+        {onResize && <Edge onResize={(pixels?: number): void => onResize(id, pixels)} />}
       </div>
     );
   }

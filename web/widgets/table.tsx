@@ -3,7 +3,7 @@ import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 import { clamp } from '../text/numbers.js';
 import { handleKey } from './keys.js';
 import { claimSecondClick } from './pointer.js';
-import { type Column, type Sorting, TableHead } from './table-head.js';
+import { type Column, type HeadProps, TableHead } from './table-head.js';
 import { useFocus } from './use-focus.js';
 import { useSize } from './use-size.js';
 import { useVirtualScroll } from './use-virtual-scroll.js';
@@ -12,7 +12,7 @@ import { useVirtualScroll } from './use-virtual-scroll.js';
 export const ROW_HEIGHT = 24;
 export const HEAD_HEIGHT = 28;
 
-export interface TableProps<Row> {
+export interface TableProps<Row> extends HeadProps {
   label: string;
   takesFocus?: boolean;
   /** A function is given the rows in view, so that it can fit the columns to them. */
@@ -27,13 +27,13 @@ export interface TableProps<Row> {
   rowAt(index: number): Row | undefined;
   /** Is kept in view when it changes. */
   selected?: number;
+  /** The id of the column whose cell is current in the selected row. It is kept in view too. */
+  column?: string;
   onSelect(index: number): void;
   /** A click, or Enter. */
   onActivate?(row: Row): void;
   /** Says which rows are in view. */
   onShow?(start: number, end: number): void;
-  sorting?: Sorting;
-  onSort?(sorting: Sorting): void;
 }
 
 /** A table of any length, of which only the rows in view exist. */
@@ -55,6 +55,7 @@ export function Table<Row>(props: TableProps<Row>): JSX.Element {
       ? props.columns(inView.filter(Boolean) as Row[])
       : props.columns;
   const isSelectedShown = selected !== undefined && selected >= start && selected < end;
+  const current = columns.find((column: Column<Row>): boolean => column.id === props.column);
 
   useLayoutEffect((): void => onShow?.(start, end), [onShow, start, end]);
   useLayoutEffect((): void => scroll.scrollTo(0), [props.content]);
@@ -65,6 +66,14 @@ export function Table<Row>(props: TableProps<Row>): JSX.Element {
       scroll.scrollTo(ROW_HEIGHT * Math.round((top - room / 2) / ROW_HEIGHT));
     else scroll.reveal(top, top + ROW_HEIGHT);
   }, [selected, room, props.content]);
+
+  useLayoutEffect((): void => {
+    const heading =
+      element.current?.querySelector('.table-head')?.children[
+        columns.indexOf(current as Column<Row>)
+      ];
+    heading?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }, [current?.id]);
 
   function activate(index: number): void {
     const row = rowAt(index);
@@ -100,7 +109,10 @@ export function Table<Row>(props: TableProps<Row>): JSX.Element {
         aria-busy={!row}
         onClick={(): void => activate(index)}
       >
-        {columns.map((column: Column<Row>): JSX.Element => cell(column, row))}
+        {columns.map(
+          (column: Column<Row>): JSX.Element =>
+            cell(column, row, index === selected && column === current ? `${id}-cell` : undefined),
+        )}
       </div>
     );
   }
@@ -117,14 +129,14 @@ export function Table<Row>(props: TableProps<Row>): JSX.Element {
       tabIndex={0}
       aria-label={props.label}
       aria-rowcount={length + 1}
-      aria-activedescendant={isSelectedShown ? `${id}-${selected}` : undefined}
+      aria-activedescendant={isSelectedShown ? `${id}-${current ? 'cell' : selected}` : undefined}
       style={{ '--columns': widths.join(' ') }}
       onScroll={scroll.onScroll}
       onWheel={scroll.onWheel}
       onKeyDown={onKeyDown}
     >
       <div class="table-window" style={{ height: `${height}px`, minWidth: `calc(${leastWidth})` }}>
-        <TableHead columns={columns} sorting={props.sorting} onSort={props.onSort} />
+        <TableHead {...props} columns={columns} />
         <div
           role="rowgroup"
           style={{ marginTop: `${Math.round(start * ROW_HEIGHT - scroll.top)}px` }}
@@ -137,11 +149,14 @@ export function Table<Row>(props: TableProps<Row>): JSX.Element {
   );
 }
 
-function cell<Row>(column: Column<Row>, row: Row | undefined): JSX.Element {
+/** Only the current cell has an `id`. */
+function cell<Row>(column: Column<Row>, row: Row | undefined, id?: string): JSX.Element {
   const onDoubleClick = (event: MouseEvent): void => row && column.onDoubleClick?.(row, event);
   return (
     <div
+      id={id}
       role="gridcell"
+      data-column={column.id}
       class={column.isNumeric ? 'numeric' : undefined}
       onPointerEnter={explainIfCut}
       onClick={(event: MouseEvent): void => claimSecondClick(event, onDoubleClick)}

@@ -1,3 +1,4 @@
+import { blobSource, type Sliceable } from './blob.js';
 import { hasFileSystem, temporaryFile } from './node.js';
 import type { Scratch, SyncSource } from './source.js';
 
@@ -9,6 +10,8 @@ class Pages {
   readonly #pages: (Uint8Array<ArrayBuffer> | Blob)[] = [];
   readonly #written: number[] = [];
   readonly #usesBlobs: boolean;
+  /** The memory of the last page that became a Blob. */
+  #spare: Uint8Array<ArrayBuffer> | undefined;
 
   constructor(usesBlobs: boolean) {
     this.#usesBlobs = usesBlobs;
@@ -18,13 +21,17 @@ class Pages {
     this.size = Math.max(this.size, offset + bytes.length);
     let done = 0;
     for (const [index, start, end] of this.#ranges(offset, bytes.length)) {
-      this.#pages[index] ??= new Uint8Array(PAGE_SIZE);
+      if (!this.#pages[index]) {
+        this.#pages[index] = this.#spare ?? new Uint8Array(PAGE_SIZE);
+        this.#spare = undefined;
+      }
       const page = this.#pages[index] as Uint8Array<ArrayBuffer>;
       page.set(bytes.subarray(done, done + end - start), start);
       done += end - start;
       this.#written[index] = (this.#written[index] ?? 0) + end - start;
       if (this.#usesBlobs && this.#written[index] === PAGE_SIZE) {
         this.#pages[index] = new Blob([page]);
+        this.#spare = page;
       }
     }
   }
@@ -67,13 +74,28 @@ export function memoryScratch(): Scratch & SyncSource {
 
 function blobScratch(): Scratch {
   const pages = new Pages(true);
+  const whole: Sliceable = {
+    get size(): number {
+      return pages.size;
+    },
+    slice: (start: number, end: number): Blob => new Blob([...pages.pieces(start, end - start)]),
+  };
+  let source = blobSource(whole);
   return {
     get size(): number {
       return pages.size;
     },
-    write: pages.write.bind(pages),
-    read: async (offset: number, size: number): Promise<Uint8Array> =>
-      new Uint8Array(await new Blob([...pages.pieces(offset, size)]).arrayBuffer()),
+    write(bytes: Uint8Array, offset: number): void {
+      // These bytes fill a gap, which the source may have read ahead through.
+      if (offset < pages.size) {
+        source.close?.();
+        source = blobSource(whole);
+      }
+      pages.write(bytes, offset);
+    },
+    read: (offset: number, size: number, spare?: Uint8Array): Promise<Uint8Array> =>
+      source.read(offset, size, spare),
+    close: (): void => source.close?.(),
   };
 }
 

@@ -31,8 +31,11 @@ export interface SyncSource {
 export interface AsyncSource {
   /** `undefined` for a stream. */
   readonly size: number | undefined;
-  /** Gives less than `size` only at the end, or where it is a stream. */
-  read(offset: number, size: number): Promise<Uint8Array>;
+  /**
+   * Gives less than `size` only at the end, or where it is a stream. It may put the bytes in `spare`
+   * in place of a new buffer.
+   */
+  read(offset: number, size: number, spare?: Uint8Array): Promise<Uint8Array>;
   /** The same bytes, where this thread has a way to block for them. */
   withoutWaiting?(): SyncSource | undefined;
   close?(): void;

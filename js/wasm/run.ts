@@ -65,6 +65,9 @@ export function checkRunOptions(options: RunOptions): void {
 /** How long an awaited task may keep the event loop from timers, messages and signals. */
 const TURN_MILLISECONDS = 40;
 
+/** An awaited source fills one buffer for all of a task's reads, of which few are larger than this. */
+const SPARE_SIZE = 640 << 10;
+
 function nextTurn(): Promise<void> {
   return new Promise<void>((resolve: () => void): void => {
     if (typeof setImmediate === 'function') {
@@ -92,6 +95,7 @@ export class Task {
   /** After a new start, the size of the outputs that the loop has had already. */
   #bytesToSkip = 0;
   #download: AbortController | undefined;
+  #spare: Uint8Array | undefined;
 
   constructor(host: Host, plan: TaskPlan) {
     makeRoom(host.paused);
@@ -245,7 +249,8 @@ export class Task {
       this.#received(part, offset, source.readInto(into, offset));
       return undefined;
     }
-    return source.read(offset, into.length).then((bytes: Uint8Array): void => {
+    this.#spare ??= new Uint8Array(SPARE_SIZE);
+    return source.read(offset, into.length, this.#spare).then((bytes: Uint8Array): void => {
       if (!this.#held.pointer) return;
       this.#held.host.core.requestData(pointer).set(bytes);
       this.#received(part, offset, bytes.length);

@@ -45,7 +45,7 @@ const LAYERS = {
   'js/export': [['tables'], ['*']],
   'js/cli': [
     ['command.ts', 'text.ts'],
-    ['io'],
+    ['io', 'pair-flags.ts'],
     ['export', 'info', 'report', 'view'],
     ['group'],
     ['*'],

@@ -8,7 +8,7 @@ import { drawComparison } from '../../export/flame-graph/difference.js';
 import type { Trace } from '../../trace/trace.js';
 import { type Call, type Command, type Flag, type FlagValues, UsageError } from '../command.js';
 import { ClosedPipe, printError } from '../io/output.js';
-import { pairFlags, pairsFrom } from '../io/pair-flags.js';
+import { pairFlags, pairsFrom } from '../pair-flags.js';
 import { symbolsFrom } from '../symbol-flags.js';
 import { inertJson } from '../text.js';
 import { comparisonLines } from './text.js';

@@ -19,7 +19,7 @@ import {
   UsageError,
 } from '../command.js';
 import { isTerminal } from '../io/output.js';
-import { pairFlags, pairsFrom } from '../io/pair-flags.js';
+import { pairFlags, pairsFrom } from '../pair-flags.js';
 import { datasetUpdate } from './dataset.js';
 import { note } from './note.js';
 

@@ -5,7 +5,7 @@ import { refuse } from '../../base/error.js';
 import type { Trace } from '../../trace/trace.js';
 import { sessionOf } from '../../wasm/session.js';
 import type { Call, Command, Flag, FlagValues } from '../command.js';
-import { pairFlags, pairsFrom } from '../io/pair-flags.js';
+import { pairFlags, pairsFrom } from '../pair-flags.js';
 import { inertJson } from '../text.js';
 import { reportCounters } from './counters.js';
 import {

@@ -1,6 +1,6 @@
-// The flags that choose pairs of events, which `report` and `export` share.
-import type { Pair } from '../../analysis/pairs.js';
-import { type Flag, type FlagValues, UsageError } from '../command.js';
+// The flags that choose pairs of events, which several commands share.
+import type { Pair } from '../analysis/pairs.js';
+import { type Flag, type FlagValues, UsageError } from './command.js';
 
 export const pairFlags: readonly Flag[] = [
   [

@@ -115,6 +115,11 @@ describe('a branch stack', () => {
     assert.deepEqual(await stackOf(CALL_STACK, inKernel), [[kernel, ...user], undefined]);
   });
 
+  it("starts at a precise event's own address, where its chain is from later", async () => {
+    const [stack] = await stackOf(CALL_STACK, { ip: 0x1104, callchain: [USER, 0x1808] });
+    assert.deepEqual(stack, [0x1104n, 0x1210n, 0x1310n]);
+  });
+
   it('is cut when it is as deep as the processor keeps', async () => {
     const capabilities = { 28: [u32(1), counted('branches'), counted('2')] };
     const [stack, warning] = await stackOf(CALL_STACK, {}, capabilities);

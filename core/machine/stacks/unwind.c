@@ -119,11 +119,12 @@ static pd_step follow_branches(const sample *self) {
     pd_bytes calls = self->state.calls;
     bool swap = pd_event_swapped(self->event);
     uint64_t innermost = pd_load_u64(calls.data + 8, swap);
-    if (!is_as_perf && recorded_count(self)) {
-        innermost = recorded_entry(self, 0);
-    } else if (!is_as_perf && (self->event->misc & PD_MODE_MASK) == PD_MODE_USER &&
-               self->event->flags & PD_HAS_IP) {
+    /* The branch stack of a precise event is from its own address, and the chain is from later. */
+    if (!is_as_perf && (self->event->misc & PD_MODE_MASK) == PD_MODE_USER &&
+        self->event->flags & PD_HAS_IP) {
         innermost = self->event->ip;
+    } else if (!is_as_perf && recorded_count(self)) {
+        innermost = recorded_entry(self, 0);
     }
     bool has_room = push(self, innermost);
     for (size_t at = 0; has_room && at < calls.size; at += PD_BRANCH_SIZE) {

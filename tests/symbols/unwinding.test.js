@@ -123,8 +123,14 @@ describe('unwinding by tables', () => {
     const lines = fixtureText('unwind/gopher.txt').trim().split('\n');
     const [frames, [sp], stack] = lines.map((line) => line.trim().split(' ').map(BigInt));
     const mask = 0xff0fffn;
+    // Go marks its signal handler as the top of a stack, though it has callers.
+    const handler = 0x4567c0n;
     const steps = [
       { registers: registersOf(mask, { 7: sp, 8: frames[0] }), stack: words(...stack) },
+      {
+        registers: registersOf(mask, { 7: sp - 8n, 8: handler }),
+        stack: words(frames[0], ...stack),
+      },
     ];
     const walk = {
       arch: 'x86_64',
@@ -134,7 +140,10 @@ describe('unwinding by tables', () => {
       maps: [[PROGRAM, TEXT, 0x58000, { buildId: '0123456789abcdef' }]],
       steps,
     };
-    assert.deepEqual((await unwind(walk, binary('gopher.xz'))).stacks, [frames]);
+    assert.deepEqual((await unwind(walk, binary('gopher.xz'))).stacks, [
+      frames,
+      [handler, ...frames],
+    ]);
   });
 
   for (const name of ['arm64-pac', 'armhf-exidx', 'armhf-debugframe']) {
@@ -252,30 +261,36 @@ describe('unwinding without tables', () => {
 
   it('tells a new thread from its parent, and from a fork, right after clone', async () => {
     const onX86 = (result, stack) =>
-      unwindStubs(x86, 'starts-x86_64.so', [[0x387, BASE + 0x395]], { 0: result, 4: stack, 7: SP });
-    assert.deepEqual(await onX86(0, SP), [[0x387]]);
-    assert.deepEqual(await onX86(123, SP), [[0x387, 0x395]]);
-    assert.deepEqual(await onX86(0, 0), [[0x387, 0x395]]);
+      unwindStubs(x86, 'starts-x86_64.so', [[0x3c7, BASE + 0x3d5]], { 0: result, 4: stack, 7: SP });
+    assert.deepEqual(await onX86(0, SP), [[0x3c7]]);
+    assert.deepEqual(await onX86(123, SP), [[0x3c7, 0x3d5]]);
+    assert.deepEqual(await onX86(0, 0), [[0x3c7, 0x3d5]]);
     const onArm64 = (result, stack) =>
-      unwindStubs(arm64, 'starts-aarch64.so', [[0x388]], {
-        ...{ 0: result, 1: stack, 30: BASE + 0x394, 31: SP },
+      unwindStubs(arm64, 'starts-aarch64.so', [[0x3c8]], {
+        ...{ 0: result, 1: stack, 30: BASE + 0x3d4, 31: SP },
       });
-    assert.deepEqual(await onArm64(0, SP), [[0x388]]);
-    assert.deepEqual(await onArm64(123, SP), [[0x388, 0x394]]);
-    assert.deepEqual(await onArm64(0, 0), [[0x388, 0x394]]);
+    assert.deepEqual(await onArm64(0, SP), [[0x3c8]]);
+    assert.deepEqual(await onArm64(123, SP), [[0x3c8, 0x3d4]]);
+    assert.deepEqual(await onArm64(0, 0), [[0x3c8, 0x3d4]]);
   });
 
   it('ends at a function without a name that a table says is returned to', async () => {
     const samples = [
-      [0x3a5, BASE + 0x3b0],
-      [0x3a5, BASE + 0x3a5, BASE + 0x395],
-      [0x3c0, BASE + 0x3b0],
+      [0x3e5, BASE + 0x3f0],
+      [0x3e5, BASE + 0x3e5, BASE + 0x3d5],
+      [0x400, BASE + 0x3f0],
     ];
     assert.deepEqual(await unwindStubs(x86, 'starts-x86_64.so', samples, { 7: SP }), [
-      [0x3a5, 0x3b0],
-      [0x3a5, 0x3a5, 0x395],
-      [0x3c0, CUT],
+      [0x3e5, 0x3f0],
+      [0x3e5, 0x3e5, 0x3d5],
+      [0x400, CUT],
     ]);
+  });
+
+  it('ends at the first instruction of a program, before its table says so', async () => {
+    const sample = [[0x410, 1]];
+    assert.deepEqual(await unwindStubs(x86, 'starts-x86_64.so', sample, { 7: SP }), [[0x410]]);
+    assert.deepEqual(await unwindStubs(arm64, 'starts-aarch64.so', sample, { 31: SP }), [[0x410]]);
   });
 
   it('goes through the signal return of a 32-bit vDSO that is missing', async () => {

@@ -92,7 +92,9 @@ bool pd_find_go_frame(pd_reads *reads, const pd_symbol_file *file, uint64_t addr
     size_t flags_at = FLAGS_AT + (self.magic == MAGIC_OF_1_18 ? 0 : LINE_SIZE);
     pd_cursor entry = cursor_at(&self, entry_at, flags_at + 1);
     if (entry.left <= flags_at) return false;
-    frame->is_outermost = entry.at[flags_at] & FLAG_TOPFRAME;
+    /* The byte before the flags numbers the runtime's special functions, among them each one that
+     * starts a stack. The signal handler has the same flag and no number, and does have callers. */
+    frame->is_outermost = entry.at[flags_at] & FLAG_TOPFRAME && entry.at[flags_at - 1];
     frame->switches_stacks = entry.at[flags_at] & FLAG_SPWRITE;
     uint32_t steps_at = pd_load_u32(entry.at + STEPS_AT, entry.swap);
     return steps_at && find_frame_size(&self, steps_at, address - frame->start, &frame->frame_size);

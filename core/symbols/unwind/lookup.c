@@ -37,6 +37,17 @@ static const pd_section *find_fde(const pd_unwind_files *files, uint64_t address
     return search(files, files->find_file_with(files, ".debug_frame"), false, address, fde);
 }
 
+/* glibc's _start says that it has no caller only after its landing pad, `endbr64` or `bti`. Every
+ * process has a page fault at that first instruction. */
+static bool starts_outermost_function(const pd_fde *fde, const pd_processor *processor,
+                                      uint64_t address) {
+    enum { LANDING_PAD_SIZE = 4 };
+    if (address != fde->start) return false;
+    pd_rule_draft next = {0};
+    return pd_run_fde(fde, processor, address + LANDING_PAD_SIZE, &next) &&
+           next.kind == PD_RULE_OUTERMOST;
+}
+
 static bool draft_from_cfi(const pd_unwind_files *files, const pd_code_place *place,
                            uint64_t address, pd_rule_draft *draft) {
     pd_fde fde;
@@ -46,6 +57,8 @@ static bool draft_from_cfi(const pd_unwind_files *files, const pd_code_place *pl
     if (!pd_run_fde(&fde, place->processor, address, draft)) {
         pd_note_damage(files->reads, section->file, "a program in its unwind table cannot be run");
         draft->kind = PD_RULE_NONE;
+    } else if (starts_outermost_function(&fde, place->processor, address)) {
+        draft->kind = PD_RULE_OUTERMOST;
     }
     return true;
 }

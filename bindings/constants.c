@@ -192,11 +192,20 @@ void pd_constants_of_analyses(void) {
     MEMBER(byFrame, PD_TREES_BY_FRAME);
     MEMBER(withInlines, PD_TREES_WITH_INLINES);
     MEMBER(withLines, PD_TREES_WITH_LINES);
+    MEMBER(withThreads, PD_TREES_WITH_THREADS);
+    MEMBER(withSequence, PD_TREES_WITH_SEQUENCE);
 
     ENUM(ViewBits);
     MEMBER(inverted, PD_VIEW_INVERTED);
     MEMBER(bySamples, PD_VIEW_BY_SAMPLES);
     MEMBER(byTotal, PD_VIEW_BY_TOTAL);
+    MEMBER(noThreads, PD_VIEW_NO_THREADS);
+
+    ENUM(NodeKind);
+    MEMBER(anyCall, PD_ANY_CALL);
+    MEMBER(inlinedCall, PD_INLINED_CALL);
+    MEMBER(realCall, PD_REAL_CALL);
+    MEMBER(thread, PD_THREAD_NODE);
 
     TABLE(TRANSFORM_KINDS);
     MEMBER(keep, PD_TRANSFORM_KEEP);

@@ -29,6 +29,10 @@ bool view_add_transform(Pointer view, unsigned kind, const std::string &name) {
                                       bytes_of(name));
 }
 
+bool view_add_step(Pointer view, unsigned kind, const std::string &name) {
+    return pd_tree_view_add_step(view_at(view), static_cast<pd_node_kind>(kind), bytes_of(name));
+}
+
 bool view_keep_lines_of(Pointer view, const std::string &name) {
     return pd_tree_view_keep_lines_of(view_at(view), bytes_of(name));
 }
@@ -53,6 +57,10 @@ val view_nodes(Pointer view) {
         {reinterpret_cast<const uint8_t *>(nodes.items), nodes.count * sizeof *nodes.items});
 }
 
+val view_sequence(Pointer view) {
+    return view_of(pd_tree_view_sequence(view_at(view)));
+}
+
 } // namespace
 
 EMSCRIPTEN_BINDINGS(tree_view) {
@@ -60,9 +68,11 @@ EMSCRIPTEN_BINDINGS(tree_view) {
     emscripten::function("viewFree", &view_free);
     emscripten::function("viewHasFunction", &view_has_function);
     emscripten::function("viewAddTransform", &view_add_transform);
+    emscripten::function("viewAddStep", &view_add_step);
     emscripten::function("viewKeepLinesOf", &view_keep_lines_of);
     emscripten::function("viewMake", &view_make);
     emscripten::function("viewDescribe", &view_describe);
     emscripten::function("viewFunctions", &view_functions);
     emscripten::function("viewNodes", &view_nodes);
+    emscripten::function("viewSequence", &view_sequence);
 }

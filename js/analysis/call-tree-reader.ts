@@ -1,12 +1,14 @@
 // Has the core make a view of a tree, and copies it out.
 import { outOfMemory, refuse } from '../base/error.js';
-import { NodeSlot, NodeWord, TRANSFORM_KINDS, ViewBits } from '../wasm/constants.js';
+import { NodeKind, NodeSlot, NodeWord, TRANSFORM_KINDS, ViewBits } from '../wasm/constants.js';
 import { parseDocument } from '../wasm/document.js';
 import { type Answer, allocated, type Core, type Pointer } from '../wasm/module.js';
 import type {
   CallNodes,
+  CallSequence,
   CallTree,
   FunctionChoice,
+  PathStep,
   ProfileFunction,
   TreeView,
 } from './call-tree-types.js';
@@ -16,18 +18,20 @@ interface ViewBindings extends Core {
   viewFree(view: Pointer): void;
   viewHasFunction(view: Pointer, name: string): boolean;
   viewAddTransform(view: Pointer, kind: number, name: string): boolean;
+  viewAddStep(view: Pointer, kind: number, name: string): boolean;
   viewKeepLinesOf(view: Pointer, name: string): boolean;
   viewMake(view: Pointer, tree: number, top: number, leastShare: number): boolean;
   viewDescribe(view: Pointer): Answer;
   viewFunctions(view: Pointer, first: number): Answer;
   viewNodes(view: Pointer): Uint8Array;
+  viewSequence(view: Pointer): Uint8Array;
 }
 
 type Sums = 'samples' | 'period' | 'cutSamples' | 'cutPeriod' | 'functionCount';
-type ViewDocument = Pick<CallTree, Sums | 'lines' | 'binaries'>;
+type ViewDocument = Pick<CallTree, Sums | 'lines' | 'binaries' | 'threads'>;
 
 /** The members of a tree that depend on its view. */
-export type TreeContents = ViewDocument & Pick<CallTree, 'functions' | 'nodes'>;
+export type TreeContents = ViewDocument & Pick<CallTree, 'functions' | 'nodes' | 'sequence'>;
 
 const ALL_FUNCTIONS = 2 ** 31;
 
@@ -35,6 +39,12 @@ function nameOf(choice: FunctionChoice): string {
   if (typeof choice === 'string') return choice;
   if (typeof choice?.name !== 'string') refuse('function', 'a name or a function', choice);
   return choice.qualifier ? `${choice.name} [${choice.qualifier}]` : choice.name;
+}
+
+function kindOf({ isThread, isInline }: PathStep): number {
+  if (isThread) return NodeKind.thread;
+  if (isInline === undefined) return NodeKind.anyCall;
+  return isInline ? NodeKind.inlinedCall : NodeKind.realCall;
 }
 
 export function checkView(view: TreeView): void {
@@ -46,6 +56,9 @@ export function checkView(view: TreeView): void {
     }
     nameOf(transform.function);
   }
+  const { path = [] } = view;
+  if (!Array.isArray(path)) refuse('path', 'a list', path);
+  for (const step of path) nameOf(step);
   if (!(minPercent >= 0)) refuse('minPercent', 'a number from 0', minPercent);
   if (!(top >= 0) || Math.floor(top) !== top) refuse('top', 'a count', top);
   if (weight !== 'period' && weight !== 'samples') refuse('weight', 'period or samples', weight);
@@ -78,6 +91,21 @@ function readNodes({ buffer, byteOffset, byteLength }: Uint8Array): CallNodes {
     nodes.totalPeriod[i] = slots[slot + NodeSlot.totalPeriod];
   }
   return nodes;
+}
+
+function readSequence(columns: Uint8Array, origin: bigint): CallSequence {
+  if (columns.length === 0) throw outOfMemory();
+  const length = columns.length / (8 + 8 + 4 + 4);
+  const column = (from: number, to: number): ArrayBuffer =>
+    columns.slice(from * length, to * length).buffer;
+  return {
+    length,
+    origin,
+    start: new Float64Array(column(0, 8)),
+    end: new Float64Array(column(8, 16)),
+    thread: new Uint32Array(column(16, 20)),
+    node: new Int32Array(column(20, 24)),
+  };
 }
 
 function readFunctions(core: ViewBindings, view: Pointer): ProfileFunction[] {
@@ -117,9 +145,10 @@ export function readView(
   options: TreeView,
 ): TreeContents {
   checkView(options);
-  const { transforms = [], linesOf, top = ALL_FUNCTIONS, minPercent = 0 } = options;
+  const { transforms = [], path = [], linesOf, top = ALL_FUNCTIONS, minPercent = 0 } = options;
   const bits =
     (options.inverted ? ViewBits.inverted : 0) |
+    (options.byThread === false ? ViewBits.noThreads : 0) |
     (options.weight === 'samples' ? ViewBits.bySamples : 0) |
     (options.rank === 'total' ? ViewBits.byTotal : 0);
   return withView(anyCore, trees, bits, (core: ViewBindings, view: Pointer): TreeContents => {
@@ -127,12 +156,17 @@ export function readView(
     for (const { kind, function: choice } of transforms) {
       hasRoom &&= core.viewAddTransform(view, TRANSFORM_KINDS[kind], nameOf(choice));
     }
+    for (const step of path) hasRoom &&= core.viewAddStep(view, kindOf(step), nameOf(step));
     hasRoom &&= core.viewMake(view, tree, Math.min(top, ALL_FUNCTIONS), minPercent / 100);
     if (!hasRoom) throw outOfMemory();
+    const { origin, ...sums } = parseDocument<ViewDocument & { origin?: bigint }>(
+      core.viewDescribe(view),
+    );
     return {
-      ...parseDocument<ViewDocument>(core.viewDescribe(view)),
+      ...sums,
       functions: readFunctions(core, view),
       nodes: readNodes(core.viewNodes(view)),
+      ...(origin !== undefined && { sequence: readSequence(core.viewSequence(view), origin) }),
     };
   });
 }

@@ -89,12 +89,22 @@ export interface Transform {
   readonly function: FunctionChoice;
 }
 
+/** One node of a path from a root. A function of a tree will do, with its node's `isInline`. */
+export interface PathStep extends Pick<ProfileFunction, 'name' | 'qualifier' | 'isThread'> {
+  /** If it is absent, both an inlined call and a real one match. */
+  readonly isInline?: boolean;
+}
+
 /** How to look at a profile's stacks. */
 export interface TreeView {
   /** They are applied in turn, and the functions, lines, binaries and nodes all follow them. */
   readonly transforms?: readonly Transform[];
   /** Puts the innermost function of each stack at the root, with its callers below. */
   readonly inverted?: boolean;
+  /** With `false`, leaves out the threads' names of a profile that was made `byThread`. */
+  readonly byThread?: boolean;
+  /** Keeps only the stacks that begin with these nodes of the transformed, or inverted, tree. */
+  readonly path?: readonly PathStep[];
   /** Limits `lines` to those of one function, with their weights in that function alone. */
   readonly linesOf?: FunctionChoice;
   /** Leaves out the nodes with a smaller share of the tree's `period`, or of its `samples`. */
@@ -127,6 +137,33 @@ export interface CallNodes {
   /** The weight of the stacks that end at or below the node. */
   totalSamples: Float64Array;
   totalPeriod: Float64Array;
+}
+
+/** A thread's share of a tree, before any transform. */
+export interface ProfileThread {
+  pid?: number;
+  tid?: number;
+  /** The last name that it had. */
+  comm?: string;
+  samples: number;
+  period: number;
+}
+
+/**
+ * When each thread was in which stack, as columns in the order of thread and time. The stretches of
+ * one thread do not overlap.
+ */
+export interface CallSequence {
+  length: number;
+  /** The time at which the earliest stretch starts, like `event.time`. */
+  origin: bigint;
+  /** Nanoseconds after `origin`. */
+  start: Float64Array;
+  end: Float64Array;
+  /** A position in the tree's `threads`. */
+  thread: Uint32Array;
+  /** The stack's last node that the view has, or -1 if it has none. */
+  node: Int32Array;
 }
 
 /** The stacks of one event. Different events are never added together. */
@@ -166,4 +203,8 @@ export interface CallTree {
   /** The lines that debug information gives, the largest self period first. */
   lines: ProfileLine[];
   nodes: CallNodes;
+  /** With `withThreads` or `withSequence`. The largest period is first. */
+  threads?: ProfileThread[];
+  /** With `withSequence`, if the samples have times. */
+  sequence?: CallSequence;
 }

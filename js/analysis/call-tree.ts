@@ -16,6 +16,10 @@ export interface ProfileOptions extends RunOptions {
   readonly event?: string;
   /** Puts each thread's name, or in a Mono log its id, above its stacks. */
   readonly byThread?: boolean;
+  /** Gives each tree its `threads`. */
+  readonly withThreads?: boolean;
+  /** Gives each tree its `threads` and its `sequence`, which take memory for every sample. */
+  readonly withSequence?: boolean;
   /** Leaves out the tracepoints that were recorded without stacks. */
   readonly profilesOnly?: boolean;
   /** With `false`, inlined code counts for the function that holds it. By default as for `open`. */
@@ -164,6 +168,8 @@ async function collect(
   const bits =
     TreeBits.withLines |
     (options.profilesOnly ? TreeBits.profilesOnly : 0) |
+    (options.withThreads || options.withSequence ? TreeBits.withThreads : 0) |
+    (options.withSequence ? TreeBits.withSequence : 0) |
     (options.byThread ? TreeBits.byComm : 0);
   const collection = new TreeCollection(sessionOf(trace), bits, options);
   try {

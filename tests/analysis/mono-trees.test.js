@@ -4,6 +4,7 @@ import { open } from 'perf-data';
 import { analyze, callTrees } from 'perf-data/analysis';
 import * as m from '../support/mprof.js';
 import { fixture } from '../support/paths.js';
+import { stretchesOf } from '../support/trees.js';
 
 const TICK = 1000;
 const ticks = (from, to) => ({ from: BigInt(from * TICK), to: BigInt(to * TICK) });
@@ -36,7 +37,7 @@ function play(steps) {
 }
 
 describe('the call trees of a Mono log', () => {
-  it('count the time that each method ran inside a range', async () => {
+  it('have the times at which each method ran inside a range', async () => {
     const step = fc.tuple(fc.constantFrom(0, 0, 0, 1, 2, 3, 4), fc.nat(6));
     const threads = fc.array(fc.array(step, { minLength: 1, maxLength: 20, size: 'max' }), {
       minLength: 1,
@@ -50,10 +51,22 @@ describe('the call trees of a Mono log', () => {
         if (name) expected[name] = (expected[name] ?? 0) + 1;
       }
       const trace = await open(m.log(played.map(({ items }, i) => m.events(i + 1, 0, items))));
-      assert.deepEqual(
-        ownTimes(await treeOf(trace, 'mono:exit', ticks(from, from + size))),
-        expected,
-      );
+      const tree = await treeOf(trace, 'mono:exit', ticks(from, from + size), {
+        withSequence: true,
+      });
+      assert.deepEqual(ownTimes(tree), expected);
+      const replayed = played.map(() => []);
+      for (const { tid, path, start, end } of tree ? stretchesOf(tree) : []) {
+        for (let tick = Number(start) / TICK; tick < Number(end) / TICK; tick++) {
+          replayed[tid - 1].push([tick, path.split(';').at(-1)]);
+        }
+      }
+      const ticksIn = ({ running }) =>
+        running
+          .map((method, tick) => [tick, method && `C.${m.METHODS[method - 1]}`])
+          .slice(from, from + size)
+          .filter(([, name]) => name);
+      assert.deepEqual(replayed, played.map(ticksIn));
       trace.close();
     });
     await fc.assert(property, { seed: 1, numRuns: 100 });

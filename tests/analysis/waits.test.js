@@ -10,7 +10,7 @@ import { counted, u32, u64 } from '../support/pack.js';
 import { fixture, fixtureText } from '../support/paths.js';
 import { namedText, openAlone, ProfileWriter } from '../support/profiles.js';
 import { recordingPath } from '../support/reading.js';
-import { weightsByPath } from '../support/trees.js';
+import { stretchesOf, weightsByPath } from '../support/trees.js';
 import { RECORD } from '../support/writer.js';
 
 const DATA = fixture('stacks/waiter/waiter.data');
@@ -22,7 +22,7 @@ const MARKS = { S: '[sleeping]', D: '[blocked]', R: '[preempted]' };
 function perfWaits() {
   const text = fixtureText('stacks/waiter/script.txt.gz');
   const WAIT =
-    /(\d+\.\d+): +sched:sched_switch: .* prev_state=(\w).*\n((?:\t.*\n)+)[^]*?(\d+\.\d+): PERF_RECORD_SWITCH IN/g;
+    /(\d+\.\d+): +sched:sched_switch: .* prev_state=(\w).*\n((?:\t.*\n)+)[\s\S]*?(\d+\.\d+): PERF_RECORD_SWITCH IN/g;
   const nanoseconds = (time) => BigInt(time.replace('.', ''));
   return [...text.matchAll(WAIT)].map(([, start, state, frames, end]) => ({
     path: [...frames.match(/\S+$/gm).reverse(), MARKS[state]].join(';'),
@@ -61,6 +61,17 @@ describe('the off-CPU tree', () => {
     assert.deepEqual(
       [trees[0].event, period, unknown],
       ['cpu-clock/freq=999/', runnable + sleeping + blocked, 0],
+    );
+  });
+
+  it('has each wait in its sequence', async () => {
+    const options = { event: 'off-cpu', withSequence: true };
+    const [tree] = await callTrees(await open(DATA, OPTIONS), {}, options);
+    const { samples, period } = tree;
+    assert.deepEqual(tree.threads, [{ pid: 9788, tid: 9788, comm: 'waiter', samples, period }]);
+    assert.deepEqual(
+      stretchesOf(tree),
+      waits.map((wait) => ({ tid: 9788, ...wait })),
     );
   });
 

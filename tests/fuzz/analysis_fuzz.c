@@ -44,6 +44,7 @@ static void write_view(pd_call_trees *trees, size_t number, pd_buffer *out) {
     if (pd_tree_view_make(view, number, 3, 0.01)) {
         pd_tree_view_describe(view, out);
         pd_tree_view_describe_functions(view, 0, out);
+        pd_tree_view_sequence(view);
     }
     pd_tree_view_free(view);
 }
@@ -87,7 +88,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         write_trees(&file, PD_TREES_BY_FRAME | PD_TREES_WITH_INLINES | PD_TREES_WITH_LINES, &query);
         pd_query range = {0};
         pd_query_set_range(&range, (pd_query_time){1000000}, (pd_query_time){UINT64_MAX / 2});
-        write_trees(&file, PD_TREES_BY_COMM | PD_TREES_WITH_LINES, &range);
+        write_trees(&file,
+                    PD_TREES_BY_COMM | PD_TREES_WITH_LINES | PD_TREES_WITH_THREADS |
+                        PD_TREES_WITH_SEQUENCE,
+                    &range);
     }
     host_close(&file);
     return 0;

@@ -11,3 +11,15 @@ export function weightsByPath({ nodes, functions }, weigh = (node) => nodes.self
   }
   return found;
 }
+
+/** A tree's sequence as `{ tid, path, start, end }`. The path is absent where no node is. */
+export function stretchesOf({ nodes, functions, threads, sequence }) {
+  const pathTo = (node) =>
+    node < 0 ? [] : [...pathTo(nodes.parent[node]), functions[nodes.function[node]].name];
+  return Array.from(sequence?.node ?? [], (node, i) => ({
+    tid: threads[sequence.thread[i]].tid,
+    path: pathTo(node).join(';') || undefined,
+    start: sequence.origin + BigInt(sequence.start[i]),
+    end: sequence.origin + BigInt(sequence.end[i]),
+  }));
+}

@@ -29,6 +29,7 @@ void pd_call_trees_free(pd_call_trees *trees) {
     for (size_t i = 0; i < trees->trees.count; i++) {
         pd_array_free(&trees->trees.items[i].added_events);
         pd_array_free(&trees->trees.items[i].leaves);
+        pd_sample_log_free(&trees->trees.items[i].log);
     }
     pd_array_free(&trees->trees);
     free(trees->links);

@@ -3,6 +3,7 @@
 #define PD_ANALYSIS_CALLS_CALL_TREES_H
 
 #include "analysis/calls/frames.h"
+#include "analysis/calls/sample_log.h"
 #include "job/job.h"
 
 enum {
@@ -17,6 +18,8 @@ enum {
     PD_TREES_WITH_LINES = 1 << 6,
     /* As PD_TREES_BY_NAME, but the kernel's, a JIT's and inlined functions are kept apart. */
     PD_TREES_BY_KIND = 1 << 7,
+    PD_TREES_WITH_THREADS = 1 << 8,  /* Each tree's `log` has its threads. */
+    PD_TREES_WITH_SEQUENCE = 1 << 9, /* With the last, it has its stretches too. */
 };
 
 /* A function, and the line that a frame is at in it. */
@@ -66,6 +69,7 @@ typedef struct {
     uint64_t period;
     PD_ARRAY(uint32_t) leaves; /* The nodes at which stacks end. */
     uint64_t unknown_waits;    /* In the off-CPU tree, how many are left out for lack of an end. */
+    pd_sample_log log;
     bool has_stacks;
     bool has_times;
     bool is_wanted;

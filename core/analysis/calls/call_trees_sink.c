@@ -33,6 +33,27 @@ static pd_step find_keyed_leaf(collector *self, pd_call_source *from, const pd_e
     return PD_STEP_CONTINUE;
 }
 
+static bool log_sample(collector *self, pd_call_tree *tree, const pd_event *event, uint32_t leaf,
+                       uint64_t period) {
+    bool has_stretch =
+        self->trees->options & PD_TREES_WITH_SEQUENCE && pd_event_has_true_time(event);
+    pd_stretch stretch = {event->time, event->time, .leaf = leaf};
+    const pd_event_type *type = tree->type;
+    uint64_t duration = 0;
+    if (type->duration_of && type->duration_of(event, &duration)) {
+        stretch.start -= PD_MIN(duration, event->time);
+        if (self->has_range) {
+            stretch.start = PD_MAX(stretch.start, self->range.from);
+            stretch.end = PD_MIN(stretch.end, self->range.to);
+        }
+    } else {
+        tree->log.has_moments = true;
+        bool is_time = type->period_unit && strcmp(type->period_unit, "nanoseconds") == 0;
+        if (is_time) stretch.end += PD_MIN(period, UINT64_MAX - event->time);
+    }
+    return pd_sample_log_add(&tree->log, event, period, has_stretch ? &stretch : NULL);
+}
+
 PD_HOT_INLINE pd_step add_weight(collector *self, const pd_event *event, pd_call_source *from,
                                  uint64_t period) {
     if (!from) return PD_STEP_FAILED;
@@ -52,6 +73,10 @@ PD_HOT_INLINE pd_step add_weight(collector *self, const pd_event *event, pd_call
     }
     if (leaf == top) return PD_STEP_CONTINUE;
     if (!from->has_samples && !pd_call_source_begin(from, tree, event)) return PD_STEP_FAILED;
+    if (PD_UNLIKELY(self->trees->options & PD_TREES_WITH_THREADS) &&
+        !log_sample(self, tree, event, leaf, period)) {
+        return PD_STEP_FAILED;
+    }
     return pd_call_tree_add(self->trees, tree, leaf, period) ? PD_STEP_CONTINUE : PD_STEP_FAILED;
 }
 

@@ -28,7 +28,7 @@ uint32_t *pd_stack_list_reserve(pd_stack_list *list, size_t length) {
 }
 
 /* In a log of every call, a deep recursion has a stack for each depth. They are stored as one. */
-bool pd_stack_list_commit(pd_stack_list *list, size_t length, uint64_t samples, uint64_t period) {
+bool pd_stack_list_commit(pd_stack_list *list, size_t length, pd_stack_weight weight) {
     uint32_t *all = list->functions.items;
     size_t end = list->functions.count;
     size_t start = list->stacks.count ? list->stacks.items[list->stacks.count - 1].start : 0;
@@ -40,7 +40,8 @@ bool pd_stack_list_commit(pd_stack_list *list, size_t length, uint64_t samples, 
         shared = 0;
     }
     list->functions.count += length - shared;
-    pd_listed_stack stack = {0, samples, period, (uint32_t)start, (uint32_t)length};
+    pd_listed_stack stack = {weight.number, weight.samples, weight.period, (uint32_t)start,
+                             (uint32_t)length};
     return pd_array_push(&list->stacks, stack);
 }
 
@@ -52,14 +53,18 @@ static bool is_taken_later(const void *a, const void *b) {
 static bool split(merger *self, uint32_t first, uint32_t end, int32_t parent, uint32_t depth) {
     pd_listed_stack *stacks = self->list->stacks.items;
     for (pd_listed_stack *each = stacks + first; each < stacks + end; each++) {
-        each->key = depth < each->length ? self->list->functions.items[each->start + depth] + 1 : 0;
+        uint64_t next =
+            depth < each->length ? self->list->functions.items[each->start + depth] + 1 : 0;
+        uint32_t number = (uint32_t)each->key;
+        each->key = next << 32 | number;
+        if (self->list->last_nodes) self->list->last_nodes[number] = (uint32_t)(parent + 1);
     }
     if (!pd_keyed_sort(stacks + first, end - first, sizeof *stacks)) return false;
     size_t earlier = self->pending.count;
     for (uint32_t at = first; at < end;) {
-        uint64_t key = stacks[at].key;
+        uint64_t key = stacks[at].key >> 32;
         branch run = {.first = at, .parent = parent};
-        for (; at < end && stacks[at].key == key; at++) {
+        for (; at < end && stacks[at].key >> 32 == key; at++) {
             run.samples += stacks[at].samples;
             run.period += stacks[at].period;
         }

@@ -3,9 +3,10 @@
 #define PD_ANALYSIS_CALLS_STACK_MERGE_H
 
 #include "analysis/calls/functions.h"
+#include "analysis/calls/weights.h"
 
 typedef struct {
-    uint64_t key; /* Used by the merge. */
+    uint64_t key; /* The owner's number for it. The merge sorts by what it puts in the high half. */
     uint64_t samples;
     uint64_t period;
     uint32_t start; /* In `functions`. */
@@ -16,12 +17,14 @@ typedef struct {
 typedef struct {
     PD_ARRAY(pd_listed_stack) stacks;
     PD_ARRAY(uint32_t) functions; /* Those of each stack in turn, from its root. */
+    /* If it is not NULL, the merge notes here each stack's last node plus one, by its number. */
+    uint32_t *last_nodes;
 } pd_stack_list;
 
 /* The first gives room for a stack's functions, or NULL when out of memory. The second adds the
  * stack that was written there, and returns false when out of memory. */
 uint32_t *pd_stack_list_reserve(pd_stack_list *list, size_t length);
-bool pd_stack_list_commit(pd_stack_list *list, size_t length, uint64_t samples, uint64_t period);
+bool pd_stack_list_commit(pd_stack_list *list, size_t length, pd_stack_weight weight);
 
 /* js/analysis/call-tree-reader.ts reads these. */
 typedef struct {

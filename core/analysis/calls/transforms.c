@@ -17,6 +17,18 @@ static bool is_called(const pd_functions *functions, size_t number, pd_bytes nam
            (function->qualifier.size && is_qualified_name(function, name));
 }
 
+bool pd_path_step_matches(pd_path_step *step, const pd_functions *functions, uint32_t function) {
+    if (step->last_match == function + 1) return true;
+    const pd_function *found = &functions->all.items[function];
+    pd_node_kind call = found->is_inline ? PD_INLINED_CALL : PD_REAL_CALL;
+    bool is_match = step->kind == PD_THREAD_NODE
+                        ? found->is_thread && pd_bytes_equal(found->name, step->name)
+                        : (step->kind == PD_ANY_CALL || step->kind == call) &&
+                              is_called(functions, function, step->name);
+    if (is_match) step->last_match = function + 1;
+    return is_match;
+}
+
 bool *pd_choose_functions(const pd_functions *functions, pd_bytes name) {
     bool *is_chosen = calloc(functions->all.count + 1, sizeof *is_chosen);
     for (size_t i = 0; is_chosen && i < functions->all.count; i++) {

@@ -18,6 +18,17 @@ typedef struct {
     bool *is_chosen; /* What pd_choose_functions() gave. */
 } pd_transform;
 
+/* What one node of a path through a tree must be. */
+typedef enum { PD_ANY_CALL, PD_INLINED_CALL, PD_REAL_CALL, PD_THREAD_NODE } pd_node_kind;
+
+typedef struct {
+    pd_bytes name;
+    pd_node_kind kind;
+    uint32_t last_match; /* A function's number plus one. */
+} pd_path_step;
+
+bool pd_path_step_matches(pd_path_step *step, const pd_functions *functions, uint32_t function);
+
 /* Tells for each function whether `name` is its short, full or distinct name, or "NAME
  * [QUALIFIER]". The functions must have their qualifiers. The caller frees the result, which is
  * NULL when out of memory. */

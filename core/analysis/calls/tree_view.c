@@ -20,6 +20,10 @@ void pd_tree_view_free(pd_tree_view *view) {
     if (!view) return;
     for (size_t i = 0; i < view->transforms.count; i++) free(view->transforms.items[i].is_chosen);
     pd_array_free(&view->transforms);
+    pd_array_free(&view->path);
+    pd_names_free(&view->step_names);
+    free(view->last_nodes);
+    pd_buffer_free(&view->output);
     pd_stack_totals_free(&view->totals);
     pd_array_free(&view->nodes);
     pd_array_free(&view->ranked);
@@ -31,6 +35,11 @@ bool pd_tree_view_add_transform(pd_tree_view *view, pd_transform_kind kind, pd_b
     bool *is_chosen = pd_choose_functions(functions_of(view), name);
     view->transforms.items[view->transforms.count++] = (pd_transform){kind, is_chosen};
     return is_chosen;
+}
+
+bool pd_tree_view_add_step(pd_tree_view *view, pd_node_kind kind, pd_bytes name) {
+    const pd_name *copy = pd_names_intern(&view->step_names, name);
+    return copy && pd_array_push(&view->path, (pd_path_step){copy->text, kind});
 }
 
 bool pd_tree_view_keep_lines_of(pd_tree_view *view, pd_bytes name) {
@@ -50,15 +59,31 @@ static bool read_stack(const pd_call_trees *trees, uint32_t leaf, site_list *sit
 }
 
 /* `sites` has `count` frames, and then a thread's name if `threads` is 1. That stays the root. */
-static bool list_stack(const pd_tree_view *view, const pd_call_node *leaf,
-                       const pd_code_site *sites, size_t count, size_t threads,
-                       pd_stack_list *list) {
+PD_HOT_INLINE uint32_t function_at(const pd_tree_view *view, const pd_code_site *sites,
+                                   size_t count, size_t threads, size_t depth) {
+    bool is_inverted = view->options & PD_VIEW_INVERTED && depth >= threads;
+    return sites[is_inverted ? depth - threads : count + threads - 1 - depth].function;
+}
+
+static bool is_on_path(pd_tree_view *view, const pd_code_site *sites, size_t count,
+                       size_t threads) {
+    bool is_on = view->path.count <= count + threads;
+    for (size_t depth = 0; is_on && depth < view->path.count; depth++) {
+        is_on = pd_path_step_matches(&view->path.items[depth], functions_of(view),
+                                     function_at(view, sites, count, threads, depth));
+    }
+    return is_on;
+}
+
+static bool list_stack(const pd_tree_view *view, uint32_t leaf, const pd_code_site *sites,
+                       size_t count, size_t threads, pd_stack_list *list) {
     uint32_t *to = pd_stack_list_reserve(list, count + threads);
     if (!to) return false;
-    if (threads) *to++ = sites[count].function;
-    bool is_inverted = view->options & PD_VIEW_INVERTED;
-    for (size_t i = 0; i < count; i++) to[i] = sites[is_inverted ? i : count - 1 - i].function;
-    return pd_stack_list_commit(list, count + threads, leaf->samples, leaf->period);
+    for (size_t i = 0; i < count + threads; i++)
+        to[i] = function_at(view, sites, count, threads, i);
+    const pd_call_node *node = &view->trees->nodes.items[leaf];
+    pd_stack_weight weight = {node->samples, node->period, leaf};
+    return pd_stack_list_commit(list, count + threads, weight);
 }
 
 /* `list` is NULL if no node is wanted. */
@@ -75,19 +100,22 @@ static bool add_stack(pd_tree_view *view, uint32_t leaf, site_list *all, pd_stac
         count = pd_transform_stack(&view->transforms.items[i], functions, sites, count);
     }
     if (!count) return true;
+    if (view->options & PD_VIEW_NO_THREADS) threads = 0;
     if (threads) sites[count] = outermost;
+    if (!is_on_path(view, sites, count, threads)) return true;
     if (is_cut) {
         view->cut.samples += node->samples;
         view->cut.period += node->period;
     }
     return pd_stack_totals_add(&view->totals, sites, count + threads, node->samples,
                                node->period) &&
-           (!list || list_stack(view, node, sites, count, threads, list));
+           (!list || list_stack(view, leaf, sites, count, threads, list));
 }
 
-static bool merge_stacks(pd_tree_view *view, const pd_call_tree *tree, double least_share) {
+static bool merge_stacks(pd_tree_view *view, double least_share) {
+    const pd_call_tree *tree = view->tree;
     site_list sites = {0};
-    pd_stack_list list = {0};
+    pd_stack_list list = {.last_nodes = view->last_nodes};
     bool is_whole = true;
     for (size_t i = 0; is_whole && i < tree->leaves.count; i++) {
         is_whole = add_stack(view, tree->leaves.items[i], &sites, least_share > 1 ? NULL : &list);
@@ -178,6 +206,12 @@ static bool rank_nodes(pd_tree_view *view) {
 }
 
 bool pd_tree_view_make(pd_tree_view *view, size_t tree, size_t top, double least_share) {
-    return merge_stacks(view, &view->trees->trees.items[tree], least_share) &&
+    pd_call_trees *trees = view->trees;
+    view->tree = &trees->trees.items[tree];
+    if (trees->options & PD_TREES_WITH_SEQUENCE) {
+        view->last_nodes = calloc(trees->nodes.count, sizeof *view->last_nodes);
+        if (!view->last_nodes) return false;
+    }
+    return pd_sample_log_finish(&trees->trees.items[tree].log) && merge_stacks(view, least_share) &&
            pd_stack_totals_finish(&view->totals) && rank_top(view, top) && rank_nodes(view);
 }

@@ -11,6 +11,7 @@ enum {
     PD_VIEW_INVERTED = 1 << 0,
     PD_VIEW_BY_SAMPLES = 1 << 1, /* Ranks and shares are of samples, and not of periods. */
     PD_VIEW_BY_TOTAL = 1 << 2,   /* Functions are ranked by their totals first. */
+    PD_VIEW_NO_THREADS = 1 << 3, /* Leaves out the names of threads above the stacks. */
 };
 
 typedef struct {
@@ -23,11 +24,18 @@ typedef struct {
     pd_call_trees *trees;
     unsigned options;
     PD_ARRAY(pd_transform) transforms;
+    PD_ARRAY(pd_path_step) path; /* The nodes that a transformed stack must begin with. */
+    pd_names step_names;
     /* The rest is what pd_tree_view_make() finds. */
+    const pd_call_tree *tree;
     pd_stack_totals totals;
     pd_stack_weight cut;   /* Of the stacks that stop before their outermost caller. */
     pd_merged_nodes nodes; /* Their functions are positions in `ranked`. */
     PD_ARRAY(pd_ranked_function) ranked;
+    /* With PD_TREES_WITH_SEQUENCE, for each leaf of the tree, the node where its stack ends plus
+     * one. */
+    uint32_t *last_nodes;
+    pd_buffer output; /* For whoever describes the view. */
 } pd_tree_view;
 
 /* NULL when out of memory. */
@@ -36,6 +44,7 @@ void pd_tree_view_free(pd_tree_view *view); /* Accepts NULL. */
 
 /* The rest return false when out of memory. For `name`, see pd_choose_functions(). */
 bool pd_tree_view_add_transform(pd_tree_view *view, pd_transform_kind kind, pd_bytes name);
+bool pd_tree_view_add_step(pd_tree_view *view, pd_node_kind kind, pd_bytes name);
 bool pd_tree_view_keep_lines_of(pd_tree_view *view, pd_bytes name);
 /* Call it once. It makes the nodes that have at least `least_share` of the transformed stacks,
  * and ranks their functions and the `top` heaviest. */

@@ -115,33 +115,43 @@ static pd_waiting_thread *known_thread(const pd_waits *waits, int64_t tid) {
 
 /* NULL when out of memory. */
 static pd_waiting_thread *thread_of(pd_waits *waits, int64_t tid) {
-    pd_waiting_thread *known = known_thread(waits, tid);
-    if (known) return known;
+    if (pd_map_get(&waits->by_tid, (uint64_t)tid)) return known_thread(waits, tid);
     bool is_added = pd_array_push(&waits->threads, (pd_waiting_thread){0}) &&
                     pd_map_set(&waits->by_tid, (uint64_t)tid, (uint32_t)waits->threads.count);
     return is_added ? &waits->threads.items[waits->threads.count - 1] : NULL;
 }
 
-static bool add_time(pd_waits *waits, uint32_t tree, uint32_t leaf, const pd_symbol *mark,
-                     uint64_t time) {
-    if (mark && leaf != PD_NO_NUMBER) leaf = pd_call_paths_mark(waits->paths, leaf, mark);
-    return leaf != PD_NO_NUMBER &&
-           pd_call_tree_add(waits->sources->trees, tree_at(waits, tree), leaf, time);
+/* Adds the stretch's stack, with any `mark` below it. `of` is any event of its thread. */
+static bool add_time(pd_waits *waits, uint32_t number, const pd_event *of, pd_stretch stretch,
+                     const pd_symbol *mark) {
+    if (mark && stretch.leaf != PD_NO_NUMBER) {
+        stretch.leaf = pd_call_paths_mark(waits->paths, stretch.leaf, mark);
+    }
+    pd_call_trees *trees = waits->sources->trees;
+    pd_call_tree *tree = tree_at(waits, number);
+    uint64_t time = stretch.end - stretch.start;
+    if (stretch.leaf == PD_NO_NUMBER || !pd_call_tree_add(trees, tree, stretch.leaf, time)) {
+        return false;
+    }
+    bool has_stretch = trees->options & PD_TREES_WITH_SEQUENCE;
+    return !(trees->options & PD_TREES_WITH_THREADS) ||
+           pd_sample_log_add(&tree->log, of, time, has_stretch ? &stretch : NULL);
 }
 
-/* Weighs the thread's last sample by the time until `now`. If events were lost since it, that
- * time has passed all the same, but in no known stack. */
-static bool end_step(pd_waits *waits, const pd_job *job, pd_waiting_thread *thread, uint64_t now) {
+/* Weighs the thread's last sample by the time until its `next` event. If events were lost
+ * since it, that time has passed all the same, but in no known stack. */
+static bool end_step(pd_waits *waits, const pd_job *job, pd_waiting_thread *thread,
+                     const pd_event *next) {
     pd_time_range range = {0, UINT64_MAX};
     pd_filter_range(job->filter, &range.from, &range.to);
-    uint64_t start = PD_MAX(thread->time, range.from);
-    uint64_t end = PD_MIN(now, range.to);
+    pd_stretch step = {PD_MAX(thread->time, range.from), PD_MIN(next->time, range.to),
+                       .leaf = thread->leaf};
     bool has_loss = thread->time < waits->last_loss;
-    thread->time = now;
-    if (thread->leaf == NO_STACK || end <= start) return true;
-    if (has_loss) return add_time(waits, waits->wall_time, thread->top, &lost, end - start);
-    return add_time(waits, waits->wall_time, thread->leaf, thread->is_off_cpu ? &off_cpu : NULL,
-                    end - start);
+    thread->time = next->time;
+    if (step.leaf == NO_STACK || step.end <= step.start) return true;
+    const pd_symbol *mark = thread->is_off_cpu ? &off_cpu : NULL;
+    if (has_loss) step.leaf = thread->top;
+    return add_time(waits, waits->wall_time, next, step, has_loss ? &lost : mark);
 }
 
 static bool depart(pd_waiting_thread *thread, uint64_t time, uint32_t leaf) {
@@ -159,7 +169,7 @@ static bool take_record(pd_waits *waits, const pd_job *job, const pd_event *even
     if (strcmp(kind, "exit") == 0) thread->leaf = NO_STACK;
     if (!pd_bytes_start_with(pd_bytes_of(kind), PD_LITERAL("switch"))) return true;
     if (event->misc & PD_MISC_SWITCH_OUT) return true;
-    if (!end_step(waits, job, thread, event->time)) return false;
+    if (!end_step(waits, job, thread, event)) return false;
     thread->is_off_cpu = false;
     /* The thread runs again. If its next switch has no sample, the last stack is not its stack. */
     size_t count = thread->departures.count;
@@ -191,7 +201,7 @@ static bool take_sample(pd_waits *waits, pd_job *job, const pd_event *event, boo
     pd_waiting_thread *thread = thread_of(waits, event->tid);
     if (!thread) return false;
     if (waits->wall_time) {
-        if (!end_step(waits, job, thread, event->time)) return false;
+        if (!end_step(waits, job, thread, event)) return false;
         thread->leaf = is_taken ? leaf_in(waits, waits->wall_time, event) : NO_STACK;
         thread->top = pd_call_paths_top(waits->paths, tree_at(waits, waits->wall_time), event);
         thread->is_off_cpu = is_leaving;
@@ -239,12 +249,11 @@ static const pd_symbol *mark_of(const pd_interval *interval) {
     return interval->kind == PD_SLEEPING ? &sleeping : NULL;
 }
 
-static uint32_t top_of(pd_waits *waits, const pd_thread_id *thread) {
-    pd_event stand_in = {.flags = PD_HAS_TID | PD_HAS_PID,
-                         .tid = thread->tid,
-                         .pid = thread->leader ? (int32_t)thread->leader->tid : -1,
-                         .comm = thread->comm};
-    return pd_call_paths_top(waits->paths, tree_at(waits, waits->off_cpu), &stand_in);
+static pd_event stand_in_for(const pd_thread_id *thread) {
+    return (pd_event){.flags = PD_HAS_TID | PD_HAS_PID,
+                      .tid = thread->tid,
+                      .pid = thread->leader ? (int32_t)thread->leader->tid : -1,
+                      .comm = thread->comm};
 }
 
 bool pd_waits_add(pd_waits *waits, const pd_interval *interval) {
@@ -261,6 +270,10 @@ bool pd_waits_add(pd_waits *waits, const pd_interval *interval) {
         from->is_counted = true;
     }
     if (!mark) return true;
-    if (leaf == NO_STACK) leaf = top_of(waits, thread);
-    return add_time(waits, waits->off_cpu, leaf, mark, pd_interval_duration(interval));
+    pd_event of = stand_in_for(thread);
+    if (leaf == NO_STACK)
+        leaf = pd_call_paths_top(waits->paths, tree_at(waits, waits->off_cpu), &of);
+    pd_stretch wait = {interval->start, interval->start + pd_interval_duration(interval),
+                       .leaf = leaf};
+    return add_time(waits, waits->off_cpu, &of, wait, mark);
 }

@@ -48,6 +48,46 @@ static void describe_binary(const pd_function *function, const pd_weights *weigh
     pd_doc_end_object(doc);
 }
 
+static void describe_threads(const pd_sample_log *log, pd_buffer *doc) {
+    pd_doc_begin_array(doc, "threads");
+    for (size_t i = 0; i < log->threads.count; i++) {
+        const pd_thread_weight *thread = &log->threads.items[i];
+        pd_doc_begin_object(doc, NULL);
+        if (thread->flags & PD_HAS_PID) pd_doc_number(doc, "pid", thread->pid);
+        if (thread->flags & PD_HAS_TID) pd_doc_number(doc, "tid", thread->tid);
+        if (thread->comm) pd_doc_text(doc, "comm", thread->comm->text);
+        pd_doc_number(doc, "samples", (int64_t)thread->samples);
+        pd_doc_number(doc, "period", (int64_t)thread->period);
+        pd_doc_end_object(doc);
+    }
+    pd_doc_end_array(doc);
+}
+
+static uint64_t origin_of(const pd_stretches *all) {
+    uint64_t origin = UINT64_MAX;
+    for (size_t i = 0; i < all->count; i++) origin = PD_MIN(origin, all->items[i].start);
+    return origin;
+}
+
+pd_bytes pd_tree_view_sequence(pd_tree_view *view) {
+    const pd_stretches *all = &view->tree->log.stretches;
+    size_t size = all->count * (2 * sizeof(double) + 2 * sizeof(uint32_t));
+    uint8_t *columns = pd_buffer_reserve(&view->output, size);
+    if (!columns) return (pd_bytes){0};
+    double *starts = (double *)columns;
+    double *ends = starts + all->count;
+    uint32_t *threads = (uint32_t *)(ends + all->count);
+    uint32_t *nodes = threads + all->count;
+    uint64_t origin = origin_of(all);
+    for (size_t i = 0; i < all->count; i++) {
+        starts[i] = (double)(all->items[i].start - origin);
+        ends[i] = (double)(all->items[i].end - origin);
+        threads[i] = all->items[i].thread;
+        nodes[i] = view->last_nodes[all->items[i].leaf] - 1;
+    }
+    return (pd_bytes){columns, size};
+}
+
 void pd_tree_view_describe(const pd_tree_view *view, pd_buffer *doc) {
     const pd_stack_totals *totals = &view->totals;
     pd_doc_begin_object(doc, NULL);
@@ -56,6 +96,9 @@ void pd_tree_view_describe(const pd_tree_view *view, pd_buffer *doc) {
     pd_doc_number(doc, "cutSamples", (int64_t)view->cut.samples);
     pd_doc_number(doc, "cutPeriod", (int64_t)view->cut.period);
     pd_doc_number(doc, "functionCount", (int64_t)totals->functions.count);
+    const pd_sample_log *log = &view->tree->log;
+    if (view->trees->options & PD_TREES_WITH_THREADS) describe_threads(log, doc);
+    if (log->stretches.count) pd_doc_bigint(doc, "origin", origin_of(&log->stretches));
     pd_line_totals_describe(&totals->lines, totals->all, "lines", doc);
     pd_doc_begin_array(doc, "binaries");
     for (size_t i = 0; i < totals->binaries.count; i++) {

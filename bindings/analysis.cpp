@@ -52,8 +52,36 @@ val timeline_describe(Pointer timeline) {
     return answer_view();
 }
 
-val timeline_draw(Pointer timeline, uint32_t track, uint64_t from, uint64_t to, uint32_t width) {
-    pd_timeline_draw(timeline_at(timeline), track, {from, to, width}, begin_answer());
+val timeline_slices(Pointer timeline, uint32_t track, uint64_t from, uint64_t to, uint32_t width) {
+    pd_timeline_draw_slices(timeline_at(timeline), track, {from, to, width}, begin_answer());
+    return answer_view();
+}
+
+/* These three take their list of tracks from the input. */
+
+val timeline_density(Pointer timeline, uint64_t from, uint64_t to, uint32_t width) {
+    pd_timeline_draw_density(timeline_at(timeline), input_bytes(), {from, to, width},
+                             begin_answer());
+    return answer_view();
+}
+
+val timeline_load(Pointer timeline, uint64_t from, uint64_t to, uint32_t width) {
+    pd_timeline_draw_load(timeline_at(timeline), input_bytes(), {from, to, width}, begin_answer());
+    return answer_view();
+}
+
+val timeline_totals(Pointer timeline, uint64_t from, uint64_t to) {
+    pd_timeline_describe_totals(timeline_at(timeline), input_bytes(), from, to, begin_answer());
+    return answer_view();
+}
+
+val timeline_active(Pointer timeline, uint64_t from, uint64_t to) {
+    pd_timeline_mark_active(timeline_at(timeline), from, to, begin_answer());
+    return answer_view();
+}
+
+val timeline_wake_up(Pointer timeline, uint32_t track, uint64_t time) {
+    pd_timeline_describe_wake_up(timeline_at(timeline), track, time, begin_answer());
     return answer_view();
 }
 
@@ -79,7 +107,12 @@ EMSCRIPTEN_BINDINGS(analysis) {
     emscripten::function("timelineFree", &timeline_free);
     emscripten::function("timelineJob", &timeline_job);
     emscripten::function("timelineDescribe", &timeline_describe);
-    emscripten::function("timelineDraw", &timeline_draw);
+    emscripten::function("timelineSlices", &timeline_slices);
+    emscripten::function("timelineDensity", &timeline_density);
+    emscripten::function("timelineLoad", &timeline_load);
+    emscripten::function("timelineTotals", &timeline_totals);
+    emscripten::function("timelineActive", &timeline_active);
+    emscripten::function("timelineWakeUp", &timeline_wake_up);
     emscripten::function("timelineIntervalAt", &timeline_interval_at);
     emscripten::function("timelineIntervals", &timeline_intervals);
 }

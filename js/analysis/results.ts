@@ -41,7 +41,8 @@ export type ThreadState = 'running' | 'runnable' | 'sleeping' | 'blocked' | 'unk
 
 /** A stretch of time that two events mark. */
 export interface Interval {
-  kind: ThreadState | 'syscall' | 'span' | 'lost';
+  /** `sampled` is only on a timeline: see `Track`. */
+  kind: ThreadState | 'syscall' | 'span' | 'lost' | 'sampled';
   /** The system call's or span's name; otherwise the kind. */
   name: string;
   start: bigint;
@@ -58,6 +59,8 @@ export interface Interval {
   category?: string;
   /** How many events were lost. */
   lost?: number;
+  /** How many samples a `sampled` interval is made from. */
+  samples?: number;
   /** The thread whose wake-up began a `runnable` interval; tid 0 is the idle task. */
   waker?: Thread;
   /** In place of `waker`, where the wake-up came from an interrupt and so from no thread. */
@@ -103,6 +106,8 @@ export interface SyscallSummary {
   errnos: { name: string; count: number }[];
   /** The durations of the calls that have both ends. It is absent if there are none. */
   durations?: Durations;
+  /** Of the same durations, in bins that double in width. */
+  histogram?: PowerBin[];
 }
 
 /** System calls, each entry paired with its return. */
@@ -129,6 +134,8 @@ export interface Scheduling {
   /** The time that threads are known to have run on each CPU. */
   cpus: { cpu: number; running: number }[];
   delays?: Durations;
+  /** Of `delays`, in bins that double in width. */
+  histogram?: PowerBin[];
   worstDelays: WakeUp[];
 }
 

@@ -3,7 +3,7 @@ import { checkedTime, type Query, withQuery } from '../query/query.js';
 import type { Trace } from '../trace/trace.js';
 import { SliceWord } from '../wasm/constants.js';
 import { parseDocument } from '../wasm/document.js';
-import { type Answer, allocated, answered, type Pointer } from '../wasm/module.js';
+import { type Answer, allocated, answered, type Pointer, setInput } from '../wasm/module.js';
 import { type Session, sessionOf } from '../wasm/session.js';
 import {
   type AnalysisBindings,
@@ -13,14 +13,30 @@ import {
   resultsOf,
 } from './analyze.js';
 import type { Analysis, Interval } from './results.js';
-import type { Slices, Timeline, Track, Viewport } from './tracks.js';
+import { type CoreTrack, inOrder, type Leader } from './track-order.js';
+import type {
+  NameTotal,
+  RangeTotals,
+  Slices,
+  ThreadTotal,
+  Timeline,
+  TimelineProcess,
+  TimeRange,
+  Track,
+  Viewport,
+} from './tracks.js';
 
 interface TimelineBindings extends AnalysisBindings {
   timelineNew(analysis: Pointer): Pointer;
   timelineFree(timeline: Pointer): void;
   timelineJob(timeline: Pointer, query: Pointer): Pointer;
   timelineDescribe(timeline: Pointer): Answer;
-  timelineDraw(timeline: Pointer, track: number, from: bigint, to: bigint, width: number): Answer;
+  timelineSlices(timeline: Pointer, track: number, from: bigint, to: bigint, width: number): Answer;
+  timelineDensity(timeline: Pointer, from: bigint, to: bigint, width: number): Answer;
+  timelineLoad(timeline: Pointer, from: bigint, to: bigint, width: number): Answer;
+  timelineTotals(timeline: Pointer, from: bigint, to: bigint): Answer;
+  timelineActive(timeline: Pointer, from: bigint, to: bigint): Answer;
+  timelineWakeUp(timeline: Pointer, track: number, time: bigint): Answer;
   timelineIntervalAt(timeline: Pointer, track: number, time: bigint, tolerance: bigint): Answer;
   timelineIntervals(
     timeline: Pointer,
@@ -32,7 +48,10 @@ interface TimelineBindings extends AnalysisBindings {
   ): Answer;
 }
 
-type Described = Pick<Timeline, 'from' | 'to' | 'labels'> & { tracks: Track[] };
+type Described = Pick<Timeline, 'from' | 'to' | 'labels'> & {
+  tracks: CoreTrack[];
+  leaders: Leader[];
+};
 
 interface Held {
   readonly session: Session;
@@ -43,14 +62,6 @@ interface Held {
 
 const MAX_WIDTH = 16384;
 const INTERVALS_AT_ONCE = 1024;
-const KIND_ORDER: readonly Track['kind'][] = [
-  'running',
-  'states',
-  'syscalls',
-  'spans',
-  'events',
-  'lost',
-];
 
 function free(held: Held): void {
   if (held.isFreed || held.session.isClosed) return;
@@ -61,20 +72,22 @@ function free(held: Held): void {
 
 const forgotten = new FinalizationRegistry<Held>(free);
 
-function displayOrder(tracks: readonly Track[]): (a: Track, b: Track) => number {
-  const busyness = new Map<number | undefined, number>();
-  for (const { thread, count } of tracks) {
-    if (thread) busyness.set(thread.pid, (busyness.get(thread.pid) ?? 0) + count);
+function checkedViewport(viewport: Viewport): [from: bigint, to: bigint, width: number] {
+  const { from, to, width } = viewport ?? {};
+  const fits = (time: bigint): boolean =>
+    typeof time === 'bigint' && BigInt.asUintN(64, time) === time;
+  const isWidth = Number.isInteger(width) && width >= 1 && width <= MAX_WIDTH;
+  if (!isWidth || !fits(from) || !fits(to) || from >= to) {
+    throw new TraceError(
+      'bad-argument',
+      `A viewport needs bigints with 0 <= from < to, and a whole width from 1 to ${MAX_WIDTH}.`,
+    );
   }
-  return (a: Track, b: Track): number =>
-    (a.thread &&
-      b.thread &&
-      ((busyness.get(b.thread.pid) ?? 0) - (busyness.get(a.thread.pid) ?? 0) ||
-        (a.thread.pid ?? -1) - (b.thread.pid ?? -1) ||
-        a.thread.tid - b.thread.tid)) ||
-    (a.name && b.name && a.name.localeCompare(b.name, 'en', { numeric: true })) ||
-    a.group - b.group ||
-    KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind);
+  return [from, to, width];
+}
+
+function copyOf(answer: Answer): ArrayBuffer {
+  return answered(answer).slice().buffer;
 }
 
 class CoreTimeline implements Timeline {
@@ -82,6 +95,7 @@ class CoreTimeline implements Timeline {
   readonly from: bigint;
   readonly to: bigint;
   readonly tracks: readonly Track[];
+  readonly processes: readonly TimelineProcess[];
   readonly labels: readonly string[];
   readonly #held: Held;
   /** The core's number of each track. */
@@ -90,14 +104,13 @@ class CoreTimeline implements Timeline {
   constructor(held: Held) {
     this.#held = held;
     this.analysis = resultsOf(this.#core, held.analysis);
-    const { from, to, labels, tracks } = parseDocument<Described>(
+    const { from, to, labels, tracks, leaders } = parseDocument<Described>(
       this.#core.timelineDescribe(held.timeline),
     );
-    const compare = displayOrder(tracks);
-    this.#numbers = [...tracks.keys()].sort((a: number, b: number): number =>
-      compare(tracks[a], tracks[b]),
-    );
-    this.tracks = this.#numbers.map((at: number, id: number): Track => ({ ...tracks[at], id }));
+    const ordered = inOrder(tracks, leaders);
+    this.#numbers = ordered.numbers;
+    this.tracks = ordered.tracks;
+    this.processes = ordered.processes;
     this.from = from;
     this.to = to;
     this.labels = labels;
@@ -119,27 +132,75 @@ class CoreTimeline implements Timeline {
     return this.#numbers[track];
   }
 
-  #draw(number: number, viewport: Viewport): ArrayBuffer {
-    const { from, to, width } = viewport ?? {};
-    const fits = (time: bigint): boolean =>
-      typeof time === 'bigint' && BigInt.asUintN(64, time) === time;
-    const isWidth = Number.isInteger(width) && width >= 1 && width <= MAX_WIDTH;
-    if (!isWidth || !fits(from) || !fits(to) || from >= to) {
-      throw new TraceError(
-        'bad-argument',
-        `A viewport needs bigints with 0 <= from < to, and a whole width from 1 to ${MAX_WIDTH}.`,
-      );
-    }
-    const drawn = this.#core.timelineDraw(this.#held.timeline, number, from, to, width);
-    return answered(drawn).slice().buffer;
+  /** Gives the core the list of tracks for its next call. */
+  #choose(tracks: number | readonly number[], holdEvents?: boolean): TimelineBindings {
+    const numbers = Uint32Array.from(
+      Array.isArray(tracks) ? tracks : [tracks],
+      (track: number): number => this.#numberOf(track, holdEvents),
+    );
+    setInput(this.#core, new Uint8Array(numbers.buffer));
+    return this.#core;
   }
 
-  density(track: number, viewport: Viewport): Uint32Array {
-    return new Uint32Array(this.#draw(this.#numberOf(track, true), viewport));
+  #checkedRange({ from = this.from, to = this.to }: TimeRange = {}): [from: bigint, to: bigint] {
+    return [checkedTime('from', from), checkedTime('to', to)];
+  }
+
+  density(tracks: number | readonly number[], viewport: Viewport): Uint32Array {
+    const view = checkedViewport(viewport);
+    return new Uint32Array(
+      copyOf(this.#choose(tracks, true).timelineDensity(this.#held.timeline, ...view)),
+    );
+  }
+
+  load(tracks: number | readonly number[], viewport: Viewport): Float32Array {
+    const view = checkedViewport(viewport);
+    return new Float32Array(
+      copyOf(this.#choose(tracks, false).timelineLoad(this.#held.timeline, ...view)),
+    );
+  }
+
+  active(range?: TimeRange): Uint8Array {
+    const marks = answered(
+      this.#core.timelineActive(this.#held.timeline, ...this.#checkedRange(range)),
+    );
+    const byId = new Uint8Array(marks.length);
+    for (let id = 0; id < byId.length; id++) byId[id] = marks[this.#numbers[id]];
+    return byId;
+  }
+
+  totals(tracks: number | readonly number[], range?: TimeRange): RangeTotals {
+    const checked = this.#checkedRange(range);
+    const totals = parseDocument<RangeTotals>(
+      this.#choose(tracks).timelineTotals(this.#held.timeline, ...checked),
+    );
+    totals.threads.sort(
+      (a: ThreadTotal, b: ThreadTotal): number =>
+        b.running + b.sampled - a.running - a.sampled || b.events - a.events,
+    );
+    for (const list of [totals.syscalls, totals.spans]) {
+      list.sort((a: NameTotal, b: NameTotal): number => b.duration - a.duration);
+    }
+    return totals;
+  }
+
+  wakeUp(track: number, time: bigint): Interval | undefined {
+    const found = this.#core.timelineWakeUp(
+      this.#held.timeline,
+      this.#numberOf(track),
+      checkedTime('time', time),
+    );
+    return parseDocument<Interval | null>(found) ?? undefined;
   }
 
   slices(track: number, viewport: Viewport): Slices {
-    const words = new Uint32Array(this.#draw(this.#numberOf(track, false), viewport));
+    const number = this.#numberOf(track, false);
+    const drawn = this.#core.timelineSlices(
+      this.#held.timeline,
+      number,
+      ...checkedViewport(viewport),
+    );
+    const words = new Uint32Array(copyOf(drawn));
     const length = words.length / SliceWord.end;
     const column = (word: number): Uint32Array => {
       const values = new Uint32Array(length);
@@ -167,10 +228,9 @@ class CoreTimeline implements Timeline {
     return parseDocument<Interval | null>(found) ?? undefined;
   }
 
-  *intervals(track: number, range: { from?: bigint; to?: bigint } = {}): Generator<Interval> {
+  *intervals(track: number, range?: TimeRange): Generator<Interval> {
     const number = this.#numberOf(track);
-    const from = checkedTime('from', range.from ?? this.from);
-    const to = checkedTime('to', range.to ?? this.to);
+    const [from, to] = this.#checkedRange(range);
     for (let skip = 0; ; skip += INTERVALS_AT_ONCE) {
       const some = parseDocument<Interval[]>(
         this.#core.timelineIntervals(

@@ -5,7 +5,7 @@ import { open } from 'perf-data';
 import { analyze, timeline } from 'perf-data/analysis';
 import { example } from '../support/paths.js';
 import { recordingPath, traceError } from '../support/reading.js';
-import { enter, leave, openStory } from '../support/story.js';
+import { enter, leave, lost, openStory, swap, wake } from '../support/story.js';
 
 const endOf = ({ start, duration }) => start + BigInt(duration);
 
@@ -197,5 +197,189 @@ describe('the timeline', () => {
     const other = await timeline(await open(example('scheduler.data')));
     other.close();
     assert.throws(() => other.density(0, view), traceError('closed'));
+  });
+});
+
+describe('several tracks of a timeline', () => {
+  let drawn;
+  before(async () => {
+    drawn = await timeline(await open(recordingPath('zstd-tracepoints')));
+  });
+  const ids = (tracks) => tracks.map(({ id }) => id);
+  const some = (isWanted) => fc.subarray(drawn.tracks.filter(isWanted));
+  const overlap = (interval, from, to) =>
+    Math.max(
+      0,
+      Math.min(Number(to - interval.start), interval.duration) -
+        Math.max(0, Number(from - interval.start)),
+    );
+  const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+  it('add up to the time that they are busy in each pixel', () => {
+    const tracks = some(({ kind }) => kind !== 'events');
+    const property = fc.property(tracks, viewports(drawn), (chosen, wide) => {
+      const view = { ...wide, to: wide.to + 9n, width: 1 + (wide.width % 9) };
+      const busy = chosen
+        .flatMap(({ id }) => [...drawn.intervals(id, view)])
+        .filter(({ kind }) => ['running', 'syscall', 'span'].includes(kind));
+      const width = BigInt(view.width);
+      const edge = (x) => view.from + ((view.to - view.from) * BigInt(x) + width - 1n) / width;
+      for (const [x, load] of drawn.load(ids(chosen), view).entries()) {
+        const time = sum(busy.map((interval) => overlap(interval, edge(x), edge(x + 1))));
+        assert.ok(Math.abs(load - time / Number(edge(x + 1) - edge(x))) < 1e-5);
+      }
+    });
+    fc.assert(property, { seed: 1, numRuns: 100 });
+  });
+
+  it('are active where they have a sample, or an interval other than sleep', () => {
+    const isActive = ({ id, kind }, view) =>
+      kind === 'events'
+        ? drawn.density(id, view).some(Boolean)
+        : [...drawn.intervals(id, view)].some(({ kind }) => !/sleeping|unknown/.test(kind));
+    const property = fc.property(viewports(drawn), (view) => {
+      const wanted = drawn.tracks.map((track) => Number(isActive(track, view)));
+      assert.deepEqual([...drawn.active(view)], wanted);
+    });
+    fc.assert(property, { seed: 1, numRuns: 40 });
+  });
+
+  it('have the totals that an analysis of the range gives', async () => {
+    const third = (drawn.to - drawn.from) / 3n;
+    const range = { from: drawn.from + third, to: drawn.to - third };
+    const { scheduling, overview } = await analyze(
+      await open(recordingPath('zstd-tracepoints')),
+      range,
+    );
+    const totals = drawn.totals(ids(drawn.processes.flatMap(({ tracks }) => tracks)), range);
+    const brief = (threads) =>
+      threads
+        .filter(({ running }) => running)
+        .map(({ tid, running, runnable, sleeping, blocked }) => [
+          tid,
+          running,
+          runnable,
+          sleeping,
+          blocked,
+        ]);
+    assert.ok(brief(totals.threads).length > 1);
+    assert.deepEqual(brief(totals.threads), brief(scheduling.threads));
+    assert.equal(totals.events, overview.count);
+    const calls = drawn.tracks
+      .filter(({ kind }) => kind === 'syscalls')
+      .flatMap(({ id }) => [...drawn.intervals(id, range)]);
+    assert.ok(calls.length > 0);
+    assert.equal(sum(totals.syscalls.map(({ count }) => count)), calls.length);
+    assert.equal(
+      sum(totals.syscalls.map(({ duration }) => duration)),
+      sum(calls.map((call) => overlap(call, range.from, range.to))),
+    );
+  });
+
+  it('come by process, with the longest running first and the idle task last', () => {
+    const { processes, tracks } = drawn;
+    assert.deepEqual(
+      processes.flatMap((process) => process.tracks),
+      tracks.filter(({ thread }) => thread),
+    );
+    for (const { pid, tracks: own } of processes)
+      assert.ok(own.every(({ thread }) => thread.pid === pid));
+    const running = processes.map((process) =>
+      sum(process.tracks.filter(({ kind }) => kind === 'states').map(({ busy }) => busy)),
+    );
+    assert.deepEqual(
+      running,
+      running.toSorted((a, b) => b - a),
+    );
+    assert.equal(processes.at(-1).pid, 0);
+  });
+
+  it('hold every span, however many overlap', async () => {
+    const at = (time) => ({ time, tid: 7, cpu: 0 });
+    const numbers = [...Array(300).keys()];
+    const trace = await openStory([
+      ...numbers.map((id) => enter(at(1000 + id), id)),
+      ...numbers.map((id) => leave(at(2000 + id), id)),
+      ...[enter(at(2500), 0), leave(at(3000), 0)],
+    ]);
+    const pairs = [{ start: 'raw_syscalls:sys_enter', end: 'raw_syscalls:sys_exit', on: ['id'] }];
+    const story = await timeline(trace, {}, { pairs });
+    const rows = story.tracks.filter(({ kind }) => kind === 'spans');
+    assert.deepEqual(
+      rows.map(({ count }) => count),
+      numbers.map((row) => (row ? 1 : 2)),
+    );
+    assert.deepEqual([...story.load(ids(rows), { from: 1500n, to: 1600n, width: 1 })], [300]);
+  });
+});
+
+describe("a timeline's wake-ups", () => {
+  const at = (time, tid, cpu, flags) => ({ time, tid, cpu, flags });
+  const [SLEEPS, PREEMPTED, IN_INTERRUPT] = [1, 0, 0x08];
+
+  async function wakersAt(times, between) {
+    const story = await timeline(
+      await openStory([
+        swap(at(100, 0, 0), PREEMPTED, 5),
+        swap(at(110, 0, 1), PREEMPTED, 6),
+        swap(at(200, 5, 0), SLEEPS, 7),
+        ...between,
+        swap(at(400, 7, 0), PREEMPTED, 5),
+        swap(at(500, 5, 0), PREEMPTED, 7),
+        swap(at(600, 7, 0), SLEEPS, 5),
+        swap(at(700, 5, 0), SLEEPS, 0),
+      ]),
+    );
+    const { id } = story.tracks.find(({ kind, thread }) => kind === 'states' && thread.tid === 5);
+    return times.map((time) => {
+      const found = story.wakeUp(id, BigInt(time));
+      return found && (found.interrupt ?? found.waker.tid);
+    });
+  }
+
+  it('belong to the sleep, the delay and the run, but not to a preemption', async () => {
+    assert.deepEqual(await wakersAt([150, 250, 350, 450, 550, 650], [wake(at(300, 6, 1), 5)]), [
+      undefined,
+      6,
+      6,
+      6,
+      undefined,
+      undefined,
+    ]);
+  });
+
+  it('are not blamed on the thread that an interrupt came upon', async () => {
+    assert.deepEqual(await wakersAt([250], [wake(at(300, 6, 1, IN_INTERRUPT), 5)]), ['hardirq']);
+  });
+
+  it('are unknown where events were lost', async () => {
+    const between = [wake(at(300, 6, 1), 5), lost(at(350, 6, 1), 3)];
+    assert.deepEqual(await wakersAt([250, 350, 450], between), [undefined, undefined, undefined]);
+  });
+});
+
+describe("a profile's timeline", () => {
+  it('has each sample in a run of its thread and of its CPU', async () => {
+    const trace = await open(example('profile.data'));
+    const samples = [...trace].filter(({ tid }) => tid !== 0);
+    const drawn = await timeline(trace);
+    const tracks = drawn.tracks.filter(({ kind }) => kind === 'sampled');
+    const runs = tracks
+      .filter(({ thread }) => thread)
+      .flatMap(({ id }) => [...drawn.intervals(id)]);
+    assert.ok(runs.length < samples.length / 4);
+    for (const { start, duration, thread, samples: count } of runs) {
+      const own = samples.filter(({ tid }) => tid === thread.tid);
+      const end = endOf({ start, duration });
+      const inside = own.filter(
+        ({ time }) => time <= end && (time > start || (time === drawn.from && time === start)),
+      );
+      assert.equal(count, inside.length);
+      assert.ok(duration <= 1.5 * count * Number(own[0].period));
+    }
+    assert.equal(
+      runs.reduce((sum, run) => sum + run.samples, 0),
+      samples.length,
+    );
   });
 });

@@ -25,8 +25,17 @@ static void draw(const pd_timeline *timeline) {
         for (unsigned bits = 4; bits <= 64; bits += 12) {
             pd_viewport view = {0, UINT64_MAX >> (64 - bits), WIDTH};
             out.size = 0;
-            pd_timeline_draw(timeline, track, view, &out);
+            pd_timeline_draw_slices(timeline, track, view, &out);
             if (out.size > WIDTH * sizeof(pd_slice)) abort();
+            pd_bytes list = {(const uint8_t *)&track, sizeof track};
+            out.size = 0;
+            pd_timeline_draw_density(timeline, list, view, &out);
+            out.size = 0;
+            pd_timeline_draw_load(timeline, list, view, &out);
+            out.size = 0;
+            if (track == 0) pd_timeline_mark_active(timeline, view.to / 2, view.to, &out);
+            pd_timeline_describe_totals(timeline, list, view.to / 2, view.to, &out);
+            pd_timeline_describe_wake_up(timeline, track, view.to, &out);
             pd_timeline_describe_at(timeline, track, view.to, view.to, &out);
         }
         pd_timeline_describe_range(timeline, track, 0, UINT64_MAX, 1, 4, &out);

@@ -6,7 +6,8 @@
 
 const char *pd_interval_kind_name(pd_interval_kind kind) {
     static const char *const names[] = {
-        "", "running", "runnable", "sleeping", "blocked", "unknown", "syscall", "span", "lost",
+        "",        "running", "runnable", "sleeping", "blocked",
+        "unknown", "syscall", "span",     "lost",     "sampled",
     };
     return names[kind];
 }
@@ -55,6 +56,7 @@ void pd_interval_describe(const pd_interval *interval, pd_buffer *doc) {
     if (interval->cpu != PD_NO_CPU) pd_doc_number(doc, "cpu", interval->cpu);
     if (interval->kind == PD_SPAN) pd_doc_string(doc, "category", interval->activity->category);
     if (interval->kind == PD_LOST) pd_doc_number(doc, "lost", interval->value);
+    if (interval->kind == PD_SAMPLED) pd_doc_number(doc, "samples", interval->value);
     if (interval->is_wake_up) pd_doc_thread(doc, "waker", interval->waker);
     if (interval->is_wake_up && interval->interrupt) {
         pd_doc_string(doc, "interrupt", pd_interrupt_name(interval->interrupt));

@@ -16,6 +16,7 @@ typedef enum {
     PD_SYSCALL,
     PD_SPAN,
     PD_LOST,
+    PD_SAMPLED, /* Running, as far as a profile's samples tell. Only the timeline makes these. */
 } pd_interval_kind;
 
 enum { PD_STATE_COUNT = PD_UNKNOWN + 1, PD_NO_CPU = -1, PD_MAX_CPUS = 1 << 16 };
@@ -58,8 +59,8 @@ typedef struct {
 typedef struct {
     uint64_t start;
     uint64_t end;
-    /* A system call's result, a span's place in order of beginning, the count of lost events, or
-     * the CPU that a thread was last said to be queued on. */
+    /* A system call's result, a span's place in order of beginning, the count of lost events or of
+     * samples, or the CPU that a thread was last said to be queued on. */
     int64_t value;
     const pd_thread_id *thread; /* Or NULL. */
     union {

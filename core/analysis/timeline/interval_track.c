@@ -4,7 +4,7 @@ typedef struct {
     uint64_t start;
     /* This one's duration and all before it, which gives any run's total by a subtraction. */
     uint64_t busy;
-    int64_t value;
+    int64_t value; /* For a state, the track's `work` up to its end. */
     const pd_thread_id *thread;
     pd_activity *activity; /* Or the waker, which shares its place in an interval. */
     int32_t cpu;
@@ -34,15 +34,34 @@ static uint64_t end_at(const pd_interval_track *track, size_t index) {
     return start_at(track, index) + busy_through(track, index) - busy_before(track, index);
 }
 
+/* A timer fires a little early or late, so a gap of under half a period is no missed sample. */
+static bool join_last(pd_interval_track *track, const pd_interval *tick, uint32_t label) {
+    if (!track->items.count) return false;
+    track_item *last = pd_pages_at(&track->items, track->items.count - 1, sizeof *last);
+    uint64_t gap = tick->start - PD_MIN(track->end, tick->start);
+    if (last->thread != tick->thread || last->cpu != tick->cpu || last->label != label ||
+        gap > (tick->end - tick->start) / 2) {
+        return false;
+    }
+    uint64_t end = PD_MAX(tick->end, track->end);
+    last->busy = track->work = track->busy += end - track->end;
+    last->value += tick->value;
+    track->end = end;
+    return true;
+}
+
 bool pd_interval_track_add(pd_interval_track *track, const pd_interval *interval, uint32_t label) {
+    if (interval->kind == PD_SAMPLED && join_last(track, interval, label)) return true;
     track_item *item = pd_pages_add(&track->items, sizeof *item);
     if (!item) return false;
     uint64_t start = PD_MAX(interval->start, track->end);
     track->end = PD_MAX(interval->end, start);
     track->busy += track->end - start;
+    if (!track->holds_states || interval->kind == PD_RUNNING) track->work += track->end - start;
+    int64_t value = track->holds_states ? (int64_t)track->work : interval->value;
     *item = (track_item){
-        start,         track->busy, interval->value, interval->thread,     interval->activity,
-        interval->cpu, label,       interval->kind,  interval->is_wake_up, interval->interrupt};
+        start,         track->busy, value,          interval->thread,     interval->activity,
+        interval->cpu, label,       interval->kind, interval->is_wake_up, interval->interrupt};
     return true;
 }
 
@@ -99,4 +118,55 @@ size_t pd_interval_track_draw(const pd_interval_track *track, const pd_viewport 
         next = end;
     }
     return count;
+}
+
+static uint64_t work_before(const pd_interval_track *track, size_t index) {
+    if (!track->holds_states || !index) return busy_before(track, index);
+    return (uint64_t)item_at(track, index - 1)->value;
+}
+
+static bool is_work(const pd_interval_track *track, size_t index) {
+    return !track->holds_states || item_at(track, index)->kind == PD_RUNNING;
+}
+
+/* Adds one interval that starts in `pixel`, and may reach far beyond it. */
+static void spread(const pd_viewport *view, uint32_t pixel, uint64_t start, uint64_t end,
+                   pd_pixel_load *pixels) {
+    pixels[pixel].time += (double)(PD_MIN(end, pd_pixel_start(view, pixel + 1)) - start);
+    uint32_t last = pd_pixel_of(view, end);
+    if (last == pixel) return;
+    pixels[pixel + 1].change++;
+    pixels[last].change--;
+    pixels[last].time += (double)(end - pd_pixel_start(view, last));
+}
+
+void pd_interval_track_add_load(const pd_interval_track *track, const pd_viewport *view,
+                                pd_pixel_load *pixels) {
+    size_t next = pd_interval_track_find(track, view->from);
+    while (next < track->items.count && start_at(track, next) < view->to) {
+        uint64_t start = PD_MAX(start_at(track, next), view->from);
+        uint32_t pixel = pd_pixel_of(view, start);
+        size_t last = pd_gallop(track, start_at, next + 1, track->items.count,
+                                pd_pixel_start(view, pixel + 1)) -
+                      1;
+        if (next < last) {
+            uint64_t outside = is_work(track, next) ? start - start_at(track, next) : 0;
+            pixels[pixel].time +=
+                (double)(work_before(track, last) - work_before(track, next) - outside);
+            start = start_at(track, last);
+        }
+        if (is_work(track, last)) {
+            spread(view, pixel, start, PD_MIN(end_at(track, last), view->to), pixels);
+        }
+        next = last + 1;
+    }
+}
+
+bool pd_interval_track_is_active(const pd_interval_track *track, uint64_t from, uint64_t to) {
+    size_t next = pd_interval_track_find(track, from);
+    for (; from < to && next < track->items.count && start_at(track, next) < to; next++) {
+        pd_interval_kind kind = item_at(track, next)->kind;
+        if (kind != PD_SLEEPING && kind != PD_UNKNOWN) return true;
+    }
+    return false;
 }

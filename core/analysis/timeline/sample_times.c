@@ -60,12 +60,29 @@ static size_t seek(const pd_sample_times *times, place *at, uint64_t time) {
     return at->in_order + at->late;
 }
 
+size_t pd_sample_times_between(const pd_sample_times *times, uint64_t from, uint64_t to) {
+    place at = {0};
+    size_t before = seek(times, &at, from);
+    return from < to ? seek(times, &at, to) - before : 0;
+}
+
+/* The first time at or after a place, or UINT64_MAX. */
+static uint64_t time_at(const pd_sample_times *times, const place *at) {
+    uint64_t late = at->late < times->late.count ? times->late.items[at->late] : UINT64_MAX;
+    if (at->in_order == times->lows.count) return late;
+    const pd_epoch *epoch = &times->epochs.items[at->epoch];
+    epoch += at->epoch + 1 < times->epochs.count && epoch[1].first == at->in_order;
+    return PD_MIN(late, (uint64_t)epoch->high << 32 | low_at(&times->lows, at->in_order));
+}
+
+/* It passes over empty pixels, so that adding up many sparse tracks is quick. */
 void pd_sample_times_draw(const pd_sample_times *times, const pd_viewport *view, uint32_t *counts) {
     place at = {0};
     size_t before = seek(times, &at, view->from);
-    for (uint32_t pixel = 0; pixel < view->width; pixel++) {
+    for (uint64_t time = time_at(times, &at); time < view->to; time = time_at(times, &at)) {
+        uint32_t pixel = pd_pixel_of(view, time);
         size_t through = seek(times, &at, pd_pixel_start(view, pixel + 1));
-        counts[pixel] = (uint32_t)(through - before);
+        counts[pixel] += (uint32_t)(through - before);
         before = through;
     }
 }

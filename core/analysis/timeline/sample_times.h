@@ -42,7 +42,9 @@ static inline size_t pd_sample_times_count(const pd_sample_times *times) {
     return times->lows.count + times->late.count;
 }
 
-/* Writes a count for each pixel. */
+/* How many are at or after `from`, and before `to`. */
+size_t pd_sample_times_between(const pd_sample_times *times, uint64_t from, uint64_t to);
+/* Adds to the count of each pixel. */
 void pd_sample_times_draw(const pd_sample_times *times, const pd_viewport *view, uint32_t *counts);
 
 #endif

@@ -96,7 +96,8 @@ static bool count_interval(pd_tracker *tracker, pd_interval *interval) {
         pd_allocated(tracker, remember(cpu_at(tracker, interval->cpu), run));
     }
     if (!interval->is_chosen) return false;
-    if (interval->is_wake_up && !tracker->pass->skips_results) count_delay(tracker, thread, interval);
+    if (interval->is_wake_up && !tracker->pass->skips_results)
+        count_delay(tracker, thread, interval);
 
     uint64_t from = 0;
     uint64_t to = 0;
@@ -149,6 +150,7 @@ static void describe(pd_tracker *tracker, pd_buffer *doc) {
     }
     pd_doc_end_array(doc);
     pd_durations_describe(&self->delays, "delays", doc);
+    pd_durations_describe_histogram(&self->delays, "histogram", doc);
     pd_ranking_describe(&self->worst, "worstDelays", doc);
     pd_doc_end_object(doc);
 }

@@ -67,7 +67,7 @@ static bool take_layout(pd_dwarf *dwarf, pd_cursor *cursor, pd_dwarf_abbreviatio
 }
 
 bool pd_dwarf_read_abbreviations(pd_dwarf *dwarf, const pd_section *section, uint64_t offset,
-                                 pd_dwarf_abbreviations *table) {
+                                 uint64_t last_code, pd_dwarf_abbreviations *table) {
     pd_dwarf_reader reader = pd_dwarf_reader_at(section, offset, UINT64_MAX, LIKELY_TABLE_SIZE);
     /* The section's last table may lack its final zero. */
     while ((offset = pd_dwarf_position(&reader)) != reader.end) {
@@ -81,6 +81,7 @@ bool pd_dwarf_read_abbreviations(pd_dwarf *dwarf, const pd_section *section, uin
         }
         if (!layout.code) break;
         if (!pd_dwarf_allocated(dwarf, pd_array_push(&table->all, layout))) return false;
+        if (layout.code == last_code) break;
     }
     return pd_dwarf_allocated(
         dwarf, pd_keyed_sort(table->all.items, table->all.count, sizeof *table->all.items));

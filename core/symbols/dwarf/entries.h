@@ -73,9 +73,10 @@ typedef struct {
     pd_dwarf_encoding encoding;
 } pd_dwarf_abbreviations;
 
-/* Fills a table that has only its encoding. It must be freed even if this fails. */
+/* Fills a table that has only its encoding. It must be freed even if this fails. It stops after
+ * the abbreviation with `last_code`, unless that is 0. */
 bool pd_dwarf_read_abbreviations(pd_dwarf *dwarf, const pd_section *section, uint64_t offset,
-                                 pd_dwarf_abbreviations *table);
+                                 uint64_t last_code, pd_dwarf_abbreviations *table);
 void pd_dwarf_free_abbreviations(pd_dwarf_abbreviations *table);
 
 /* Reads the next entry. Its values are skipped unless its tag is among `wanted_tags`. */

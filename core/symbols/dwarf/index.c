@@ -40,13 +40,6 @@ static bool read_listed(pd_dwarf *dwarf, pd_dwarf_object *object) {
            pd_dwarf_map_finish(dwarf, &object->listed, PD_FIRST_RANGE_WINS);
 }
 
-static void add_unlisted_unit(pd_dwarf *dwarf, pd_dwarf_unit *unit) {
-    bool was_open = unit->parsed;
-    if (!pd_dwarf_open_unit(dwarf, unit)) return;
-    pd_dwarf_map_add_entry(dwarf, &unit->object->unlisted, unit, &unit->parsed->root, unit->number);
-    if (!was_open) pd_dwarf_close_unit(dwarf, dwarf->open_units.count - 1);
-}
-
 /* Each unit's root is read right after its header, while those bytes are at hand. */
 static bool read_unlisted(pd_dwarf *dwarf, pd_dwarf_object *object) {
     for (;; object->indexed_count++) {
@@ -55,7 +48,8 @@ static bool read_unlisted(pd_dwarf *dwarf, pd_dwarf_object *object) {
             if (object->indexed_count == object->walked.count) break;
         }
         pd_dwarf_unit *unit = object->walked.items[object->indexed_count].unit;
-        if (unit->may_have_code && !unit->is_listed) add_unlisted_unit(dwarf, unit);
+        if (unit->may_have_code && !unit->is_listed)
+            pd_dwarf_add_unit_code(dwarf, &object->unlisted, unit);
         if (pd_dwarf_is_interrupted(dwarf)) return false;
     }
     return pd_dwarf_map_finish(dwarf, &object->unlisted, PD_FIRST_RANGE_WINS);

@@ -95,6 +95,8 @@ static bool read_header(pd_dwarf *dwarf, pd_dwarf_unit *unit) {
         unit->is_damaged = !pd_dwarf_fail(dwarf, "a unit is not of DWARF 2 to 5");
     }
     unit->root_offset = window_end - cursor.left;
+    uint64_t code = pd_take_uleb(&cursor);
+    unit->root_code = cursor.overrun || code > UINT16_MAX ? 0 : (uint16_t)code;
     return true;
 }
 
@@ -139,7 +141,7 @@ static bool read_root(pd_dwarf *dwarf, pd_dwarf_unit *unit) {
     return pd_dwarf_address(dwarf, unit, pd_dwarf_get(root, PD_AT_LOW_PC), &unit->base_address);
 }
 
-static bool parse_unit(pd_dwarf *dwarf, pd_dwarf_unit *unit) {
+static bool parse_unit(pd_dwarf *dwarf, pd_dwarf_unit *unit, bool is_for_root) {
     if (!read_header(dwarf, unit) || unit->is_damaged ||
         !pd_dwarf_allocated(dwarf, pd_array_reserve(&dwarf->open_units, 1))) {
         return false;
@@ -151,7 +153,7 @@ static bool parse_unit(pd_dwarf *dwarf, pd_dwarf_unit *unit) {
     table->encoding = unit->encoding;
     uint64_t offset = unit->package_part.abbrev + unit->abbreviations_offset;
     if (!pd_dwarf_read_abbreviations(dwarf, unit->object->sections[PD_DEBUG_ABBREV], offset,
-                                     table) ||
+                                     is_for_root ? unit->root_code : 0, table) ||
         !read_root(dwarf, unit)) {
         pd_dwarf_close_unit(dwarf, dwarf->open_units.count - 1);
         return false;
@@ -162,14 +164,25 @@ static bool parse_unit(pd_dwarf *dwarf, pd_dwarf_unit *unit) {
     return true;
 }
 
-bool pd_dwarf_open_unit(pd_dwarf *dwarf, pd_dwarf_unit *unit) {
+static bool open_unit(pd_dwarf *dwarf, pd_dwarf_unit *unit, bool is_for_root) {
     if (unit->is_damaged) return false;
-    if (!unit->parsed && !parse_unit(dwarf, unit)) {
+    if (!unit->parsed && !parse_unit(dwarf, unit, is_for_root)) {
         unit->is_damaged = !pd_dwarf_is_interrupted(dwarf);
         return false;
     }
     unit->parsed->last_lookup = dwarf->lookup_number;
     return true;
+}
+
+bool pd_dwarf_open_unit(pd_dwarf *dwarf, pd_dwarf_unit *unit) {
+    return open_unit(dwarf, unit, false);
+}
+
+void pd_dwarf_add_unit_code(pd_dwarf *dwarf, pd_dwarf_map *map, pd_dwarf_unit *unit) {
+    bool was_open = unit->parsed;
+    if (!open_unit(dwarf, unit, true)) return;
+    pd_dwarf_map_add_entry(dwarf, map, unit, &unit->parsed->root, unit->number);
+    if (!was_open) pd_dwarf_close_unit(dwarf, dwarf->open_units.count - 1);
 }
 
 void pd_dwarf_close_unit(pd_dwarf *dwarf, size_t position) {

@@ -82,6 +82,7 @@ struct pd_dwarf_unit {
     uint64_t split_id;
     pd_dwarf_encoding encoding;
     bool may_have_code;
+    uint16_t root_code; /* The number of its root's abbreviation; 0 if that is any larger. */
 
     /* From its root entry. They stay when the unit is closed. */
     uint64_t base_address;
@@ -109,6 +110,8 @@ pd_dwarf_unit *pd_dwarf_unit_at(pd_dwarf *dwarf, pd_dwarf_object *object, uint64
 bool pd_dwarf_walk_past(pd_dwarf *dwarf, pd_dwarf_object *object, uint64_t offset);
 /* Gives the unit its `parsed`, with its abbreviations and root, for the rest of this lookup. */
 bool pd_dwarf_open_unit(pd_dwarf *dwarf, pd_dwarf_unit *unit);
+/* Adds the ranges of the unit's root to `map`, and reads no more of the unit than that takes. */
+void pd_dwarf_add_unit_code(pd_dwarf *dwarf, pd_dwarf_map *map, pd_dwarf_unit *unit);
 /* Closes the unit at this position in `open_units`, and moves the last one there. */
 void pd_dwarf_close_unit(pd_dwarf *dwarf, size_t position);
 /* Counts bytes that an open unit has come to hold. */

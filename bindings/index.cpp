@@ -50,6 +50,10 @@ Pointer index_build(Pointer into, Pointer trace, Pointer query) {
         pd_index_build(index_at(into), from_js<pd_trace>(trace), from_js<pd_query>(query)));
 }
 
+void index_build_beside(Pointer into, Pointer job) {
+    pd_index_build_beside(index_at(into), from_js<pd_job>(job));
+}
+
 Pointer index_narrow(Pointer into, Pointer from, Pointer query) {
     return to_js(pd_index_narrow(index_at(into), index_at(from), from_js<pd_query>(query)));
 }
@@ -78,6 +82,7 @@ EMSCRIPTEN_BINDINGS(index) {
     emscripten::function("indexRowOf", &index_row_of);
     emscripten::function("indexShapes", &index_shapes);
     emscripten::function("indexBuild", &index_build);
+    emscripten::function("indexBuildBeside", &index_build_beside);
     emscripten::function("indexNarrow", &index_narrow);
     emscripten::function("indexSort", &index_sort);
     emscripten::function("indexRows", &index_rows);

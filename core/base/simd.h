@@ -31,6 +31,17 @@ PD_HOT_INLINE uint32_t pd_vector_mask(pd_vector vector) {
 #endif
 }
 
+/* Bit n says whether the four-byte words n of the two are equal. */
+PD_HOT_INLINE uint32_t pd_vector_equal_words(pd_vector a, pd_vector b) {
+    typedef int32_t words __attribute__((vector_size(16)));
+    words equal = (words)a == (words)b;
+#ifdef __wasm_simd128__
+    return (uint32_t)__builtin_wasm_bitmask_i32x4(equal);
+#else
+    return (uint32_t)((equal[0] & 1) | (equal[1] & 2) | (equal[2] & 4) | (equal[3] & 8));
+#endif
+}
+
 /* memcpy for short runs, where WebAssembly's memory.copy is a slow call. Both sides need
  * PD_PADDING: it reads and writes up to that many bytes too many. Returns `to + size`. */
 PD_HOT_INLINE uint8_t *pd_copy_padded(uint8_t *to, const uint8_t *from, size_t size) {

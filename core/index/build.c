@@ -1,4 +1,4 @@
-/* Fills a store in one pass in file order, then sorts by time. */
+/* Fills a store in one pass, then sorts by time. */
 #include "index/index.h"
 #include "index/radix.h"
 
@@ -37,9 +37,13 @@ static pd_step add_events(pd_sink *sink, pd_job *job, pd_event_run *events) {
     builder *state = (builder *)sink;
     for (; events->next < events->end; events->next++) {
         const pd_event *event = events->next;
+        if (!(event->flags & PD_IS_SAMPLE)) continue;
         pd_location location = {pd_event_offset(event), (uint32_t)event->record.size,
                                 (int32_t)(event->position >> PD_POSITION_PART_SHIFT)};
-        if (event->position == PD_NO_POSITION || !job->trace->is_seekable) {
+        if (!job->trace->is_quick_to_read &&
+            pd_packed_records_have_room(&state->store->packed, event->record.size)) {
+            location = (pd_location){.size = location.size, .part = PD_PART_PACKED};
+        } else if (event->position == PD_NO_POSITION || !job->trace->is_seekable) {
             if (state->block.size && state->block.size + event->record.size > state->block_room) {
                 /* A browser moves scratch space out of memory only in whole blocks. */
                 pd_buffer_fill(&state->block, 0, state->block_room - state->block.size);
@@ -86,18 +90,24 @@ static void free_builder(pd_sink *sink) {
     free(state);
 }
 
-pd_task *pd_index_build(pd_index *into, pd_trace *trace, const pd_query *query) {
+static pd_sink *new_builder(pd_index *into, pd_trace *trace, bool by_time) {
     builder *state = calloc(1, sizeof *state);
     if (!state) return NULL;
     *state = (builder){.sink = {add_events, finish, free_builder, .wants_span = true},
                        .into = pd_index_retain(into),
                        .store = pd_store_new(trace),
-                       .by_time = !query->file_order};
-    if (!state->store) {
-        free_builder(&state->sink);
-        return NULL;
-    }
+                       .by_time = by_time};
+    if (state->store) return &state->sink;
+    free_builder(&state->sink);
+    return NULL;
+}
+
+pd_task *pd_index_build(pd_index *into, pd_trace *trace, const pd_query *query) {
     pd_query in_file_order = *query;
     in_file_order.file_order = true;
-    return pd_job_new(trace, &in_file_order, &state->sink);
+    return pd_job_new(trace, &in_file_order, new_builder(into, trace, !query->file_order));
+}
+
+void pd_index_build_beside(pd_index *into, pd_job *job) {
+    pd_job_add_sink(job, new_builder(into, job->trace, true));
 }

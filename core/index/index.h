@@ -29,6 +29,8 @@ bool pd_index_allocate(pd_index *index, pd_store *store, uint32_t length);
 pd_task *pd_index_build(pd_index *into, pd_trace *trace, const pd_query *query);
 pd_task *pd_index_narrow(pd_index *into, pd_index *from, const pd_query *query);
 pd_task *pd_index_sort(pd_index *into, pd_index *from, pd_bytes path, bool descending);
+/* Has a job that has no filter, and has not begun, fill `into` too. */
+void pd_index_build_beside(pd_index *into, pd_job *job);
 
 /* Writes the rows' events to `sink`, which it owns. Rows past the end are left out. */
 pd_task *pd_index_rows(pd_index *index, uint32_t start, uint32_t count, pd_sink *sink);

@@ -2,6 +2,7 @@
 
 /* Reading through a gap of this size costs less than one more request to a browser's Blob. */
 enum { MAX_GAP = 64 << 10, WINDOW_SIZE = 512 << 10 };
+enum { PACKED_WINDOW_LENGTH = 8192 };
 
 void pd_loader_start(pd_loader *loader, const uint32_t *ids, size_t count) {
     loader->next = ids;
@@ -18,8 +19,22 @@ static bool follows(pd_location location, int32_t part, uint64_t end) {
     return location.part == part && location.offset - end <= MAX_GAP;
 }
 
+/* Nothing is read: the window is only the room in which each record is unpacked in turn. */
+static pd_step open_packed_window(pd_loader *loader, const pd_store *store, pd_task *task) {
+    const uint32_t *end = loader->next + PD_MIN(loader->end - loader->next, PACKED_WINDOW_LENGTH);
+    while (loader->window_end < end &&
+           pd_store_origin(store, *loader->window_end)->part == PD_PART_PACKED) {
+        loader->window_end++;
+    }
+    loader->part = PD_PART_PACKED;
+    loader->window.size = 0;
+    bool has_room = pd_buffer_reserve(&loader->window, PD_LARGEST_PACKED_RECORD);
+    return has_room ? PD_STEP_CONTINUE : pd_task_out_of_memory(task);
+}
+
 static pd_step request_window(pd_loader *loader, const pd_store *store, pd_task *task) {
     pd_location first = pd_store_location(store, *loader->next);
+    if (first.part == PD_PART_PACKED) return open_packed_window(loader, store, task);
     /* A source reads ahead only while each request starts where the last one ended. */
     uint64_t last_end = loader->offset + loader->window.size;
     loader->offset = follows(first, loader->part, last_end) ? last_end : first.offset;

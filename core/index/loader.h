@@ -6,7 +6,8 @@
 #include "index/store.h"
 
 typedef struct {
-    /* The ids to load, in rising order. The caller sets these two, and advances `next`. */
+    /* The ids to load, sorted by pd_store_place(). The caller sets these two, and advances `next`.
+     */
     const uint32_t *next;
     const uint32_t *end;
     const uint32_t *window_end; /* The ids before this are in the window. */
@@ -21,9 +22,15 @@ void pd_loader_start(pd_loader *loader, const uint32_t *ids, size_t count);
  * request or a failure. */
 pd_step pd_loader_fill(pd_loader *loader, const pd_store *store, pd_task *task);
 
-/* Returns the record of `next`, which is followed by PD_PADDING. */
+/* Returns the record of `next`, which is followed by PD_PADDING. It is valid until the next call.
+ */
 static inline pd_bytes pd_loader_record(const pd_loader *loader, const pd_store *store) {
     pd_location location = pd_store_location(store, *loader->next);
+    if (location.part == PD_PART_PACKED) {
+        pd_unpack_record(&store->packed, pd_store_origin(store, *loader->next)->model,
+                         (uint32_t)location.offset, location.size, loader->window.data);
+        return (pd_bytes){loader->window.data, location.size};
+    }
     return (pd_bytes){loader->window.data + (location.offset - loader->offset), location.size};
 }
 

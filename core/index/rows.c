@@ -20,8 +20,9 @@ typedef struct {
     uint32_t offsets[BATCH_LENGTH]; /* Where each place's record is in `records`. */
 } row_reader;
 
-static uint64_t id_at(const void *ids, uint32_t place) {
-    return ((const uint32_t *)ids)[place];
+static uint64_t place_in_file(const void *reader, uint32_t place) {
+    const row_reader *state = reader;
+    return pd_store_place(state->index->store, state->index->ids[state->row + place]);
 }
 
 static bool start_batch(row_reader *state) {
@@ -32,7 +33,7 @@ static bool start_batch(row_reader *state) {
         state->places[count] = count;
         size += pd_store_location(state->index->store, ids[count]).size;
     }
-    if (!pd_radix_sort(state->places, count, id_at, ids)) return false;
+    if (!pd_radix_sort(state->places, count, place_in_file, state)) return false;
     for (uint32_t i = 0; i < count; i++) state->ids[i] = ids[state->places[i]];
     state->batch_start = state->row;
     state->batch_end = state->row + count;

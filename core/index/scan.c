@@ -1,6 +1,8 @@
 #include "index/scan.h"
 
-enum { WORDS_IN_A_STEP = 256 };
+#include "index/radix.h"
+
+enum { WORDS_IN_A_STEP = 256, IDS_IN_A_LOAD = 1 << 19 };
 
 static pd_step find_members(pd_scan *scan) {
     const pd_index *from = scan->from;
@@ -13,8 +15,8 @@ static pd_step find_members(pd_scan *scan) {
     return PD_STEP_CONTINUE;
 }
 
-/* Visits the events in file order, so that the store, and later the source, are read from start to
- * end. This asks the host for nothing, so it pauses with an empty output now and then to let the
+/* Visits the events by id, so that the store is read from start to end.
+ * This asks the host for nothing, so it pauses with an empty output now and then to let the
  * host cancel it. */
 static pd_step visit_outlines(pd_scan *scan) {
     const pd_store *store = scan->from->store;
@@ -32,8 +34,20 @@ static pd_step visit_outlines(pd_scan *scan) {
     }
     scan->next_word = end;
     if (end < words) return PD_STEP_OUTPUT;
-    pd_loader_start(&scan->loader, scan->wanted_whole.items, scan->wanted_whole.count);
     scan->phase = PD_SCAN_RECORDS;
+    return PD_STEP_CONTINUE;
+}
+
+/* Ids that follow time hop between the buffers of the CPUs, so they are put in file order. That is
+ * done for a share of them at a time, to keep each step short. */
+static pd_step start_loading(pd_scan *scan) {
+    uint32_t *ids = scan->wanted_whole.items + scan->next_wanted;
+    size_t count = PD_MIN(scan->wanted_whole.count - scan->next_wanted, IDS_IN_A_LOAD);
+    if (!pd_radix_sort(ids, count, pd_store_place, scan->from->store)) {
+        return pd_task_out_of_memory(&scan->task);
+    }
+    scan->next_wanted += count;
+    pd_loader_start(&scan->loader, ids, count);
     return PD_STEP_CONTINUE;
 }
 
@@ -58,7 +72,8 @@ static pd_step visit_window(pd_scan *scan) {
             break;
         scan->visitor->visit(scan, *loader->next, &event, true);
     }
-    return step;
+    /* Packed records need no request either. */
+    return step == PD_STEP_CONTINUE && loader->part == PD_PART_PACKED ? PD_STEP_OUTPUT : step;
 }
 
 static pd_step advance(pd_scan *scan) {
@@ -66,6 +81,7 @@ static pd_step advance(pd_scan *scan) {
     if (scan->phase == PD_SCAN_NEW) return find_members(scan);
     if (scan->phase == PD_SCAN_OUTLINES) return visit_outlines(scan);
     if (scan->loader.next < scan->loader.end) return visit_window(scan);
+    if (scan->next_wanted < scan->wanted_whole.count) return start_loading(scan);
     scan->phase = PD_SCAN_FINISHED;
     pd_array_free(&scan->wanted_whole);
     scan->visitor->finish(scan);

@@ -43,6 +43,7 @@ struct pd_scan {
     uint64_t *members;  /* The ids of `from`, as a set. */
     uint32_t next_word; /* The next word of that set to visit. */
     PD_ARRAY(uint32_t) wanted_whole;
+    size_t next_wanted; /* The first of those that the loader has not been given. */
     pd_loader loader;
     enum { PD_SCAN_NEW, PD_SCAN_OUTLINES, PD_SCAN_RECORDS, PD_SCAN_FINISHED } phase;
 };

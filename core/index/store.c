@@ -14,6 +14,7 @@ void pd_store_release(pd_store *store) {
     pd_pages_free(&store->locations);
     pd_pages_free(&store->origin_numbers);
     pd_interned_free(&store->origins);
+    pd_packed_records_free(&store->packed);
     free(store);
 }
 
@@ -34,8 +35,8 @@ static uint64_t hash_origin(const pd_origin *origin) {
 
 /* Returns the origin's position plus one, or 0 when out of memory. */
 static uint32_t intern_origin(pd_store *store, const pd_event *event, int32_t part) {
-    pd_origin origin = {event->shape, event->comm, event->tid,  event->pid,
-                        event->cpu,   part,        event->flags};
+    pd_origin origin = {event->shape, event->comm, event->tid,   event->pid,
+                        event->cpu,   part,        event->flags, {0}};
     uint64_t hash = hash_origin(&origin);
     uint32_t found = pd_interned_find(&store->origins, hash, is_same_origin, &origin);
     return found ? found : pd_interned_add(&store->origins, hash, origin);
@@ -53,9 +54,20 @@ bool pd_store_add(pd_store *store, const pd_event *event, pd_location location, 
     uint64_t *packed = pd_pages_add(&store->locations, sizeof *packed);
     uint32_t *origin_number = pd_pages_add(&store->origin_numbers, sizeof *origin_number);
     if (!origin || !time || !packed || !origin_number) return pd_fail_out_of_memory(error);
+    if (location.part == PD_PART_PACKED &&
+        !pd_pack_record(&store->packed, &store->origins.items[origin - 1].model, event->record,
+                        &location.offset)) {
+        return pd_fail_out_of_memory(error);
+    }
     *time = event->time;
     *packed = location.offset << PD_LOCATION_SIZE_BITS | location.size;
     *origin_number = origin - 1;
     store->count++;
     return true;
+}
+
+uint64_t pd_store_place(const void *store, uint32_t id) {
+    pd_location location = pd_store_location(store, id);
+    return (uint64_t)(location.part - PD_PART_PACKED) << (64 - PD_LOCATION_SIZE_BITS) |
+           location.offset;
 }

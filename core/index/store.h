@@ -1,9 +1,10 @@
 /* Where each indexed event is, and what is known of it without reading it. An event's id is its
- * place in the store, which is in file order. */
+ * place in the store, which is in the order of the pass that filled it. */
 #ifndef PD_INDEX_STORE_H
 #define PD_INDEX_STORE_H
 
 #include "base/pages.h"
+#include "index/packed_records.h"
 #include "model/trace.h"
 
 /* Where an event came from. Many events share one origin, so each is kept once. */
@@ -15,7 +16,11 @@ typedef struct {
     int32_t cpu;
     int32_t part; /* The file that holds the record. */
     uint16_t flags;
+    pd_bytes model; /* What its packed records are compared with. */
 } pd_origin;
+
+/* The part of the records that the store itself holds. The host is never asked for it. */
+enum { PD_PART_PACKED = PD_PART_KEPT - 1 };
 
 enum { PD_LOCATION_SIZE_BITS = 24 };
 
@@ -28,6 +33,7 @@ typedef struct {
     pd_pages locations;      /* uint64_t: offset << PD_LOCATION_SIZE_BITS | size */
     pd_pages origin_numbers; /* uint32_t: a position in `origins` */
     PD_INTERNED(pd_origin) origins;
+    pd_packed_records packed;
 } pd_store;
 
 typedef struct {
@@ -39,6 +45,7 @@ typedef struct {
 /* With one reference; NULL when out of memory. */
 pd_store *pd_store_new(pd_trace *trace);
 void pd_store_release(pd_store *store); /* Accepts NULL. */
+/* For PD_PART_PACKED, it packs the record and chooses the offset. */
 bool pd_store_add(pd_store *store, const pd_event *event, pd_location location, pd_problem *error);
 
 static inline uint64_t pd_store_time(const pd_store *store, uint32_t id) {
@@ -56,6 +63,9 @@ static inline pd_location pd_store_location(const pd_store *store, uint32_t id) 
                          (uint32_t)packed & ((1 << PD_LOCATION_SIZE_BITS) - 1),
                          pd_store_origin(store, id)->part};
 }
+
+/* A key that sorts the ids of `store` by part and offset, which is the order to read them in. */
+uint64_t pd_store_place(const void *store, uint32_t id);
 
 /* Fills in an outline of the event: the members that are known without reading its record. It
  * leaves the others alone. pd_bound_path_needs_record() says whether an outline is enough. */

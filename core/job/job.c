@@ -59,6 +59,7 @@ static size_t keep_accepted(pd_job *job, size_t count) {
 
 static void offer_events(pd_job *job, size_t count) {
     job->pending = (pd_event_run){job->events, job->events + count};
+    if (job->second.sink) job->second.pending = job->pending;
     job->has_unflushed |= count > 0;
 }
 
@@ -158,11 +159,21 @@ static pd_step flush(pd_job *job) {
     return job->after_pause;
 }
 
+static pd_step finish_second_sink(pd_job *job) {
+    pd_sink *sink = job->second.sink;
+    pd_step step = sink->flush ? sink->flush(sink, job, true) : PD_STEP_CONTINUE;
+    job->second.has_finished = step == PD_STEP_CONTINUE;
+    return step;
+}
+
 static pd_step advance(pd_job *job) {
+    if (job->second.pending.next != job->second.pending.end)
+        return job->second.sink->write(job->second.sink, job, &job->second.pending);
     if (job->pending.next != job->pending.end) return write_events(job);
     if (job->naming.count) return name_stacks(job);
     if (job->phase == PD_JOB_READING) return read_events(job);
-    return job->phase == PD_JOB_FINISHED ? PD_STEP_END : flush(job);
+    if (job->phase != PD_JOB_FINISHED) return flush(job);
+    return job->second.sink && !job->second.has_finished ? finish_second_sink(job) : PD_STEP_END;
 }
 
 static pd_step step_job(pd_task *task) {
@@ -189,6 +200,7 @@ static void free_job(pd_task *task) {
     pd_stack_namer_free(&job->naming.namer);
     job->reader->free(job->reader);
     job->sink->free(job->sink);
+    if (job->second.sink) job->second.sink->free(job->second.sink);
     pd_filter_free(job->filter);
     pd_buffer_free(&job->out);
     pd_values_free(&job->values);
@@ -210,6 +222,15 @@ pd_task *pd_job_over(pd_trace *trace, pd_reader *reader, pd_sink *sink) {
     /* Reserving here keeps the tape from being NULL for a schema with no fields. */
     if (!pd_array_reserve(&job->values.tape, 64)) pd_fail_out_of_memory(&job->task.error);
     return &job->task;
+}
+
+void pd_job_add_sink(pd_job *job, pd_sink *sink) {
+    job->second.sink = sink;
+    if (sink) {
+        job->sink->wants_span |= sink->wants_span;
+    } else {
+        pd_fail_out_of_memory(&job->task.error);
+    }
 }
 
 static void begin_labelling(pd_job *job) {

@@ -59,6 +59,12 @@ struct pd_job {
     pd_times_met times; /* Only where the sink wants the span. */
     pd_sink *sink;
     pd_event_run pending;
+    /* See pd_job_add_sink(). It takes each run before `sink` does. */
+    struct {
+        pd_sink *sink;
+        pd_event_run pending;
+        bool has_finished;
+    } second;
     /* A run whose stacks are being named, first for the filter and then for the sink. */
     struct {
         pd_stack_namer namer;
@@ -83,6 +89,10 @@ struct pd_job {
 pd_task *pd_job_new(pd_trace *trace, const pd_query *query, pd_sink *sink);
 /* The same, but with no filter and over the caller's reader, which the job then owns too. */
 pd_task *pd_job_over(pd_trace *trace, pd_reader *reader, pd_sink *sink);
+
+/* Before the first step, gives the job a second sink, which it then owns. That one gets the events
+ * that the first gets, is flushed only at the end, and has no output. NULL fails the job. */
+void pd_job_add_sink(pd_job *job, pd_sink *sink);
 
 /* Counts what a schema's `decode` found wrong. Lack of memory fails the job. */
 void pd_job_report(pd_job *job, const pd_event *event, const char *fault);

@@ -12,6 +12,7 @@ export { compare } from './compare/compare.js';
 export type * from './compare/types.js';
 export { group } from './group.js';
 export type * from './group-types.js';
+export { type IndexedTimeline, indexedTimeline } from './indexed-timeline.js';
 export type { Pair } from './pairs.js';
 export type * from './results.js';
 export { timeline } from './timeline.js';

@@ -2,7 +2,6 @@ import { refuse, TraceError, type TraceWarning } from '../base/error.js';
 import { eventsIn } from '../events/batch.js';
 import type { TraceEvent } from '../events/event.js';
 import { checkedTime, type Query, refuseQuery, withQuery } from '../query/query.js';
-import { retained } from '../sources/retained.js';
 import { parseDocument } from '../wasm/document.js';
 import { type Answer, allocated, type Core, type Pointer, setInput } from '../wasm/module.js';
 import type { RunOptions } from '../wasm/run.js';
@@ -34,6 +33,7 @@ interface IndexBindings extends Core {
   indexShapes(index: Pointer): Answer;
   indexWarning(index: Pointer): Answer;
   indexBuild(into: Pointer, trace: Pointer, query: Pointer): Pointer;
+  indexBuildBeside(into: Pointer, job: Pointer): void;
   indexNarrow(into: Pointer, from: Pointer, query: Pointer): Pointer;
   indexSort(into: Pointer, from: Pointer, descending: boolean): Pointer;
   indexRows(index: Pointer, start: number, count: number): Pointer;
@@ -65,19 +65,32 @@ function checkRange(what: string, value: number, least: number, most: number): v
   refuse(what, `a whole number ${range}`, value);
 }
 
-async function fill<Event>(
+/** Makes an index that `work` fills. */
+async function filledBy<Event>(
   session: Session,
-  options: TaskOptions | undefined,
-  start: (core: IndexBindings, into: Pointer) => Pointer,
+  work: (into: Pointer) => Promise<unknown>,
 ): Promise<EventIndex<Event>> {
   const held = { session, pointer: allocated((session.core as IndexBindings).indexNew()) };
   try {
-    await session.bytes((core: IndexBindings): Pointer => start(core, held.pointer), options);
+    await work(held.pointer);
     return new EventIndex<Event>(held);
   } catch (error) {
     release(held);
     throw error;
   }
+}
+
+/** Makes an index that the task from `start` fills. */
+function fill<Event>(
+  session: Session,
+  options: TaskOptions | undefined,
+  start: (core: IndexBindings, into: Pointer) => Pointer,
+): Promise<EventIndex<Event>> {
+  return filledBy(
+    session,
+    (into: Pointer): Promise<unknown> =>
+      session.bytes((core: IndexBindings): Pointer => start(core, into), options),
+  );
 }
 
 /**
@@ -213,8 +226,6 @@ export function buildIndex<Event>(
   query?: Query,
   options?: RunOptions,
 ): Promise<EventIndex<Event>> {
-  // Reading a Blob again would be most of the time that a filter takes.
-  session.parts = retained(session.parts);
   return fill(
     session,
     options,
@@ -224,5 +235,19 @@ export function buildIndex<Event>(
         query,
         (compiled: Pointer): Pointer => core.indexBuild(into, session.pointer, compiled),
       ),
+  );
+}
+
+/** @internal `work` makes a pass with no query, whose options it takes from its argument. */
+export function buildIndexBeside<Event>(
+  session: Session,
+  work: (options: TaskOptions) => Promise<void>,
+): Promise<EventIndex<Event>> {
+  return filledBy(
+    session,
+    (into: Pointer): Promise<void> =>
+      work({
+        share: (job: Pointer): void => (session.core as IndexBindings).indexBuildBeside(into, job),
+      }),
   );
 }

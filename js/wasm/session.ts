@@ -16,6 +16,8 @@ export interface TaskOptions extends RunOptions {
   readonly parts?: readonly ByteSource[];
   /** Whether each pass over the same bytes gives the same outputs. */
   readonly isRepeatable?: boolean;
+  /** Is given the pass before its first step, so that a second result can come from it. */
+  readonly share?: (job: Pointer) => void;
 }
 
 const closedError = (): TraceError => new TraceError('closed', 'The trace is closed.');
@@ -117,7 +119,11 @@ export class Session implements Host {
     const [first] = parts;
     const stream = first instanceof StreamSource ? first : undefined;
     return new Task(this, {
-      start: (): Pointer => start(this.core as Bindings, this.pointer),
+      start: (): Pointer => {
+        const task = start(this.core as Bindings, this.pointer);
+        if (task) options.share?.(task);
+        return task;
+      },
       parts,
       signal: options.signal,
       onProgress: options.onProgress ?? (options.parts ? undefined : this.#onProgress),

@@ -94,6 +94,20 @@ static void describe(pd_trace *trace) {
     pd_buffer_free(&doc);
 }
 
+/* An index of a quick source holds no records, and so reads them again. */
+static bool use_index_beside(host *self, pd_buffer *out) {
+    self->trace->is_quick_to_read = true;
+    pd_index *index = pd_index_new();
+    if (!index) return pd_fail_out_of_memory(&self->error);
+    pd_task *job = pd_job_new(self->trace, &(pd_query){0}, pd_batch_sink_new(false, NULL));
+    if (job) pd_index_build_beside(index, (pd_job *)job);
+    bool is_whole =
+        host_run(self, job, NULL) &&
+        host_run(self, pd_index_rows(index, 1, 500, pd_batch_sink_new(false, NULL)), out);
+    pd_index_release(index);
+    return is_whole;
+}
+
 static bool use_index(host *self, pd_buffer *out) {
     const pd_query everything = {0};
     pd_query some = {0};
@@ -166,7 +180,7 @@ bool run_pass(host *self, pass_kind kind, pd_buffer *out) {
     if (kind == PASS_LABELS) pd_buffer_add_text(&query.where, "$text ~ \"*1\" || !($stack == 'f')");
     bool is_whole = host_open(self);
     if (is_whole && kind == PASS_INDEX) {
-        is_whole = use_index(self, out);
+        is_whole = use_index(self, out) && use_index_beside(self, out);
     } else if (is_whole && kind == PASS_SELECTED) {
         is_whole = use_selections(self, out);
     } else if (is_whole) {

@@ -16,7 +16,7 @@ async function request(url: URL, signal: AbortSignal): Promise<Response> {
   throw new Error(`Cannot fetch ${url.href}: its server answered ${response.status}.`);
 }
 
-/** Fetches a file once, for both workers. A browser keeps a large Blob on disk. */
+/** Fetches a whole file. A browser keeps a large Blob on disk. */
 export async function download(link: string, { signal, report }: Control): Promise<File> {
   if (!URL.canParse(link, location.href))
     throw new Error(`Cannot fetch ${link}: it is not a valid URL.`);

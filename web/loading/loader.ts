@@ -6,15 +6,15 @@ import { failureOf } from '../worker/failure.js';
 import type { Running } from '../worker/jobs.js';
 import type { Candidate, Given, Sorted } from '../worker/sorting.js';
 import { Attempt, type Control } from './attempt.js';
+import { Decoder } from './decoder.js';
 import type { Host } from './host.js';
 import { type Action, isSymbols, isUsed, type Message, symbolsMessage } from './message.js';
 import { droppedSource, type Source } from './source.js';
 import { Visits } from './visits.js';
-import { Workers } from './workers.js';
 
 export interface Opened {
   readonly recording: Recording;
-  readonly workers: Workers;
+  readonly decoder: Decoder;
   readonly source: Source;
 }
 
@@ -33,8 +33,8 @@ export class Loader {
   readonly attempts = { sorting: new Attempt(), opening: new Attempt(), symbols: new Attempt() };
   readonly host: Host;
   readonly visits: Visits;
-  /** The workers that the next recording gets. */
-  #spare: Workers | undefined;
+  /** The decoder that the next recording gets. */
+  #spare: Decoder | undefined;
   /** The recording that is being opened. */
   #arriving: { source: Source; outcome: Promise<void> } | undefined;
   #lastSorting: Promise<unknown> = Promise.resolve();
@@ -42,7 +42,7 @@ export class Loader {
   constructor(host: Host) {
     this.host = host;
     this.visits = new Visits(host);
-    this.#spare = new Workers(host);
+    this.#spare = new Decoder(host);
     addEventListener('popstate', (): void => this.#followAddress());
     this.#followAddress();
   }
@@ -78,7 +78,7 @@ export class Loader {
     this.attempts.opening.stop();
     this.attempts.symbols.stop();
     this.#arriving = undefined;
-    this.state.value.opened?.workers.stop();
+    this.state.value.opened?.decoder.stop();
     this.state.set({});
   }
 
@@ -109,8 +109,8 @@ export class Loader {
     });
   }
 
-  #spareWorkers(): Workers {
-    this.#spare ??= new Workers(this.host);
+  #spareDecoder(): Decoder {
+    this.#spare ??= new Decoder(this.host);
     return this.#spare;
   }
 
@@ -118,8 +118,8 @@ export class Loader {
   #sort(arriving: Promise<Given[]> | Given[]): Promise<Sorted> {
     const sort = async (): Promise<Sorted> => {
       const given = await arriving;
-      const workers = this.#spare ?? this.state.value.opened?.workers ?? this.#spareWorkers();
-      return workers.sort(given);
+      const decoder = this.#spare ?? this.state.value.opened?.decoder ?? this.#spareDecoder();
+      return decoder.sort(given);
     };
     const start = (): Promise<Sorted> => this.attempts.sorting.run('Reading files', sort);
     const sorting = this.#lastSorting.then(start, start);
@@ -173,30 +173,30 @@ export class Loader {
   }
 
   async #read(source: Source, donors: File[], control: Control): Promise<Opened> {
-    const workers = this.#spareWorkers();
-    // The spare workers may be in the middle of opening the recording.
+    const decoder = this.#spareDecoder();
+    // The spare decoder may be in the middle of opening the recording.
     const discard = (): void => {
-      if (this.#spare !== workers) return;
-      workers.stop();
+      if (this.#spare !== decoder) return;
+      decoder.stop();
       this.#spare = undefined;
     };
     control.signal.addEventListener('abort', discard);
     const files = await source.files('url', control);
     const formats = [...(await source.files('formats', control)), ...donors];
     control.report('Opening', 0);
-    const readers = await workers.open(files, formats);
+    const reader = await decoder.open(files, formats);
     // Where the file does not say which events come first, finding them is a whole pass.
-    const stopFollowing = workers.running.subscribe(({ Opening = 0 }: Running): void =>
+    const stopFollowing = decoder.running.subscribe(({ Opening = 0 }: Running): void =>
       control.report('Opening', Opening),
     );
-    const recording = await recordingOf({ name: source.name, files }, readers).finally(
+    const recording = await recordingOf({ name: source.name, files }, reader).finally(
       stopFollowing,
     );
     control.signal.throwIfAborted();
     this.#spare = undefined;
-    this.state.value.opened?.workers.stop();
+    this.state.value.opened?.decoder.stop();
     source.donors = donors;
-    const opened = { recording, workers, source };
+    const opened = { recording, decoder, source };
     this.state.set({ opened });
     this.visits.enter(source);
     return opened;

@@ -30,12 +30,12 @@ export function Attempts({ loader }: { loader: Loader }): JSX.Element {
   return <>{Object.entries(loader.attempts).map(item)}</>;
 }
 
-/** The passes that the workers are making. Without its index, a recording shows nothing. */
+/** The passes that the worker is making. Without its index, a recording shows nothing. */
 export function RunningJobs({ opened, loader }: { opened: Opened; loader: Loader }): JSX.Element {
-  const { workers } = opened;
+  const { decoder } = opened;
   function job([title, done]: [string, number]): JSX.Element {
-    const cancel = (): void => (title === 'Indexing' ? loader.close() : workers.cancel(title));
+    const cancel = (): void => (title === 'Indexing' ? loader.close() : decoder.cancel(title));
     return <Progress key={title} title={title} done={done} onCancel={cancel} />;
   }
-  return <>{Object.entries(useStore(workers.running)).map(job)}</>;
+  return <>{Object.entries(useStore(decoder.running)).map(job)}</>;
 }

@@ -24,12 +24,12 @@ interface Props {
 
 /** An open recording: the filter, and the view that it applies to. */
 export function Workspace({ opened, address: given }: Props): JSX.Element {
-  const { recording, workers } = opened;
+  const { recording, decoder } = opened;
   const lacksClock = given.clock === 'wall' && recording.wallOffset === undefined;
   const address: Address = lacksClock ? { ...given, clock: 'relative' } : given;
   const { event, where, from, to } = address;
   const query = useMemo((): Query | undefined => queryOf(address), [event, where, from, to]);
-  const { warnings, isPending } = useWarnings(recording, useStore(workers.warnings));
+  const { warnings, isPending } = useWarnings(recording, useStore(decoder.warnings));
   const props: ViewProps = {
     ...{ recording, address, query, warnings },
     timeline: useAnswer((): Promise<TimelineSummary> => recording.time.summary(), []),

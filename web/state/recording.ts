@@ -9,7 +9,7 @@ import type { Answer } from './use-answer.js';
 /** From and to, in nanoseconds since the first event. */
 export type Span = readonly [from: number, to: number];
 
-/** The open recording, and the workers that answer questions about it. */
+/** The open recording, and the worker that answers questions about it. */
 export interface Recording extends Beginning {
   readonly id: number;
   readonly name: string;
@@ -24,20 +24,19 @@ export interface Recording extends Beginning {
 
 let opened = 0;
 
-/** The first of the workers' readers is asked about events and stacks, and the second about time. */
 export async function recordingOf(
   { name, files }: { name: string; files: File[] },
-  [first, second]: Remote<Reader>[],
+  reader: Remote<Reader>,
 ): Promise<Recording> {
   return {
-    ...(await first.beginning()),
+    ...(await reader.beginning()),
     id: ++opened,
     name,
     size: files.reduce((sum: number, { size }: File): number => sum + size, 0),
-    events: first.events,
-    stacks: first.stacks,
-    exporter: first.exporter,
-    time: second.time,
+    events: reader.events,
+    stacks: reader.stacks,
+    exporter: reader.exporter,
+    time: reader.time,
     symbolsVersion: new Store(0),
   };
 }

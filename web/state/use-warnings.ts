@@ -12,6 +12,7 @@ export function useWarnings(
   met: readonly TraceWarning[],
 ): { warnings: TraceWarning[]; isPending: boolean } {
   const { value = [], isPending } = useAnswer(async (): Promise<TraceWarning[]> => {
+    if (!recording.mayHaveStacks) return [];
     // The index comes first, because the table waits for it.
     await recording.events.length({});
     return recording.stacks.missingSymbols();

@@ -5,7 +5,7 @@ export type Running = Readonly<Record<string, number>>;
 
 const REPORT_MILLISECONDS = 100;
 
-/** A worker's passes over the recording, which the page can follow and cancel. */
+/** The worker's passes over the recording, which the page can follow and cancel. */
 export class Jobs {
   readonly #running = new Map<AbortController, { title: string; done: number }>();
   readonly #report: (running: Running) => void;

@@ -1,5 +1,5 @@
-// Each worker opens the recording for itself. The page starts two and gives each its own kind of
-// question, so that indexing and the timeline run side by side and zooming never waits on a filter.
+// The worker that reads one recording. Its passes take turns, so a short question is answered while
+// a long one is under way.
 import { expose, proxy, type TransferHandler, transferHandlers } from 'comlink';
 import { open } from 'perf-data';
 import { failureOf } from './failure.js';

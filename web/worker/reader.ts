@@ -7,6 +7,7 @@ import { Jobs, type Running } from './jobs.js';
 import { type Row, rowOf } from './row.js';
 import { StackReader } from './stack-reader.js';
 import { TimeReader } from './time-reader.js';
+import { wholeOf } from './whole.js';
 
 /**
  * These warnings are about a filter, or a file that was refused, and would stay on the page after
@@ -31,9 +32,18 @@ export interface Beginning extends TimeBase {
   readonly clockName?: string;
   readonly recordedEvents: string[];
   readonly firstRows: Row[];
+  /** False if it has only tracepoints without callchains, so that no pass need look for stacks. */
+  readonly mayHaveStacks: boolean;
 }
 
 const FIRST_ROWS = 100;
+const TRACEPOINT = 2;
+
+/** perf adds a `dummy` event, which has no samples, to note threads and maps. */
+function mayHaveStacks({ name, attr }: EventType): boolean {
+  if (/^dummy\b/.test(name)) return false;
+  return attr?.type !== TRACEPOINT || attr.sampleType.includes('callchain');
+}
 
 /** An open recording, as the page sees it. */
 export class Reader {
@@ -50,8 +60,9 @@ export class Reader {
     );
     this.#trace = trace;
     this.#jobs = jobs;
+    const whole = wholeOf(trace, jobs);
     this.events = proxy(new EventReader(trace, jobs));
-    this.time = proxy(new TimeReader(trace, jobs));
+    this.time = proxy(new TimeReader(trace, jobs, whole));
     this.stacks = proxy(new StackReader(trace, jobs));
     this.exporter = proxy(new Exporter(trace, jobs));
   }
@@ -66,6 +77,7 @@ export class Reader {
       return {
         info,
         firstRows,
+        mayHaveStacks: eventTypes.some(mayHaveStacks),
         origin: firstRows.find(({ time }: Row): boolean => time !== undefined)?.time,
         wallOffset: clock.offset,
         clockName: clock.name,

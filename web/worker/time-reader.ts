@@ -7,7 +7,6 @@ import {
   type Thread,
   type Timeline,
   type Track,
-  timeline,
   type Viewport,
 } from 'perf-data/analysis';
 import { EXITING } from '../text/names.js';
@@ -15,6 +14,7 @@ import { middleOf } from '../text/time.js';
 import type { Jobs } from './jobs.js';
 import type { Row } from './row.js';
 import { Slot } from './slot.js';
+import type { Whole } from './whole.js';
 
 export type TimelineSummary = Pick<Timeline, 'analysis' | 'from' | 'to' | 'tracks' | 'labels'>;
 
@@ -37,12 +37,12 @@ const TRACK_KINDS: Partial<Record<Interval['kind'], Track['kind']>> = {
 /** Answers the timeline's, the overview's and the latency tables' questions. */
 export class TimeReader {
   readonly #trace: Trace;
-  readonly #whole: Slot<Timeline>;
+  readonly #whole: Whole;
   readonly #filtered: Slot<Analysis>;
 
-  constructor(trace: Trace, jobs: Jobs) {
+  constructor(trace: Trace, jobs: Jobs, whole: Whole) {
     this.#trace = trace;
-    this.#whole = new Slot(jobs, 'Building the timeline');
+    this.#whole = whole;
     this.#filtered = new Slot(jobs, 'Analysing');
   }
 
@@ -119,10 +119,7 @@ export class TimeReader {
     return (ofThread ?? tracks.find((track: Track): boolean => track.cpu === cpu))?.id;
   }
 
-  #timeline(): Promise<Timeline> {
-    return this.#whole.get(
-      'whole',
-      (options: RunOptions): Promise<Timeline> => timeline(this.#trace, {}, options),
-    );
+  async #timeline(): Promise<Timeline> {
+    return (await this.#whole()).timeline;
   }
 }

@@ -1,18 +1,19 @@
 // The totals of a recording that `perf stat record` made.
+import { grouped } from '../base/amounts.js';
 import type { Query } from '../query/query.js';
 import type { TextColumn } from '../tables/columns.js';
 import type { Trace } from '../trace/trace.js';
 import type { Core, Pointer } from '../wasm/module.js';
 import { sessionOf } from '../wasm/session.js';
 
-/** @internal */
+/** What a counter gained. */
 export interface Amount {
   count: bigint;
   /** The count in the counter's unit. */
   value: number;
 }
 
-/** @internal */
+/** One counter's total, and its parts. */
 export interface Counter extends Amount {
   readonly name: string;
   readonly unit: string;
@@ -35,7 +36,7 @@ type ReadingColumns = Record<'count' | 'enabled' | 'running', BigUint64Array> & 
   unit: TextColumn;
 };
 
-/** @internal */
+/** Whether `perf stat record` made it, so that it has counters in place of events. */
 export function hasCounters(trace: Trace): boolean {
   const { core, pointer } = sessionOf(trace);
   return (core as CounterBindings).hasCounters(pointer);
@@ -47,8 +48,17 @@ function add<Key>(totals: Map<Key, Amount>, key: Key | undefined, amount: Amount
   totals.set(key, { ...amount, count: count + amount.count, value: value + amount.value });
 }
 
-/** @internal In the order in which they were recorded. */
+/** Writes an amount of `counter` as `perf stat` does. */
+export function formatCounter(amount: Amount | undefined, counter: Counter): string {
+  if (!amount) return '';
+  if (counter.running === 0n && counter.count === 0n) return 'not counted';
+  if (!counter.unit && amount.value === Number(amount.count)) return grouped(amount.count);
+  return amount.value.toFixed(2).replace(/^\d+/, (whole: string): string => grouped(BigInt(whole)));
+}
+
+/** The counters of `perf stat record`, in the order in which they were recorded. */
 export async function countersOf(trace: Trace, query?: Query): Promise<Counter[]> {
+  if (!hasCounters(trace)) return [];
   const counters: Counter[] = [];
   for await (const table of trace.tables(query)) {
     const fields = table.fields as ReadingColumns;

@@ -10,6 +10,7 @@ export {
 export type * from './call-tree-types.js';
 export { compare } from './compare/compare.js';
 export type * from './compare/types.js';
+export { type Amount, type Counter, countersOf, formatCounter, hasCounters } from './counters.js';
 export { group } from './group.js';
 export type * from './group-types.js';
 export { type IndexedTimeline, indexedTimeline } from './indexed-timeline.js';

@@ -1,17 +1,10 @@
 // The report of a recording that `perf stat record` made.
-import { type Amount, type Counter, countersOf } from '../../analysis/counters.js';
+import { type Amount, type Counter, countersOf, formatCounter } from '../../analysis/counters.js';
 import { inert } from '../../base/inert.js';
 import type { Trace } from '../../trace/trace.js';
 import type { Call } from '../command.js';
-import { grouped, inertJson, seconds } from '../text.js';
+import { inertJson, seconds } from '../text.js';
 import { type Column, counted, percent, table, threadName } from './cells.js';
-
-function amountText(amount: Amount | undefined, counter: Counter): string {
-  if (!amount) return '';
-  if (counter.running === 0n && counter.count === 0n) return 'not counted';
-  if (!counter.unit && amount.value === Number(amount.count)) return grouped(amount.count);
-  return amount.value.toFixed(2).replace(/^\d+/, (whole: string): string => grouped(BigInt(whole)));
-}
 
 /** A row for each interval, CPU or thread, and a column for each counter. */
 function breakdown<Key>(
@@ -25,7 +18,7 @@ function breakdown<Key>(
   const columns = counters.map(
     (counter: Counter): Column<Key> => [
       inert(counter.unit ? `${counter.name} (${counter.unit})` : counter.name),
-      (key: Key): string => amountText(amounts(counter).get(key), counter),
+      (key: Key): string => formatCounter(amounts(counter).get(key), counter),
     ],
   );
   const rows = [...keys].sort((a: Key, b: Key): number => (a < b ? -1 : 1));
@@ -42,7 +35,7 @@ function counterLines(counters: Counter[], top: number): string[] {
   const thread = (tid: number): string =>
     threadName({ tid, comm: counters[0].threads.get(tid)?.comm });
   const totals: Column<Counter>[] = [
-    ['Total', (counter: Counter): string => amountText(counter, counter)],
+    ['Total', (counter: Counter): string => formatCounter(counter, counter)],
     ['Unit', ({ unit }: Counter): string => unit, 'text'],
     ['Counter', ({ name }: Counter): string => name, 'text'],
     ['Ran for', runningShare],

@@ -1,5 +1,5 @@
 import type { AddedSymbols } from 'perf-data';
-import { address } from '../state/address.js';
+import { address, BLANK_ADDRESS, navigate } from '../state/address.js';
 import { type Recording, recordingOf } from '../state/recording.js';
 import { Store } from '../state/store.js';
 import { failureOf } from '../worker/failure.js';
@@ -8,7 +8,15 @@ import type { Candidate, Given, Sorted } from '../worker/sorting.js';
 import { Attempt, type Control } from './attempt.js';
 import { Decoder } from './decoder.js';
 import type { Host } from './host.js';
-import { type Action, isSymbols, isUsed, type Message, symbolsMessage } from './message.js';
+import {
+  type Action,
+  isSymbols,
+  isUsed,
+  type Message,
+  sourceMessage,
+  symbolsMessage,
+} from './message.js';
+import { Met } from './met.js';
 import { droppedSource, type Source } from './source.js';
 import { Visits } from './visits.js';
 
@@ -26,6 +34,10 @@ export interface LoaderState {
 
 function ignore(): void {}
 
+function showComparison(side: { old: string } | { new: string }): void {
+  navigate({ view: 'flame', zoom: '', frame: '', function: '', old: '', new: '', ...side });
+}
+
 /** Opens recordings and symbols, from wherever they come. */
 export class Loader {
   readonly state = new Store<LoaderState>({});
@@ -33,6 +45,8 @@ export class Loader {
   readonly attempts = { sorting: new Attempt(), opening: new Attempt(), symbols: new Attempt() };
   readonly host: Host;
   readonly visits: Visits;
+  readonly #met = new Met();
+  readonly #sourceFiles = new Store<readonly Given[]>([]);
   /** The decoder that the next recording gets. */
   #spare: Decoder | undefined;
   /** The recording that is being opened. */
@@ -47,7 +61,7 @@ export class Loader {
     this.#followAddress();
   }
 
-  /** Opens the recording among the user's files, and takes the others as symbols. */
+  /** Opens the recording among the user's files, and takes the others as symbols or source. */
   take(arriving: Promise<Given[]> | Given[]): void {
     this.#try(async (): Promise<void> => {
       const sorted = await this.#sort(arriving);
@@ -58,9 +72,26 @@ export class Loader {
       const results = mayBeSymbols ? await this.#addSymbols(others) : [];
       if (first && !results.some(isUsed)) return this.#choose(first, sorted);
       const message = symbolsMessage(results);
-      const text = results.some(isSymbols) ? message.text : `${refusal} ${message.text}`;
-      this.#offer({ ...message, text }, sorted);
+      const ofSource = this.state.value.opened && sourceMessage(others);
+      const refused = { ...message, text: `${refusal} ${message.text}` };
+      this.#offer(results.some(isSymbols) ? message : (ofSource ?? refused), sorted);
     });
+  }
+
+  /** Compares the open recording with the one among these files. The others are its symbols. */
+  compareWith(arriving: Promise<Given[]> | Given[]): void {
+    this.#try(async (): Promise<void> => {
+      const sorted = await this.#sort(arriving);
+      const [first] = sorted.candidates;
+      if (!first) throw new Error(sorted.refusal);
+      const source = droppedSource(first.name, first.files);
+      source.symbols.push(...sorted.others);
+      showComparison({ new: this.#met.add(source) });
+    });
+  }
+
+  keepSource(given: Given[]): void {
+    this.#sourceFiles.set([...this.#sourceFiles.value, ...given]);
   }
 
   /** Opens the recording again, with more of the tracepoint formats that it lost. */
@@ -118,6 +149,7 @@ export class Loader {
   #sort(arriving: Promise<Given[]> | Given[]): Promise<Sorted> {
     const sort = async (): Promise<Sorted> => {
       const given = await arriving;
+      this.keepSource(given);
       const decoder = this.#spare ?? this.state.value.opened?.decoder ?? this.#spareDecoder();
       return decoder.sort(given);
     };
@@ -131,6 +163,7 @@ export class Loader {
     const source = droppedSource(candidate.name, candidate.files);
     source.donors = candidate.donors;
     source.symbols.push(...sorted.others);
+    const before = this.state.value.opened?.recording.mayHaveStacks && this.#met.openName;
     const outcome = await this.#open(source).then(
       (results: AddedSymbols[]): Message =>
         results.some(isSymbols) ? symbolsMessage(results) : { text: '' },
@@ -141,6 +174,20 @@ export class Loader {
       },
     );
     this.#offer(outcome, sorted, candidate);
+    if (before && !this.state.value.message) this.#offerComparison(before);
+  }
+
+  #offerComparison(old: string): void {
+    const { recording } = this.state.value.opened ?? {};
+    if (!recording?.mayHaveStacks || !recording.others.value.has(old)) return;
+    const run = (): void => {
+      this.say(undefined);
+      showComparison({ old });
+    };
+    this.say({
+      text: `Opened ${recording.name}.`,
+      actions: [{ title: `Compare with ${old}`, run }],
+    });
   }
 
   /** Says `message`, and offers the other recordings of a drop. */
@@ -189,16 +236,22 @@ export class Loader {
     const stopFollowing = decoder.running.subscribe(({ Opening = 0 }: Running): void =>
       control.report('Opening', Opening),
     );
-    const recording = await recordingOf({ name: source.name, files }, reader).finally(
-      stopFollowing,
-    );
+    const recording = await recordingOf({ name: source.name, files }, reader, {
+      others: this.#met.others,
+      sourceFiles: this.#sourceFiles,
+      startWorker: this.host.startWorker,
+    }).finally(stopFollowing);
     control.signal.throwIfAborted();
     this.#spare = undefined;
     this.state.value.opened?.decoder.stop();
     source.donors = donors;
     const opened = { recording, decoder, source };
+    this.#met.add(source, true);
     this.state.set({ opened });
     this.visits.enter(source);
+    // Only the overview has anything to show of counters.
+    if (recording.hasCounters && address.value.view === BLANK_ADDRESS.view)
+      navigate({ view: 'overview' }, 'replace');
     return opened;
   }
 

@@ -42,3 +42,11 @@ export function symbolsMessage(results: AddedSymbols[]): Message {
   ];
   return { isError: used.length === 0, text: parts.filter(Boolean).join(' ') };
 }
+
+const SOURCE_CODE = /\.(c|cc|cpp|cxx|h|hh|hpp|rs|go|zig|swift|s|f90)$/i;
+
+/** For files that are neither a recording nor symbols: what to say if some are source code. */
+export function sourceMessage(files: File[]): Message | undefined {
+  const { length } = files.filter(({ name }: File): boolean => SOURCE_CODE.test(name));
+  return length > 0 ? { text: `Kept ${counted(length, 'file')} as source code.` } : undefined;
+}

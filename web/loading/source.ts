@@ -25,10 +25,16 @@ export class Source {
   readonly #read: Read;
   readonly #kept = new Map<Role, File[]>();
 
-  constructor(name: string, link: Link, read: Read) {
+  constructor(name: string, link: Link, read: Read, files?: File[]) {
     this.name = name;
     this.link = link;
     this.#read = read;
+    if (files) this.#kept.set('url', files);
+  }
+
+  /** Those of its files that have been fetched. */
+  held(role: Role): File[] {
+    return this.#kept.get(role) ?? [];
   }
 
   /** The files that it came with, which are fetched only once. */
@@ -41,6 +47,6 @@ export class Source {
 
 export function droppedSource(name: string, files: File[]): Source {
   const size = files.reduce((sum: number, file: File): number => sum + file.size, 0);
-  const read = async (role: Role): Promise<File[]> => (role === 'url' ? files : []);
-  return new Source(name, { search: '', file: name, size: String(size) }, read);
+  const read = async (): Promise<File[]> => [];
+  return new Source(name, { search: '', file: name, size: String(size) }, read, files);
 }

@@ -1,17 +1,17 @@
 import { type JSX, render } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import type { Loader } from '../loading/loader.js';
+import type { Loader, Opened } from '../loading/loader.js';
 import { address as addressStore, navigate } from '../state/address.js';
 import { useStore } from '../state/store.js';
 import { visible } from '../text/names.js';
 import { handleKey } from '../widgets/keys.js';
 import { isTyping } from '../widgets/use-focus.js';
-import { MessageBanner } from './banners.js';
 import { keepFocus } from './focus.js';
+import { MessageBanner } from './message-banner.js';
 import { Picker, pick } from './picker.js';
 import { Attempts, RunningJobs } from './progress.js';
 import { TopBar } from './top-bar.js';
-import { useDrop } from './use-drop.js';
+import { useDrop, type Zone } from './use-drop.js';
 import { VIEWS } from './views.js';
 import { Welcome } from './welcome.js';
 import { Workspace } from './workspace.js';
@@ -29,10 +29,25 @@ function listenForKeys(): void {
   });
 }
 
+function DropVeil({ zone, opened }: { zone: Zone; opened: Opened | undefined }): JSX.Element {
+  return (
+    <div class="drop-veil">
+      <div class={zone === 'open' ? 'is-target' : ''}>
+        Drop a recording{opened && ', or symbols or source code for this one'}
+      </div>
+      {opened?.recording.mayHaveStacks && (
+        <div class={zone === 'compare' ? 'is-target' : ''}>
+          Drop here to compare with {visible(opened.recording.name)}
+        </div>
+      )}
+    </div>
+  );
+}
+
 function App({ loader }: { loader: Loader }): JSX.Element {
   const { opened, message } = useStore(loader.state);
   const address = useStore(addressStore);
-  const isDropping = useDrop(loader);
+  const zone = useDrop(loader);
   useLayoutEffect((): void => {
     document.title = opened ? `${visible(opened.recording.name)} – perf-data` : 'perf-data';
   }, [opened]);
@@ -50,9 +65,7 @@ function App({ loader }: { loader: Loader }): JSX.Element {
         <Attempts loader={loader} />
         {opened && <RunningJobs {...{ opened, loader }} />}
       </aside>
-      {isDropping && (
-        <div class="drop-veil">Drop a recording{opened && ', or symbols for this one'}</div>
-      )}
+      {zone && <DropVeil {...{ zone, opened }} />}
       <Picker loader={loader} />
     </>
   );

@@ -7,8 +7,9 @@ import { visible } from '../text/names.js';
 import { Button, SignButton } from '../widgets/button.js';
 import { ExportMenu } from './export-menu.js';
 import { Help } from './help.js';
+import { OpenMenu } from './open-menu.js';
 import { PageLink } from './page-link.js';
-import { pick } from './picker.js';
+import { Status } from './status.js';
 import { VIEWS, type View } from './views.js';
 
 interface Props {
@@ -38,12 +39,8 @@ export function TopBar({ loader, opened, address }: Props): JSX.Element {
       </span>
       {opened && (
         <>
-          <Button
-            title="Another recording, or binaries, kallsyms, jitdumps and perf maps for this one"
-            onClick={(): void => pick('files')}
-          >
-            Open or add symbols
-          </Button>
+          <Status key={opened.recording.id} {...{ opened, address }} />
+          <OpenMenu recording={opened.recording} />
           <ExportMenu {...{ loader, address }} recording={opened.recording} />
         </>
       )}

@@ -2,19 +2,16 @@ import type { EventSummary, Query } from 'perf-data';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Opened } from '../loading/loader.js';
-import type { Address } from '../state/address.js';
+import { type Address, navigate } from '../state/address.js';
 import { queryOf } from '../state/filter.js';
 import type { ViewProps } from '../state/recording.js';
-import { useStore } from '../state/store.js';
 import { useAnswer } from '../state/use-answer.js';
 import { useWarnings } from '../state/use-warnings.js';
-import { warningsFor } from '../text/warnings.js';
+import { Button } from '../widgets/button.js';
 import { Notice, Unanswered } from '../widgets/notice.js';
 import type { TimelineSummary } from '../worker/time-reader.js';
-import { WarningBanner } from './banners.js';
 import { FilterBar } from './filter-bar.js';
 import { RangeStrip } from './range-strip.js';
-import { UntimedBanner } from './untimed-banner.js';
 import { VIEWS, type View } from './views.js';
 
 interface Props {
@@ -22,14 +19,23 @@ interface Props {
   address: Address;
 }
 
+function OnlyCounters(): JSX.Element {
+  return (
+    <Notice title="This recording has counters, and no events">
+      <p>perf stat record counts events, and does not keep them.</p>
+      <Button onClick={(): void => navigate({ view: 'overview' })}>Show the counters</Button>
+    </Notice>
+  );
+}
+
 /** An open recording: the filter, and the view that it applies to. */
 export function Workspace({ opened, address: given }: Props): JSX.Element {
-  const { recording, decoder } = opened;
+  const { recording } = opened;
   const lacksClock = given.clock === 'wall' && recording.wallOffset === undefined;
   const address: Address = lacksClock ? { ...given, clock: 'relative' } : given;
   const { event, where, from, to } = address;
   const query = useMemo((): Query | undefined => queryOf(address), [event, where, from, to]);
-  const { warnings, isPending } = useWarnings(recording, useStore(decoder.warnings));
+  const { warnings } = useWarnings(opened);
   const props: ViewProps = {
     ...{ recording, address, query, warnings },
     timeline: useAnswer((): Promise<TimelineSummary> => recording.time.summary(), []),
@@ -41,6 +47,8 @@ export function Workspace({ opened, address: given }: Props): JSX.Element {
   const hasTimes = summary ? summary.to > summary.from : recording.origin !== undefined;
 
   function content(): JSX.Element {
+    if (recording.hasCounters)
+      return address.view === 'overview' ? <Component {...props} /> : <OnlyCounters />;
     const { failure } = props.matches;
     if (!query || !failure) return <Component {...props} />;
     if (failure.code === 'bad-query') return <Notice title="Correct the filter, or clear it" />;
@@ -48,12 +56,8 @@ export function Workspace({ opened, address: given }: Props): JSX.Element {
   }
   return (
     <main class="column">
-      <div aria-busy={isPending}>
-        <WarningBanner warnings={warningsFor(address.view, warnings)} />
-      </div>
       <FilterBar {...props} />
       {hasTimes && <RangeStrip {...props} />}
-      {(from ?? to) !== undefined && <UntimedBanner {...props} />}
       <div id="view" class="column">
         {content()}
       </div>

@@ -1,16 +1,17 @@
 import type { TraceWarning } from 'perf-data';
-import type { Recording } from './recording.js';
+import type { Opened } from '../loading/loader.js';
 import { useStore } from './store.js';
 import { useAnswer } from './use-answer.js';
 
 /**
- * The recording's warnings. `met` holds those of the passes so far. They know of missing symbols
+ * The recording's warnings. The passes so far know of missing symbols
  * only for the stacks that they happened to read, so that warning comes from a separate pass.
  */
-export function useWarnings(
-  recording: Recording,
-  met: readonly TraceWarning[],
-): { warnings: TraceWarning[]; isPending: boolean } {
+export function useWarnings({ recording, decoder }: Opened): {
+  warnings: TraceWarning[];
+  isPending: boolean;
+} {
+  const met = useStore(decoder.warnings);
   const { value = [], isPending } = useAnswer(async (): Promise<TraceWarning[]> => {
     if (!recording.mayHaveStacks) return [];
     // The index comes first, because the table waits for it.

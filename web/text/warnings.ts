@@ -22,12 +22,15 @@ const OF_STACKS = [
   'stacks-truncated',
 ];
 
-/** The warnings that a view's banner shows. The overview lists them all instead. */
-export function warningsFor(view: Address['view'], all: readonly TraceWarning[]): TraceWarning[] {
-  if (view === 'overview') return [];
+/** Whether a warning changes how far the figures of this view can be trusted. */
+export function bearsOn(view: Address['view'], { code }: TraceWarning): boolean {
   // The index puts late events in their place, and a file that named nothing changes no figure.
-  const hidden = ['late-events', 'symbols-unused', ...(view === 'flame' ? [] : OF_STACKS)];
-  return all.filter(({ code }: TraceWarning): boolean => !hidden.includes(code));
+  return !['late-events', 'symbols-unused', ...(view === 'flame' ? [] : OF_STACKS)].includes(code);
+}
+
+/** Its code as words, such as "Lost events". */
+export function warningTitle({ code }: TraceWarning): string {
+  return code[0].toUpperCase() + code.slice(1).replaceAll('-', ' ');
 }
 
 /** Adapts a message of the library's, whose backticks around a command suit only a terminal. */

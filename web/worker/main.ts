@@ -5,6 +5,7 @@ import { open } from 'perf-data';
 import { failureOf } from './failure.js';
 import { Reader, type Report } from './reader.js';
 import { sort } from './sorting.js';
+import { findFunctions } from './stacks/search.js';
 
 transferHandlers.set('throw', {
   ...(transferHandlers.get('throw') as TransferHandler<unknown, unknown>),
@@ -36,6 +37,7 @@ const api = {
     await open(new Uint8Array()).catch((): void => {});
   },
   sort,
+  findFunctions,
   async open(files: File[], donors: File[], report: Report): Promise<Reader> {
     const formats =
       donors.length > 0 ? (await Promise.all(donors.map(formatsIn))).flat() : undefined;

@@ -1,5 +1,6 @@
 import { type ProxyMarked, proxy } from 'comlink';
-import type { EventType, RunOptions, Trace, TraceInfo, TraceWarning } from 'perf-data';
+import type { EventType, Query, RunOptions, Trace, TraceInfo, TraceWarning } from 'perf-data';
+import { type Counter, countersOf, hasCounters } from 'perf-data/analysis';
 import type { TimeBase } from '../text/time.js';
 import { EventReader } from './event-reader.js';
 import { Exporter } from './exporter.js';
@@ -34,6 +35,7 @@ export interface Beginning extends TimeBase {
   readonly firstRows: Row[];
   /** False if it has only tracepoints without callchains, so that no pass need look for stacks. */
   readonly mayHaveStacks: boolean;
+  readonly hasCounters: boolean;
 }
 
 const FIRST_ROWS = 100;
@@ -77,13 +79,18 @@ export class Reader {
       return {
         info,
         firstRows,
-        mayHaveStacks: eventTypes.some(mayHaveStacks),
+        mayHaveStacks: !hasCounters(this.#trace) && eventTypes.some(mayHaveStacks),
+        hasCounters: hasCounters(this.#trace),
         origin: firstRows.find(({ time }: Row): boolean => time !== undefined)?.time,
         wallOffset: clock.offset,
         clockName: clock.name,
         recordedEvents: eventTypes.map(({ name }: EventType): string => name),
       };
     });
+  }
+
+  counters(query: Query | undefined): Promise<Counter[]> {
+    return countersOf(this.#trace, query);
   }
 
   cancel(title: string): void {

@@ -39,6 +39,7 @@ export function RecordingCard({
     [
       'Events',
       whole &&
+        !recording.hasCounters &&
         joined(
           counted(whole.count, 'event'),
           whole.lost > 0 && `${counted(whole.lost, 'more', 'more')} lost`,

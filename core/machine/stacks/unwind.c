@@ -7,6 +7,8 @@ enum { FEWEST_ADDRESS_BITS = 36, MOST_ADDRESS_BITS = 48 };
 
 enum { MISC_EXACT_IP = 1 << 14 };
 
+enum { INNER_FRAMES_SIZE = 1536, OUTER_FRAMES_SIZE = 512 };
+
 /* The sample that is being worked on. */
 typedef struct {
     pd_machine *machine;
@@ -81,18 +83,27 @@ static pd_step give_up(const sample *self, pd_cut_cause cause) {
     return !has_only_ip || push(self, self->event->ip) ? PD_STEP_CONTINUE : PD_STEP_FAILED;
 }
 
-/* Each step of a walk waits for the one before. Touching the dump first lets the processor fetch
- * many cache lines at once, and WebAssembly has no instruction to prefetch with. */
-static void touch(pd_bytes dump) {
-    enum { CACHE_LINE = 64, USUAL_DEPTH = 2048 };
-    const volatile uint8_t *bytes = dump.data;
-    for (size_t at = 0; at < PD_MIN(dump.size, USUAL_DEPTH); at += CACHE_LINE) (void)bytes[at];
+/* A dump has mostly left the processor's caches, and each step of a walk waits for the one before.
+ * Touching bytes first lets the processor fetch many cache lines at once, and WebAssembly has no
+ * instruction to prefetch with. These are the `size` bytes before `end`, if `bytes` has that. */
+PD_HOT_INLINE void touch(pd_bytes bytes, uint64_t end, size_t size) {
+    enum { CACHE_LINE = 64 };
+    if (end > bytes.size) return;
+    const volatile uint8_t *last = bytes.data + end;
+    for (size_t back = 1; back <= PD_MIN(size, (size_t)end); back += CACHE_LINE)
+        (void)*(last - back);
+}
+
+/* The registers and the inner frames are at the start of a record, and the dump's size at its end.
+ */
+static void touch_record(pd_bytes record) {
+    touch(record, record.size, 1);
+    touch(record, PD_MIN(record.size, INNER_FRAMES_SIZE), INNER_FRAMES_SIZE);
 }
 
 static pd_step unwind_dump(const sample *self) {
     const pd_processor *processor = self->unwinder->processor;
     pd_walk walk = {self->machine, self->view, {processor, self->state.dump}};
-    touch(self->state.dump);
     load_registers(self, &walk.registers);
     if (!pd_is_known(&walk.registers, processor->pc) ||
         !pd_is_known(&walk.registers, processor->sp)) {
@@ -107,7 +118,10 @@ static pd_step unwind_dump(const sample *self) {
         (self->event->misc & (MISC_EXACT_IP | PD_MODE_MASK)) == (MISC_EXACT_IP | PD_MODE_USER) &&
         walk.registers.values[processor->pc] == self->event->ip;
     walk.code_mask = code_mask(self);
+    uint64_t *top = &self->unwinder->stack_tops[(uint32_t)self->event->tid % PD_KEPT_STACK_TOPS];
+    touch(self->state.dump, *top - walk.stack.address, OUTER_FRAMES_SIZE);
     pd_step step = pd_walk_stack(&walk);
+    if (!walk.cut.cause) *top = walk.registers.values[processor->sp];
     self->frames->cut = walk.cut;
     return step;
 }
@@ -210,6 +224,7 @@ pd_step pd_find_user_frames(pd_machine *machine, const pd_event *event, const pd
                             pd_user_frames *frames) {
     sample self = {machine, pd_machine_unwinder(machine), event, view, .frames = frames};
     if (!self.unwinder) return PD_STEP_FAILED;
+    touch_record(event->record);
     event->shape->type->read_user_state(event, &self.state);
     self.unwinder->chain.count = 0;
     pd_step step = push(&self, PD_CONTEXT_USER) ? find_frames(&self) : PD_STEP_FAILED;

@@ -33,7 +33,7 @@ typedef struct {
     pd_call call;
 } pd_site;
 
-enum { PD_SITE_BITS = 14 };
+enum { PD_SITE_BITS = 14, PD_KEPT_STACK_TOPS = 64 };
 
 struct pd_unwinder {
     pd_site *sites;
@@ -49,6 +49,9 @@ struct pd_unwinder {
      * that were applied to some of the registers only. */
     PD_ARRAY(uint64_t) chain;
     PD_ARRAY(const pd_rule *) shortened;
+
+    /* Where the last whole stack of each thread ended, by the low bits of its id. It is a hint. */
+    uint64_t stack_tops[PD_KEPT_STACK_TOPS];
 
     /* The last processor that was looked up, and what for. */
     uint64_t processor_mask;

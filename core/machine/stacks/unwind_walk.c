@@ -69,7 +69,10 @@ static pd_step take_shortcuts(pd_walk *walk, pd_site **site) {
     walk->is_return_address = true;
     walk->if_astray = (pd_cut){PD_CUT_ASTRAY};
     /* The other registers matter only if the walk goes on. */
-    if (at->rule->kind <= PD_RULE_OUTERMOST) return PD_STEP_CONTINUE;
+    if (at->rule->kind <= PD_RULE_OUTERMOST) {
+        walk->registers.values[processor->sp] = sp;
+        return PD_STEP_CONTINUE;
+    }
     for (size_t i = 0; i < count; i++) pd_apply_rule(rules[i], &walk->stack, &walk->registers);
     walk->registers.values[processor->pc] = at->address;
     return PD_STEP_CONTINUE;

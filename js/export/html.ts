@@ -62,7 +62,7 @@ async function* pieces(
  * recording.
  */
 function refuseFilter(query: Query): void {
-  const { order: _, ...filter } = query;
+  const { order: _, labels: __, ...filter } = query;
   if (Object.values(filter).every((member: unknown): boolean => member === undefined)) return;
   throw new TraceError(
     'bad-argument',

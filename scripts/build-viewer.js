@@ -7,6 +7,7 @@ import { gzipSync } from 'node:zlib';
 import * as esbuild from 'esbuild';
 import { extractSymbols, open } from '../dist/index.js';
 import { licenseText } from './lib/licenses.js';
+import { allPages, manualPage } from './lib/manual.js';
 import { root } from './lib/system.js';
 
 const out = path.join(root, 'dist/viewer');
@@ -36,7 +37,10 @@ function bundle(options) {
 }
 
 async function buildSite() {
-  await bundle({ entryPoints: { viewer: 'web/styles/index.css' }, outdir: out });
+  await bundle({
+    entryPoints: { viewer: 'web/styles/index.css', manual: 'web/styles/manual.css' },
+    outdir: out,
+  });
   await bundle({ entryPoints: { viewer: 'web/main.tsx' }, outdir: out, format: 'esm' });
   await bundle({
     entryPoints: { worker: 'web/worker/main.ts' },
@@ -47,6 +51,8 @@ async function buildSite() {
   for (const file of ['web/index.html', 'web/icon.svg', 'dist/core.wasm']) {
     copyFileSync(path.join(root, file), path.join(out, path.basename(file)));
   }
+  const links = '<link rel="icon" href="icon.svg">\n<link rel="stylesheet" href="manual.css">';
+  writeFileSync(path.join(out, 'manual.html'), manualPage(allPages(), links));
 }
 
 async function copyExamples() {
@@ -79,11 +85,15 @@ async function buildStandalone() {
   const read = (name) => readFileSync(path.join(out, name));
   const [style, code] = [read('viewer.css').toString(), await script('web/standalone.tsx')];
   const worker = gzipSync(await script('web/worker/main.ts'), { level: 9 });
+  // An exported page carries only the part of the manual that its reader can use.
+  const manualStyle = read('manual.css').toString();
+  const pages = allPages().filter((page) => /viewer|queries/.test(page));
+  const manual = gzipSync(manualPage(pages, `<style>${manualStyle}</style>`), { level: 9 });
   const hash = (text) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
   const policy = [
     "default-src 'none'",
     `script-src ${hash(code)} 'wasm-unsafe-eval'`,
-    `style-src ${hash(style)}`,
+    `style-src ${hash(style)} ${hash(manualStyle)}`,
     "worker-src blob:; img-src data:; base-uri 'none'; form-action 'none'",
   ].join('; ');
   const data = (name, text) => `<script type="text/plain" data-file="${name}">${text}</script>\n`;
@@ -93,6 +103,7 @@ async function buildStandalone() {
   const tail =
     `<style>${style}</style>\n<script>${code}</script>\n` +
     data('licenses', licenseText()) +
+    data('manual', manual.toString('base64')) +
     data('worker', worker.toString('base64'));
   const page = read('index.html')
     .toString()

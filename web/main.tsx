@@ -26,6 +26,7 @@ const loader = new Loader({
   startWorker: (): Worker => new Worker(new URL('worker.js', import.meta.url), { type: 'module' }),
   linked,
   hasFiles: true,
+  manual: 'manual.html',
 });
 const example = new URLSearchParams(location.search).get('example');
 if (example !== null && !EXAMPLES.has(example)) {

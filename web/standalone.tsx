@@ -23,7 +23,10 @@ function decode(piece: Element): Uint8Array<ArrayBuffer> {
 }
 
 /** A file is cut into pieces, each of which is gzipped, and is an element of base64. */
-async function unpack(id: number | 'worker', onProgress?: (done: number) => void): Promise<Blob> {
+async function unpack(
+  id: number | 'worker' | 'manual',
+  onProgress?: (done: number) => void,
+): Promise<Blob> {
   const pieces = document.querySelectorAll(`script[data-file="${id}"]`);
   const parts: Blob[] = [];
   try {
@@ -38,12 +41,17 @@ async function unpack(id: number | 'worker', onProgress?: (done: number) => void
   return new Blob(parts);
 }
 
+async function unpackedUrl(id: 'worker' | 'manual', type: string): Promise<string> {
+  return URL.createObjectURL(new Blob([await unpack(id)], { type }));
+}
+
 async function load(): Promise<void> {
   if (!document.getElementById('end')) throw new Error(DAMAGED);
   const { title, view, files }: Contents = JSON.parse(
     document.getElementById('contents')?.textContent ?? '',
   );
-  const code = URL.createObjectURL(new Blob([await unpack('worker')], { type: 'text/javascript' }));
+  const code = await unpackedUrl('worker', 'text/javascript');
+  const manual = await unpackedUrl('manual', 'text/html');
   // Unpacking uses up the elements, so a cancelled unpacking continues and is kept for the next
   // try.
   const unpacked: Promise<Blob>[] = [];
@@ -64,6 +72,7 @@ async function load(): Promise<void> {
       startWorker: (): Worker => new Worker(code),
       linked: (): Linked => ({ name: title, read }),
       hasFiles: false,
+      manual,
     }),
   );
 }

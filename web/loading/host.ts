@@ -13,4 +13,6 @@ export interface Host {
   linked(search: string): Linked | undefined;
   /** Whether the viewer's other files, the examples among them, lie beside the page. */
   readonly hasFiles: boolean;
+  /** The URL of the manual. */
+  readonly manual: string;
 }

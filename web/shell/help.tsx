@@ -1,5 +1,7 @@
 import type { JSX } from 'preact';
+import type { Host } from '../loading/host.js';
 import { type Fact, Facts } from '../widgets/facts.js';
+import { ManualLink } from './manual-link.js';
 
 const SECTIONS: Readonly<Record<string, readonly Fact[]>> = {
   Everywhere: [
@@ -44,10 +46,15 @@ function section([title, facts]: [string, readonly Fact[]]): JSX.Element {
   );
 }
 
-export function Help(): JSX.Element {
+export function Help({ host }: { host: Host }): JSX.Element {
   return (
     <dialog id="help" class="popup help" popover="auto" aria-label="Keys and filters">
       {Object.entries(SECTIONS).map(section)}
+      <section>
+        <ManualLink host={host} page="reference/viewer">
+          Read the manual
+        </ManualLink>
+      </section>
     </dialog>
   );
 }

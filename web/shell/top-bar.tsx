@@ -48,7 +48,7 @@ export function TopBar({ loader, opened, address }: Props): JSX.Element {
       <Button class="button sign" aria-label="Help" title="Help" popovertarget="help">
         ?
       </Button>
-      <Help />
+      <Help host={loader.host} />
     </header>
   );
 }

@@ -10,6 +10,7 @@ import { counted } from '../text/numbers.js';
 import { Button } from '../widgets/button.js';
 import { Facts } from '../widgets/facts.js';
 import { Command } from '../widgets/notice.js';
+import { ManualLink } from './manual-link.js';
 import { PageLink } from './page-link.js';
 import { pick } from './picker.js';
 
@@ -36,6 +37,12 @@ export function Welcome({ loader, address }: { loader: Loader; address: Address 
   const visits = isOpening ? [] : loader.visits.all;
   return (
     <main class="welcome">
+      <p id="about">
+        This page reads Linux perf recordings, and shows their events, timelines and flame graphs.{' '}
+        <ManualLink host={loader.host} page="using-the-viewer">
+          Read the manual
+        </ManualLink>
+      </p>
       {visits.length > 0 && (
         <section id="again">
           <h2>Open again</h2>

@@ -14,6 +14,7 @@ export type Routes = Map<string, () => Promise<ByteSource>>;
 const MEDIA_TYPES: Readonly<Record<string, string>> = {
   '': 'text/html; charset=utf-8',
   '.css': 'text/css',
+  '.html': 'text/html; charset=utf-8',
   '.js': 'text/javascript',
   '.svg': 'image/svg+xml',
   '.txt': 'text/plain; charset=utf-8',

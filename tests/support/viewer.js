@@ -187,3 +187,15 @@ export function folderOf(name, contents) {
   }
   return folder;
 }
+
+/** Follows the link to the manual, checks the title of the page that it leads to, and gives its tab. */
+export async function readsManual(page, title) {
+  const [manual] = await Promise.all([
+    page.context().waitForEvent('page'),
+    page.getByRole('link', { name: 'Read the manual' }).click(),
+  ]);
+  await reads(manual, ':target h1', title);
+  const layout = () => manual.evaluate(() => getComputedStyle(document.body).display);
+  await eventually(layout, 'grid');
+  return manual;
+}

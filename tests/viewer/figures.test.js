@@ -227,7 +227,8 @@ describe('viewer: figures', () => {
     );
     const whole = await factsOf(page, '.selection-bar');
     await dragAcross(page, '.range-strip', 0.2, 0.8);
-    await reads(page, '#untimed', /events of mono:sample, which have no time/);
+    await page.locator('#status', { hasText: 'Untimed events' }).click();
+    await reads(page, '#warning', /events of mono:sample, which have no time/);
     await button(page, 'Remove the range').click();
     await eventually(() => factsOf(page, '.selection-bar'), whole);
   });

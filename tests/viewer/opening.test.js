@@ -125,7 +125,7 @@ describe('viewer: opening', () => {
     await reads(page, '#count', '1,045 events');
   });
 
-  it('opens a damaged file with a banner, and takes its formats from another', async () => {
+  it('opens a damaged file with a warning, and takes its formats from another', async () => {
     const page = await viewer.open(recordingPath('killed-tracepoints'));
     await reads(page, '#count', countText(samplesOf('killed-tracepoints')));
     await reads(page, '#warning', /never finished/);

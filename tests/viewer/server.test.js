@@ -6,7 +6,15 @@ import { buffer } from 'node:stream/consumers';
 import { runCli, startCli } from '../support/cli.js';
 import { example } from '../support/paths.js';
 import { recordingBytes, recordingPath } from '../support/reading.js';
-import { eventually, reads, rowsOf, useViewer } from '../support/viewer.js';
+import {
+  button,
+  eventually,
+  reads,
+  readsManual,
+  rowsOf,
+  settled,
+  useViewer,
+} from '../support/viewer.js';
 import { countText, samplesOf } from './reference.js';
 
 describe('perf-data view', () => {
@@ -46,6 +54,13 @@ describe('perf-data view', () => {
     await reads(folder, '#count', countText(samplesOf('threads-dir')));
     const piped = await viewer.visit(await view(['-'], recordingBytes('pipe-tracepoints')));
     await reads(piped, '#count', countText(samplesOf('pipe-tracepoints')));
+  });
+
+  it('serves the manual', async () => {
+    const page = await viewer.visit(await view([example('scheduler.data')]));
+    await settled(page);
+    await button(page, 'Help').click();
+    await readsManual(page, 'The viewer');
   });
 
   it('serves the viewer and the recording on loopback, and nothing else', async () => {

@@ -23,7 +23,7 @@ function amountColumn<Row>(
 
 function card<Row>(title: string, columns: ListColumn<Row>[], rows: Row[]): JSX.Element {
   return (
-    <section key={title} class="card wide">
+    <section key={title} class={columns.length > 4 ? 'card wide' : 'card'}>
       <h2>{title}</h2>
       <ListTable label={title} mostRows={24} columns={columns} rows={rows} />
     </section>
@@ -51,16 +51,22 @@ function breakdown<Key extends number | bigint>(
   [heading, name]: [heading: string, name: (key: Key) => string],
 ): JSX.Element | false {
   const keys = new Set(counters.flatMap((counter: Counter): Key[] => [...amounts(counter).keys()]));
-  const column = (counter: Counter, index: number): ListColumn<Key> => ({
+  type Row = { key: Key };
+  const column = (counter: Counter, index: number): ListColumn<Row> => ({
     ...amountColumn(
       visible(counter.unit ? `${counter.name} (${counter.unit})` : counter.name),
-      (key: Key): Amount | undefined => amounts(counter).get(key),
+      ({ key }: Row): Amount | undefined => amounts(counter).get(key),
       (): Counter => counter,
     ),
     id: String(index),
   });
-  const first = { ...textColumn(heading, name), key: (key: Key): Key => key };
-  const rows = [...keys].sort((a: Key, b: Key): number => (a < b ? -1 : 1));
+  const first = {
+    ...textColumn(heading, ({ key }: Row): string => name(key)),
+    key: ({ key }: Row): Key => key,
+  };
+  const rows = [...keys]
+    .sort((a: Key, b: Key): number => (a < b ? -1 : 1))
+    .map((key: Key): Row => ({ key }));
   return keys.size > 1 && card(title, [first, ...counters.map(column)], rows);
 }
 

@@ -65,6 +65,9 @@ void pd_constants_of_events(void) {
     MEMBER(struct, PD_KIND_STRUCT);
     MEMBER(variant, PD_KIND_VARIANT);
 
+    ENUM(Style);
+    MEMBER(hex, PD_STYLE_HEX);
+
     /* What an event or a table has. */
     ENUM(Has);
     MEMBER(time, PD_HAS_TIME);

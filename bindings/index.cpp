@@ -66,6 +66,10 @@ Pointer index_rows(Pointer index, uint32_t start, uint32_t count) {
     return to_js(pd_index_rows(index_at(index), start, count, pd_batch_sink_new(false, nullptr)));
 }
 
+Pointer index_search(Pointer index) {
+    return to_js(pd_index_search(index_at(index), input_bytes()));
+}
+
 Pointer index_histogram(Pointer index, uint32_t bins, bool logarithmic) {
     return to_js(pd_index_histogram(index_at(index), input_bytes(), bins, logarithmic));
 }
@@ -86,5 +90,6 @@ EMSCRIPTEN_BINDINGS(index) {
     emscripten::function("indexNarrow", &index_narrow);
     emscripten::function("indexSort", &index_sort);
     emscripten::function("indexRows", &index_rows);
+    emscripten::function("indexSearch", &index_search);
     emscripten::function("indexHistogram", &index_histogram);
 }

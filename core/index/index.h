@@ -34,6 +34,8 @@ void pd_index_build_beside(pd_index *into, pd_job *job);
 
 /* Writes the rows' events to `sink`, which it owns. Rows past the end are left out. */
 pd_task *pd_index_rows(pd_index *index, uint32_t start, uint32_t count, pd_sink *sink);
+/* Its output is the rows that have `text`, in rising order, each a uint32_t. */
+pd_task *pd_index_search(pd_index *index, pd_bytes text);
 /* Its output is a document that js/random-access/histogram.ts reads. */
 pd_task *pd_index_histogram(pd_index *index, pd_bytes path, uint32_t most_bins, bool logarithmic);
 

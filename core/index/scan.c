@@ -68,8 +68,9 @@ static pd_step visit_window(pd_scan *scan) {
                                 &scan->task.error)) {
             return PD_STEP_FAILED;
         }
-        if (scan->wants_named_stacks && (step = name_stack(scan, &event)) != PD_STEP_CONTINUE)
-            break;
+        bool (*needs_stack)(const pd_event *) = scan->visitor->needs_stack;
+        bool wants_stack = needs_stack ? needs_stack(&event) : scan->wants_named_stacks;
+        if (wants_stack && (step = name_stack(scan, &event)) != PD_STEP_CONTINUE) break;
         scan->visitor->visit(scan, *loader->next, &event, true);
     }
     /* Packed records need no request either. */

@@ -28,6 +28,8 @@ typedef struct {
     /* Is called after the last event. What it leaves in `out` is the task's output. */
     void (*finish)(pd_scan *scan);
     void (*free)(pd_scan *scan); /* Frees what the visitor added to the scan. */
+    /* Optional. It decides for each whole event, in place of `wants_named_stacks`. */
+    bool (*needs_stack)(const pd_event *event);
 } pd_visitor;
 
 /* A visitor embeds this as the first member of its own state. */

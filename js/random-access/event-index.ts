@@ -22,7 +22,7 @@ export interface HistogramOptions extends RunOptions {
   readonly scale?: 'linear' | 'log';
 }
 
-/** `indexSort` and `indexHistogram` take the field's path from the input. */
+/** `indexSort` and `indexHistogram` take the field's path from the input, and `indexSearch` its text. */
 interface IndexBindings extends Core {
   indexNew(): Pointer;
   indexRelease(index: Pointer): void;
@@ -37,6 +37,7 @@ interface IndexBindings extends Core {
   indexNarrow(into: Pointer, from: Pointer, query: Pointer): Pointer;
   indexSort(into: Pointer, from: Pointer, descending: boolean): Pointer;
   indexRows(index: Pointer, start: number, count: number): Pointer;
+  indexSearch(index: Pointer): Pointer;
   indexHistogram(index: Pointer, bins: number, logarithmic: boolean): Pointer;
 }
 
@@ -174,6 +175,20 @@ export class EventIndex<Event = TraceEvent> implements Disposable {
         return core.indexSort(into, this.#pointer, Boolean(options?.descending));
       },
     );
+  }
+
+  /**
+   * The rows, in rising order, that have `text` in their event's name, thread name, text or labels.
+   * A sample with no payload has its stack's functions searched. ASCII letters match in either case.
+   */
+  async search(text: string, options?: RunOptions): Promise<Uint32Array> {
+    if (typeof text !== 'string') refuse('What is searched for', 'a string', text);
+    const bytes = await this.#held.session.bytes((core: IndexBindings): Pointer => {
+      setInput(core, new TextEncoder().encode(text));
+      return core.indexSearch(this.#pointer);
+    }, this.#taskOptions(options));
+    // The copy starts at a multiple of four bytes, as the rows must.
+    return new Uint32Array(bytes.slice().buffer);
   }
 
   /** How a numeric field's values are spread over the rows. */

@@ -1,5 +1,5 @@
 import { fieldPath } from '../query/filter-text.js';
-import { Kind } from '../wasm/constants.js';
+import { Kind, Style } from '../wasm/constants.js';
 import type { FieldLayout } from '../wasm/values.js';
 
 /** A field that `where`, `sort()` and `histogram()` can name. */
@@ -10,6 +10,8 @@ export interface FieldSummary {
   readonly kind: 'number' | 'boolean' | 'text' | 'bytes' | 'any';
   /** Whether one event can have several values at this path. */
   readonly isArray: boolean;
+  /** Whether its numbers are written in hex, as a pointer's are. */
+  readonly isHex: boolean;
   /** Whether `event.labels` may have it. */
   readonly hasLabels: boolean;
 }
@@ -46,10 +48,17 @@ function kindName(kind: number): FieldSummary['kind'] {
 }
 
 function leaves(fields: readonly FieldLayout[], above: string[], inArray: boolean): Leaf[] {
-  return fields.flatMap(({ name, kind, isArray, members }: FieldLayout): Leaf[] =>
+  return fields.flatMap(({ name, kind, style, isArray, members }: FieldLayout): Leaf[] =>
     kind === Kind.struct
       ? leaves(members, [...above, name], inArray || isArray)
-      : [{ path: fieldPath(...above, name), kind: kindName(kind), isArray: inArray || isArray }],
+      : [
+          {
+            path: fieldPath(...above, name),
+            kind: kindName(kind),
+            isArray: inArray || isArray,
+            isHex: style === Style.hex,
+          },
+        ],
   );
 }
 

@@ -55,6 +55,7 @@ static void use_as_path(host *source, pd_index *index, pd_bytes path) {
         host_run(source, pd_index_histogram(index, path, 2, true), NULL);
     }
     pd_index_release(sorted);
+    host_run(source, pd_index_search(index, path), NULL);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -120,6 +120,7 @@ static bool use_index(host *self, pd_buffer *out) {
                host_run(self, pd_index_narrow(narrowed, whole, &some), NULL) &&
                host_run(self, pd_index_sort(sorted, narrowed, PD_LITERAL("$name"), true), NULL) &&
                host_run(self, pd_index_histogram(whole, PD_LITERAL("$period"), 9, false), out) &&
+               host_run(self, pd_index_search(sorted, PD_LITERAL("Read")), out) &&
                host_run(self, pd_index_rows(sorted, 1, 5000, pd_batch_sink_new(false, NULL)), out);
     pd_index_release(whole);
     pd_index_release(narrowed);

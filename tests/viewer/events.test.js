@@ -67,6 +67,7 @@ describe('viewer: events', () => {
     assert.equal(await page.locator('#filter').inputValue(), 'next_comm ~ "*" && migr');
     assert.deepEqual(await page.locator('[role=option] code').allTextContents(), [
       '$name == "sched:sched_migrate_task"',
+      '$text ~ "*migr*"',
     ]);
     await filter(page, 'next_comm ~ "*" && $cpu == 1');
     const wanted = all.filter(({ name, cpu }) => name === 'sched:sched_switch' && cpu === 1);
@@ -91,6 +92,7 @@ describe('viewer: events', () => {
 
     await firstRow(page).click();
     await button(page, 'Histogram of ret').click();
+    await page.getByLabel('Linear').click();
     await reads(
       page,
       'figcaption span',

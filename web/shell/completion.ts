@@ -1,5 +1,7 @@
 // What the filter box offers for the word at the caret.
-import { type EventSummary, filterLiteral } from 'perf-data';
+import { type EventSummary, type FieldSummary, filterLiteral } from 'perf-data';
+import { exactly } from '../state/filter.js';
+import { parseLine } from '../text/filter-line.js';
 
 export interface Suggestion {
   readonly text: string;
@@ -34,8 +36,11 @@ const ATTRIBUTES: Readonly<Record<string, string>> = {
 };
 const MOST_SUGGESTIONS = 50;
 
-/** A value after `name ==`, and the first word of a comparison. */
-const NAME_VALUE = /(?:^|[\s(!&|])\$?name\s*(?:==|!=|~)\s*("?[^"\s]*)$/;
+/** The attributes whose texts are worth listing. */
+const LISTED = /^\$(name|comm|function|binary|provider|stack(\[\d+\])?)$/;
+
+/** A path with the start of its value, and the first word of a comparison. */
+const VALUE = /(?:^|[\s(!&|])((?:[\w#$.[\]]|`[^`]*`)+)\s*(?:==|!=|~)\s*("[^"]*|[^"\s]*)$/;
 const SUBJECT = /(?:^|&&|\|\|)[\s(!]*([^\s"=<>~&|()!]*)$/;
 
 function subjects(events: readonly EventSummary[]): Suggestion[] {
@@ -62,28 +67,52 @@ function matching(all: Suggestion[], word: string): Suggestion[] {
     .slice(0, MOST_SUGGESTIONS);
 }
 
+function hasTexts(path: string, events: readonly EventSummary[]): boolean {
+  const isText = (field: FieldSummary): boolean =>
+    field.path === path && (field.hasLabels || field.kind === 'text');
+  return (
+    LISTED.test(path) || events.some(({ fields }: EventSummary): boolean => fields.some(isText))
+  );
+}
+
+/** The path whose value is being typed at the caret, if that value can be a text. */
+export function pathAt(
+  text: string,
+  caret: number,
+  events: readonly EventSummary[],
+): string | undefined {
+  const [, path, value] = VALUE.exec(text.slice(0, caret)) ?? [];
+  return path && !/^[\d-]/.test(value) && hasTexts(path, events) ? path : undefined;
+}
+
+/** `texts` are those that the path at the caret has. */
 export function complete(
   text: string,
   caret: number,
   events: readonly EventSummary[],
+  texts: readonly string[],
 ): Completion | undefined {
-  const before = text.slice(0, caret);
-  const value = NAME_VALUE.exec(before)?.[1];
+  const [before, after] = [text.slice(0, caret), text.slice(caret)];
+  const value = VALUE.exec(before)?.[2];
   const isInString = before.replace(/"(\\.|[^"\\])*"/g, '').includes('"');
   const word = value ?? (isInString ? undefined : SUBJECT.exec(before)?.[1]);
   if (word === undefined) return undefined;
 
-  const named = (prefix: string): Suggestion[] =>
-    events.map(
-      ({ name }: EventSummary): Suggestion => ({
-        text: prefix + filterLiteral(name),
-        note: 'event',
-      }),
-    );
+  const ofText = (one: string): Suggestion => ({ text: filterLiteral(one), note: '' });
+  const ofEvent = ({ name }: EventSummary): Suggestion => ({
+    text: `$name == ${filterLiteral(name)}`,
+    note: 'event',
+  });
   const all =
-    value === undefined ? [...subjects(events), ...(word ? named('$name == ') : [])] : named('');
+    value === undefined
+      ? [...subjects(events), ...(word ? events.map(ofEvent) : [])]
+      : texts.map(ofText);
   const suggestions = matching(all, word);
-  const rest = /^[^\s=<>~&|()!]*/.exec(text.slice(caret))?.[0] ?? '';
+  if (value === undefined && word && parseLine(text).find === word) {
+    const note = 'keep only the events whose text has this';
+    suggestions.push({ text: `$text ~ ${filterLiteral(`*${exactly(word)}*`)}`, note });
+  }
+  const rest = /^[^\s=<>~&|()!]*/.exec(after)?.[0] ?? '';
   return suggestions.length > 0
     ? { start: caret - word.length, end: caret + rest.length, suggestions }
     : undefined;

@@ -1,5 +1,6 @@
 import { type Format, formats } from 'perf-data/export';
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import type { Loader } from '../loading/loader.js';
 import { type Address, fragmentOf } from '../state/address.js';
 import { queryOf } from '../state/filter.js';
@@ -17,6 +18,7 @@ const OF_EVENTS: Entry[] = [
   ['script', { description: 'the text of perf script' }],
   ...Object.entries(others),
 ];
+const WITH_LABELS: readonly Kind[] = ['json', 'csv', 'arrow', 'parquet'];
 const KEEP_MILLISECONDS = 60_000;
 
 function save(blob: Blob, download: string): void {
@@ -32,6 +34,7 @@ export function ExportMenu(props: {
 }): JSX.Element {
   const { loader, recording, address } = props;
   const query = queryOf(address);
+  const [labels, setLabels] = useState(false);
 
   async function start(kind: Kind): Promise<void> {
     const choices = {
@@ -40,11 +43,12 @@ export function ExportMenu(props: {
       weight: address.weight,
       event: address.profile || undefined,
     };
+    const chosen = labels && WITH_LABELS.includes(kind) ? { ...query, labels } : query;
     if (loader.state.value.message?.isError) loader.say(undefined);
     try {
       const { blob, extension } = await recording.exporter.export(
         kind,
-        kind === 'html' || kind === 'symbols' ? undefined : query,
+        kind === 'html' || kind === 'symbols' ? undefined : chosen,
         choices,
       );
       save(blob, recording.name.replace(/\.(data|mprof)(\.gz)?$/, '') + extension);
@@ -73,6 +77,10 @@ export function ExportMenu(props: {
             <p class="muted">The table's order, by {visible(address.sort)}, is not kept.</p>
           )}
           {OF_EVENTS.map(item)}
+          <label class="tick">
+            <input type="checkbox" checked={labels} onChange={(): void => setLabels(!labels)} />
+            Labels in place of numbers, in JSON and tables
+          </label>
         </section>
         <section>
           <h2>To send to someone</h2>

@@ -5,6 +5,7 @@ import { type Address, navigate } from '../state/address.js';
 import { chooseEvent, NO_FILTER, NO_RANGE } from '../state/filter.js';
 import type { ViewProps } from '../state/recording.js';
 import { useAnswer } from '../state/use-answer.js';
+import { formatLine } from '../text/filter-line.js';
 import { visible } from '../text/names.js';
 import { counted, formatCount, formatDuration } from '../text/numbers.js';
 import { formatTime } from '../text/time.js';
@@ -61,8 +62,9 @@ export function FilterBar(props: ViewProps): JSX.Element {
     (): Promise<string | undefined> => recording.events.doubt(query),
     [query],
   );
-  const [text, setText] = useState(address.where);
-  useLayoutEffect((): void => setText(address.where), [address.where]);
+  const line = formatLine(address);
+  const [text, setText] = useState(line);
+  useLayoutEffect((): void => setText(line), [line]);
 
   function clear(): void {
     setText('');
@@ -78,8 +80,8 @@ export function FilterBar(props: ViewProps): JSX.Element {
           onChange={chooseEvent}
         />
         <FilterBox
-          where={address.where}
-          text={text}
+          {...{ recording, line, text }}
+          event={address.event}
           onText={setText}
           events={offered}
           failure={failure}

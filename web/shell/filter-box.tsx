@@ -1,33 +1,49 @@
 import type { EventSummary } from 'perf-data';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { navigate } from '../state/address.js';
+import type { Recording } from '../state/recording.js';
+import { applyLine } from '../state/search.js';
+import { formatLine, parseLine } from '../text/filter-line.js';
 import { visible } from '../text/names.js';
 import { handleKey, type KeyMap } from '../widgets/keys.js';
 import type { Failure } from '../worker/failure.js';
-import { type Completion, complete, type Suggestion } from './completion.js';
+import { complete, pathAt, type Suggestion } from './completion.js';
 import { focusView } from './focus.js';
+import { useTexts } from './use-texts.js';
 
 interface Props {
-  where: string;
-  /** What is in the box, which is `where` unless the user has typed since. */
+  recording: Recording;
+  /** The chosen event's name, or nothing. */
+  event: string;
+  /** The filter and the search that apply. */
+  line: string;
+  /** What is in the box, which is `line` unless the user has typed since. */
   text: string;
   onText(text: string): void;
   /** The events whose names and fields are offered. */
   events: readonly EventSummary[];
-  /** What is wrong with `where`. */
+  /** What is wrong with the filter. */
   failure: Failure | undefined;
 }
 
-/** Takes a filter in the library's language. Enter applies it, and Escape takes it back. */
-export function FilterBox({ where, text, onText, events, failure }: Props): JSX.Element {
+/** Takes a filter in the library's language, or a text to search for. Enter applies it, and Escape takes it back. */
+export function FilterBox(props: Props): JSX.Element {
+  const { recording, event, line, text, onText, events, failure } = props;
   const element = useRef<HTMLInputElement>(null);
-  const [completion, setCompletion] = useState<Completion>();
+  // Suggestions are offered only while there is a caret to offer them for.
+  const [caret, setCaret] = useState<number>();
+  const texts = useTexts(
+    recording,
+    event,
+    caret === undefined ? caret : pathAt(text, caret, events),
+  );
+  const completion = caret === undefined ? caret : complete(text, caret, events, texts);
   const [active, setActive] = useState(-1);
   const input = (): HTMLInputElement => element.current as HTMLInputElement;
   const suggestions = completion?.suggestions ?? [];
-  const isApplied = text.trim() === where.trim();
-  const close = (): void => setCompletion(undefined);
+  const typed = parseLine(text);
+  const isApplied = formatLine(typed) === line.trim();
+  const close = (): void => setCaret(undefined);
 
   useLayoutEffect((): void => {
     if (!failure) return;
@@ -39,7 +55,7 @@ export function FilterBox({ where, text, onText, events, failure }: Props): JSX.
   }, [active]);
 
   function offer(): void {
-    setCompletion(complete(input().value, input().selectionStart ?? 0, events));
+    setCaret(input().selectionStart ?? 0);
     setActive(-1);
   }
   function onInput(): void {
@@ -49,7 +65,7 @@ export function FilterBox({ where, text, onText, events, failure }: Props): JSX.
   }
   function apply(): void {
     close();
-    navigate({ where: input().value.trim() });
+    applyLine(parseLine(input().value));
   }
   function enter(): void {
     apply();
@@ -58,7 +74,7 @@ export function FilterBox({ where, text, onText, events, failure }: Props): JSX.
     if (!(failure && isApplied)) focusView();
   }
   function leave(): void {
-    onText(where);
+    onText(line);
     focusView();
   }
   function accept(suggestion: Suggestion): void {
@@ -73,7 +89,7 @@ export function FilterBox({ where, text, onText, events, failure }: Props): JSX.
     return {
       ArrowDown: (): void => setActive((active + 1) % length),
       ArrowUp: (): void => setActive((active > 0 ? active : length) - 1),
-      Enter: (): void => (active < 0 ? enter() : accept(suggestions[active])),
+      Enter: (): void => (active in suggestions ? accept(suggestions[active]) : enter()),
       Tab: event.shiftKey ? undefined : (): void => accept(suggestions[Math.max(active, 0)]),
       Escape: close,
     };
@@ -109,7 +125,7 @@ export function FilterBox({ where, text, onText, events, failure }: Props): JSX.
         aria-activedescendant={completion && active >= 0 ? `suggestion-${active}` : undefined}
         aria-invalid={failure !== undefined}
         aria-describedby={isApplied ? failure && 'filter-error' : 'unapplied'}
-        placeholder={'Filter, such as  $comm ~ "kworker*" && $cpu == 0'}
+        placeholder={'A word to find, or a filter such as  $comm ~ "kworker*" && $cpu == 0'}
         autocomplete="off"
         spellcheck={false}
         onInput={onInput}
@@ -117,7 +133,7 @@ export function FilterBox({ where, text, onText, events, failure }: Props): JSX.
         onBlur={close}
         onKeyDown={(event: KeyboardEvent): void => handleKey(event, keys(event))}
       />
-      {!isApplied && <span id="unapplied">Enter to apply</span>}
+      {!isApplied && <span id="unapplied">Enter to {typed.find ? 'search' : 'apply'}</span>}
       <div
         id="suggestions"
         class="popup"

@@ -5,6 +5,7 @@ import type { Opened } from '../loading/loader.js';
 import { type Address, navigate } from '../state/address.js';
 import { queryOf } from '../state/filter.js';
 import type { ViewProps } from '../state/recording.js';
+import { useStore } from '../state/store.js';
 import { useAnswer } from '../state/use-answer.js';
 import { useWarnings } from '../state/use-warnings.js';
 import { Button } from '../widgets/button.js';
@@ -34,7 +35,12 @@ export function Workspace({ opened, address: given }: Props): JSX.Element {
   const lacksClock = given.clock === 'wall' && recording.wallOffset === undefined;
   const address: Address = lacksClock ? { ...given, clock: 'relative' } : given;
   const { event, where, from, to } = address;
-  const query = useMemo((): Query | undefined => queryOf(address), [event, where, from, to]);
+  // New symbols can change what a filter keeps, so they make it a new query.
+  const symbolsVersion = useStore(recording.symbolsVersion);
+  const query = useMemo(
+    (): Query | undefined => queryOf(address),
+    [event, where, from, to, symbolsVersion],
+  );
   const { warnings } = useWarnings(opened);
   const props: ViewProps = {
     ...{ recording, address, query, warnings },

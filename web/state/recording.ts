@@ -31,6 +31,7 @@ export interface Recording extends Beginning, Surroundings {
   readonly name: string;
   readonly size: number;
   readonly events: Remote<Reader>['events'];
+  readonly groups: Remote<Reader>['groups'];
   readonly stacks: Remote<Reader>['stacks'];
   readonly exporter: Remote<Reader>['exporter'];
   readonly time: Remote<Reader>['time'];
@@ -53,6 +54,7 @@ export async function recordingOf(
     name,
     size: files.reduce((sum: number, { size }: File): number => sum + size, 0),
     events: reader.events,
+    groups: reader.groups,
     stacks: reader.stacks,
     exporter: reader.exporter,
     time: reader.time,

@@ -13,6 +13,7 @@ export interface ListColumn<Row> extends Column<Row> {
 
 interface Props<Row> {
   label: string;
+  takesFocus?: boolean;
   columns: readonly ListColumn<Row>[];
   rows: readonly Row[];
   /** Makes the table as tall as its rows, up to this many. Without it, it fills its parent. */
@@ -58,6 +59,7 @@ export function ListTable<Row>(props: Props<Row>): JSX.Element {
     <div class="list-table" style={{ height: height && `${height}px` }}>
       <Table
         label={label}
+        takesFocus={props.takesFocus}
         columns={columns}
         length={list.length}
         content={list}

@@ -4,7 +4,7 @@ import { type Row, rowOf, stackOf } from './row.js';
 import { sampleFacts } from './sample-facts.js';
 
 /** All that the detail pane shows of an event. */
-export interface Detail extends Row, Pick<TraceEvent, 'period' | 'error' | 'header' | 'stack'> {
+export interface Detail extends Row, Pick<TraceEvent, 'error' | 'header' | 'stack'> {
   readonly fields: FieldNode[];
   readonly others: [string, string][];
   readonly format?: string;
@@ -14,10 +14,10 @@ export interface Detail extends Row, Pick<TraceEvent, 'period' | 'error' | 'head
 }
 
 export function detailOf(event: TraceEvent): Detail {
-  const { period, error, header, raw, text } = event;
+  const { error, header, raw, text } = event;
   return {
     ...rowOf(event, false),
-    ...{ period, error, header, text },
+    ...{ error, header, text },
     stack: stackOf(event),
     fields: fieldTree(event),
     others: sampleFacts(event),

@@ -1,17 +1,10 @@
-import type {
-  EventIndex,
-  EventSummary,
-  Histogram,
-  Query,
-  RunOptions,
-  Trace,
-  TraceEvent,
-} from 'perf-data';
+import type { EventIndex, EventSummary, Histogram, Query, RunOptions, TraceEvent } from 'perf-data';
 import type { Viewport } from 'perf-data/analysis';
 import { type Detail, detailOf } from './detail.js';
 import type { Jobs } from './jobs.js';
 import { type Row, rowOf } from './row.js';
 import { Slot } from './slot.js';
+import type { Whole } from './whole.js';
 
 export type Scale = 'linear' | 'log';
 
@@ -23,16 +16,14 @@ export interface Listing {
 
 /** Answers the event table's questions. Every listing is narrowed from one index. */
 export class EventReader {
-  readonly #trace: Trace;
   readonly #jobs: Jobs;
-  readonly #whole: Slot<EventIndex>;
+  readonly #whole: Whole;
   readonly #narrowed: Slot<EventIndex>;
   readonly #sorted: Slot<EventIndex>;
 
-  constructor(trace: Trace, jobs: Jobs) {
-    this.#trace = trace;
+  constructor(jobs: Jobs, whole: Whole) {
     this.#jobs = jobs;
-    this.#whole = new Slot(jobs, 'Indexing');
+    this.#whole = whole;
     this.#narrowed = new Slot(jobs, 'Filtering');
     this.#sorted = new Slot(jobs, 'Sorting');
   }
@@ -46,6 +37,12 @@ export class EventReader {
     return (await this.#index(listing)).length;
   }
 
+  /** New symbols can change which events a filter keeps, and how they sort. */
+  forgetFiltered(): void {
+    this.#narrowed.clear();
+    this.#sorted.clear();
+  }
+
   /** Why the query may not choose what was meant. */
   async doubt(query: Query | undefined): Promise<string | undefined> {
     return (await this.#index({ query })).warning?.message;
@@ -55,6 +52,25 @@ export class EventReader {
     const events = await (await this.#index(listing)).rows(start, count);
     const hasFields = listing.query?.name !== undefined;
     return events.map((event: TraceEvent): Row => rowOf(event, hasFields));
+  }
+
+  /** A row with none of its texts cut short. */
+  async wholeRow(listing: Listing, row: number): Promise<Row> {
+    const [event] = await (await this.#index(listing)).rows(row, 1);
+    return rowOf(event, true, Infinity);
+  }
+
+  /** The rows that have this text, in rising order. */
+  search(listing: Listing, text: string): Promise<Uint32Array> {
+    return this.#jobs.run(
+      'Searching',
+      async (options: RunOptions): Promise<Uint32Array> =>
+        (await this.#index(listing)).search(text, options),
+    );
+  }
+
+  stopSearching(): void {
+    this.#jobs.cancel('Searching');
   }
 
   /** An event's id is the same in every listing. */
@@ -131,10 +147,7 @@ export class EventReader {
           unsorted.sort(sort.path, { ...options, descending: sort.descending }),
       );
     }
-    const whole = await this.#whole.get(
-      'whole',
-      (options: RunOptions): Promise<EventIndex> => this.#trace.index({}, options),
-    );
+    const { index: whole } = await this.#whole();
     if (!query) return whole;
     return this.#narrowed.get(
       query,

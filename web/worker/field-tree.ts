@@ -15,6 +15,8 @@ export interface FieldNode {
   /** A value has both of these; a struct or an array has `children`. */
   readonly text?: string;
   readonly value?: FilterValue;
+  /** What stands for the whole of an event's own field, such as `openat`. */
+  readonly label?: string;
   readonly children?: FieldNode[];
   readonly isArray?: boolean;
 }
@@ -31,6 +33,13 @@ function typeOf(item: Item, declared: readonly FormatField[] | undefined): strin
   const field = declared?.find(({ name }: FormatField): boolean => name === item.name);
   const format = item.format === 'Default' ? '' : ` ${item.format}`;
   return field?.type ?? `${item.encoding}${format}${item.type === 'arrayBegin' ? '[]' : ''}`;
+}
+
+function labelled(node: FieldNode, label: string | undefined): FieldNode {
+  // Without kallsyms, the label of a kernel function is only its address again.
+  if (label === undefined || label.toLowerCase() === node.text?.toLowerCase()) return node;
+  // The text of an errno has its name already, as in `ENOENT(2)`.
+  return { ...node, label, text: node.text?.startsWith(`${label}(`) ? `${node.value}` : node.text };
 }
 
 export function fieldTree(event: TraceEvent): FieldNode[] {
@@ -54,5 +63,6 @@ export function fieldTree(event: TraceEvent): FieldNode[] {
       levels.push(level);
     }
   }
-  return root.children;
+  const labels = new Map(Object.entries(event.labels));
+  return root.children.map((node: FieldNode): FieldNode => labelled(node, labels.get(node.name)));
 }

@@ -4,6 +4,7 @@ import { type Counter, countersOf, hasCounters } from 'perf-data/analysis';
 import type { TimeBase } from '../text/time.js';
 import { EventReader } from './event-reader.js';
 import { Exporter } from './exporter.js';
+import { GroupReader } from './group-reader.js';
 import { Jobs, type Running } from './jobs.js';
 import { type Row, rowOf } from './row.js';
 import { StackReader } from './stack-reader.js';
@@ -50,6 +51,7 @@ function mayHaveStacks({ name, attr }: EventType): boolean {
 /** An open recording, as the page sees it. */
 export class Reader {
   readonly events: EventReader & ProxyMarked;
+  readonly groups: GroupReader & ProxyMarked;
   readonly time: TimeReader & ProxyMarked;
   readonly stacks: StackReader & ProxyMarked;
   readonly exporter: Exporter & ProxyMarked;
@@ -63,7 +65,8 @@ export class Reader {
     this.#trace = trace;
     this.#jobs = jobs;
     const whole = wholeOf(trace, jobs);
-    this.events = proxy(new EventReader(trace, jobs));
+    this.events = proxy(new EventReader(jobs, whole));
+    this.groups = proxy(new GroupReader(trace, jobs));
     this.time = proxy(new TimeReader(trace, jobs, whole));
     this.stacks = proxy(new StackReader(trace, jobs));
     this.exporter = proxy(new Exporter(trace, jobs));

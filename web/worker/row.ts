@@ -4,13 +4,18 @@ import { type FieldNode, fieldTree } from './field-tree.js';
 export interface Cell {
   readonly text: string;
   readonly value?: FilterValue;
+  /** What stands for the value, such as `openat`. */
+  readonly label?: string;
 }
 
 /** An event, as a line of the table. */
-export interface Row extends Pick<TraceEvent, 'name' | 'time' | 'cpu' | 'pid' | 'tid' | 'comm'> {
+export interface Row
+  extends Pick<TraceEvent, 'name' | 'time' | 'cpu' | 'pid' | 'tid' | 'comm' | 'period'> {
   readonly text: string;
   /** By path. */
   readonly cells: Map<string, Cell>;
+  /** The labels that neither a cell nor the name or the text shows, such as a system call's. */
+  readonly labels: string[];
 }
 
 /** No screen shows more on one line. */
@@ -55,13 +60,25 @@ function summaryOf(event: TraceEvent): string {
   return names.filter((name: string, i: number): boolean => name !== names[i - 1]).join(' ← ');
 }
 
-export function rowOf(event: TraceEvent, hasFields: boolean): Row {
-  const { name, time, cpu, pid, tid, comm } = event;
+function unshownLabels({ name, text, labels }: TraceEvent): string[] {
+  const shown = `${name} ${text}`;
+  return (Object.values(labels) as string[]).filter(
+    (label: string): boolean => !shown.includes(label),
+  );
+}
+
+/** Its texts are cut to `longest` characters. */
+export function rowOf(event: TraceEvent, hasFields: boolean, longest: number = LONGEST_TEXT): Row {
+  const { name, time, cpu, pid, tid, comm, period } = event;
   const cells = new Map<string, Cell>();
   for (const field of hasFields ? fieldTree(event) : []) {
     for (const [path, { text, value }] of cellsOf(field, [field.name])) {
-      cells.set(path, { text: text.slice(0, LONGEST_TEXT), value });
+      cells.set(path, { text: text.slice(0, longest), value, label: field.label });
     }
   }
-  return { name, time, cpu, pid, tid, comm, cells, text: summaryOf(event).slice(0, LONGEST_TEXT) };
+  return {
+    ...{ name, time, cpu, pid, tid, comm, period, cells },
+    text: summaryOf(event).slice(0, longest),
+    labels: hasFields ? [] : unshownLabels(event),
+  };
 }

@@ -7,7 +7,7 @@ import { Slot } from './slot.js';
 export type Whole = () => Promise<IndexedTimeline>;
 
 export function wholeOf(trace: Trace, jobs: Jobs): Whole {
-  const slot = new Slot<IndexedTimeline>(jobs, 'Building the timeline');
+  const slot = new Slot<IndexedTimeline>(jobs, 'Indexing');
   return (): Promise<IndexedTimeline> =>
     slot.get(
       'whole',

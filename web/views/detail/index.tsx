@@ -1,5 +1,4 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import { showEventOnTimeline } from '../../state/jump.js';
 import type { ViewProps } from '../../state/recording.js';
 import { useStore } from '../../state/store.js';
@@ -13,6 +12,7 @@ import { Fold } from '../../widgets/fold.js';
 import { Unanswered } from '../../widgets/notice.js';
 import type { Detail } from '../../worker/detail.js';
 import type { Listing } from '../../worker/event-reader.js';
+import type { FieldNode } from '../../worker/field-tree.js';
 import { Fields } from './fields.js';
 import { FieldHistogram } from './histogram.js';
 import { Block, HeaderFacts, hexDump, Stack } from './sections.js';
@@ -45,8 +45,7 @@ function factsOf(detail: Detail, { recording }: Props): Fact[] {
 }
 
 export function DetailPane(props: Props): JSX.Element {
-  const { recording, listing, row, onClose } = props;
-  const [charted, setCharted] = useState<string>();
+  const { recording, address, listing, row, onClose } = props;
   const answer = useAnswer(async (): Promise<Detail> => {
     if (row === undefined) return new Promise<never>((): void => {});
     return recording.events.detail(listing, row);
@@ -55,9 +54,15 @@ export function DetailPane(props: Props): JSX.Element {
   if (!detail) return <Unanswered answer={answer} />;
 
   const { name, time, text, fields, header, stack, format, bytes, others } = detail;
-  const chart = charted ? (
-    <FieldHistogram recording={recording} query={listing.query} event={name} path={charted} />
-  ) : undefined;
+  const draw = (node: FieldNode): JSX.Element => (
+    <FieldHistogram
+      {...{ recording, address }}
+      query={listing.query}
+      event={name}
+      path={node.path}
+      isHex={node.text?.startsWith('0x') === true}
+    />
+  );
   return (
     <section class="detail" aria-label="The selected event">
       <header>
@@ -77,7 +82,7 @@ export function DetailPane(props: Props): JSX.Element {
       <Facts facts={factsOf(detail, props)} />
       {fields.length > 0 && (
         <Fold title="Fields" isOpen>
-          <Fields nodes={fields} charted={charted} onChart={setCharted} chart={chart} />
+          <Fields nodes={fields} charts={{ path: address.chart, draw }} />
         </Fold>
       )}
       {header && (

@@ -19,7 +19,7 @@ export function Value({ path, value, text = String(value) }: Props): JSX.Element
       !event.shiftKey &&
       getSelection()?.type === 'Range' &&
       getSelection()?.containsNode(event.currentTarget as Node, true);
-    if (!isDrag) filterBy(path, value, event);
+    if (!isDrag) filterBy(path, value, event.shiftKey);
   }
   return (
     <button

@@ -1,101 +1,101 @@
-import type { FieldSummary, FilterValue } from 'perf-data';
-import type { JSX } from 'preact';
+import type { FilterValue } from 'perf-data';
+import type { ComponentChild, JSX } from 'preact';
 import type { Address } from '../../state/address.js';
 import { chooseEvent, equals, narrow } from '../../state/filter.js';
 import { visible } from '../../text/names.js';
 import { clamp } from '../../text/numbers.js';
-import { formatTime, type TimeBase } from '../../text/time.js';
 import { hueOf } from '../../widgets/palette.js';
 import type { Column } from '../../widgets/table-head.js';
-import type { Cell, Row } from '../../worker/row.js';
+import type { Row } from '../../worker/row.js';
+import { widthOf } from './layout.js';
+import { marked } from './marked.js';
+import { filterValue, type Source, shownText } from './sources.js';
 
 /** The longest text that each column has shown, so that columns widen but never jump back. */
-export type Widths = Map<string, number>;
-
-interface Source {
-  /** As filters and sorting name it. */
-  readonly path: string;
-  readonly title: string;
-  readonly isNumeric?: boolean;
-  read(row: Row): Cell | undefined;
-}
+export type Lengths = Map<string, number>;
 
 const WIDEST = 44;
+const NARROWEST_TEXT = 28;
+/** A longer number, such as an address or a mask, would crowd its label. It shows on hover. */
+const LONGEST_NUMBER = 5;
 
-function attribute(key: 'cpu' | 'tid' | 'comm' | 'name', title: string): Source {
-  const read = ({ [key]: value }: Row): Cell | undefined =>
-    value === undefined ? undefined : { text: String(value), value };
-  return { path: `$${key}`, title, isNumeric: key === 'cpu' || key === 'tid', read };
-}
-
-function fieldSource({ path, kind, isArray }: FieldSummary): Source {
-  const read = ({ cells }: Row): Cell | undefined => cells.get(path);
-  return { path, title: visible(path), isNumeric: kind === 'number' && !isArray, read };
-}
-
-export function filterBy(path: string, value: FilterValue, event: MouseEvent): void {
-  if (path === '$name' && !event.shiftKey) chooseEvent(String(value));
-  else narrow(equals(path, value, event.shiftKey));
+export function filterBy(path: string, value: FilterValue, isNegated: boolean): void {
+  if (path === '$name' && !isNegated) chooseEvent(String(value));
+  else narrow(equals(path, value, isNegated));
 }
 
 const hues = new Map<string, number>();
 
-function EventName({ name }: { name: string }): JSX.Element {
+function eventName(name: string, find: string): JSX.Element {
   if (!hues.has(name)) hues.set(name, hueOf(hues.size));
   return (
     <span class="swatch" style={{ '--color': `hsl(${hues.get(name)} 60% 55%)` }}>
-      {visible(name)}
+      {marked(name, find)}
     </span>
   );
 }
 
-const TEXT_COLUMN: Column<Row> = {
-  id: 'text',
-  title: 'Text',
-  width: '28ch',
-  grows: true,
-  cell: ({ text }: Row): string => visible(text),
-};
+function eventText({ text, labels }: Row, { find, values }: Address): ComponentChild {
+  if (labels.length === 0 || values !== 'labels') return marked(text, find);
+  return [<b key="labels">{marked(labels.join(' '), find)} </b>, marked(text, find)];
+}
 
-/** `fields` are those of the one event type that is chosen, and `rows` are those in view. */
+function contentOf({ path, read }: Source, row: Row, address: Address): ComponentChild {
+  const { find } = address;
+  if (path === '$name') return eventName(row.name, find);
+  if (path === '$text') return eventText(row, address);
+  const { text = '', label } = read(row) ?? {};
+  // A search does not look at times and ids.
+  if (label === undefined)
+    return marked(text, path.startsWith('$') && path !== '$comm' ? '' : find);
+  return (
+    <span title={`${visible(label)} (${visible(text)})`}>
+      {marked(label, find)}
+      {text.length <= LONGEST_NUMBER && <span class="muted"> {visible(text)}</span>}
+    </span>
+  );
+}
+
+/** In characters. It is `undefined` if the row has no such value. */
+function lengthOf({ path, read }: Source, row: Row): number | undefined {
+  const cell = read(row);
+  if (!cell) return undefined;
+  const hasNumber = cell.label !== undefined && cell.text.length <= LONGEST_NUMBER;
+  const extra = path === '$name' ? 2 : hasNumber ? cell.text.length + 1 : 0;
+  return visible(shownText(cell)).length + extra;
+}
+
+/** A value of the event's own, such as its CPU, gets no column until a row has had it. */
+export function hasColumn({ path }: Source, lengths: Lengths): boolean {
+  return lengths.has(path) || path === '$text' || !path.startsWith('$');
+}
+
+/** `rows` are those in view. */
 export function columnsOf(
-  fields: readonly FieldSummary[] | undefined,
+  sources: readonly Source[],
   rows: readonly Row[],
-  widths: Widths,
-  base: TimeBase,
-  clock: Address['clock'],
+  lengths: Lengths,
+  address: Address,
 ): Column<Row>[] {
-  const readTime = ({ time }: Row): Cell | undefined =>
-    time === undefined ? undefined : { text: formatTime(time, base, clock) };
-  const attributes = [
-    {
-      path: '$time',
-      title: clock === 'wall' ? 'Time (UTC)' : 'Time (s)',
-      isNumeric: true,
-      read: readTime,
-    },
-    attribute('cpu', 'CPU'),
-    attribute('comm', 'Thread'),
-    attribute('tid', 'TID'),
-    ...(fields ? [] : [attribute('name', 'Event')]),
-  ];
-
-  function columnOf({ path, title, isNumeric, read }: Source): Column<Row> | [] {
-    const text = (row: Row): string => visible(read(row)?.text ?? '');
-    for (const row of rows) {
-      if (read(row)) widths.set(path, Math.max(widths.get(path) ?? 0, text(row).length));
+  function columnOf(source: Source): Column<Row> | [] {
+    const { path, title, isNumeric, read } = source;
+    const isText = path === '$text';
+    for (const row of isText ? [] : rows) {
+      const length = lengthOf(source, row);
+      if (length !== undefined) lengths.set(path, Math.max(lengths.get(path) ?? 0, length));
     }
-    if (!widths.has(path) && path.startsWith('$')) return [];
-    const longest = (widths.get(path) ?? 0) + (path === '$name' ? 2 : 0);
+    if (!hasColumn(source, lengths)) return [];
+    const pixels = widthOf(source);
+    const fitted = clamp(lengths.get(path) ?? 0, title.length + 2, WIDEST) + 2.5;
     return {
-      ...{ id: path, title, isNumeric, isSortable: true },
-      width: `${clamp(longest, title.length + 2, WIDEST) + 2.5}ch`,
-      cell: path === '$name' ? ({ name }: Row): JSX.Element => <EventName name={name} /> : text,
+      ...{ id: path, title, isNumeric, isSortable: !isText, grows: isText },
+      width: pixels ? `${pixels}px` : `${isText ? NARROWEST_TEXT : fitted}ch`,
+      cell: (row: Row): ComponentChild => contentOf(source, row, address),
       onDoubleClick(row: Row, event: MouseEvent): void {
-        const value = read(row)?.value;
-        if (value !== undefined) filterBy(path, value, event);
+        const value = filterValue(read(row));
+        if (value !== undefined) filterBy(path, value, event.shiftKey);
       },
     };
   }
-  return [...[...attributes, ...(fields ?? []).map(fieldSource)].flatMap(columnOf), TEXT_COLUMN];
+  return sources.flatMap(columnOf);
 }

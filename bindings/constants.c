@@ -203,6 +203,7 @@ void pd_constants_of_analyses(void) {
     MEMBER(bySamples, PD_VIEW_BY_SAMPLES);
     MEMBER(byTotal, PD_VIEW_BY_TOTAL);
     MEMBER(noThreads, PD_VIEW_NO_THREADS);
+    MEMBER(unmerged, PD_VIEW_UNMERGED);
 
     ENUM(NodeKind);
     MEMBER(anyCall, PD_ANY_CALL);
@@ -217,6 +218,13 @@ void pd_constants_of_analyses(void) {
     MEMBER(drop, PD_TRANSFORM_DROP);
     MEMBER(merge, PD_TRANSFORM_MERGE);
     MEMBER(collapse, PD_TRANSFORM_COLLAPSE);
+
+    ENUM(StackWord);
+    PLACE(samples, pd_listed_stack, samples, WORD);
+    PLACE(period, pd_listed_stack, period, WORD);
+    PLACE(start, pd_listed_stack, start, WORD);
+    PLACE(length, pd_listed_stack, length, WORD);
+    MEMBER(end, sizeof(pd_listed_stack) / WORD);
 
     ENUM(NodeSlot);
     PLACE(selfSamples, pd_merged_node, self_samples, SLOT);

@@ -51,10 +51,21 @@ val view_functions(Pointer view, uint32_t first) {
     return answer_view();
 }
 
-val view_nodes(Pointer view) {
-    const pd_merged_nodes &nodes = view_at(view)->nodes;
+template <typename Array> val items_of(const Array &array) {
     return view_of(
-        {reinterpret_cast<const uint8_t *>(nodes.items), nodes.count * sizeof *nodes.items});
+        {reinterpret_cast<const uint8_t *>(array.items), array.count * sizeof *array.items});
+}
+
+val view_nodes(Pointer view) {
+    return items_of(view_at(view)->nodes);
+}
+
+val view_stacks(Pointer view) {
+    return items_of(view_at(view)->list.stacks);
+}
+
+val view_frames(Pointer view) {
+    return items_of(view_at(view)->list.functions);
 }
 
 val view_sequence(Pointer view) {
@@ -74,5 +85,7 @@ EMSCRIPTEN_BINDINGS(tree_view) {
     emscripten::function("viewDescribe", &view_describe);
     emscripten::function("viewFunctions", &view_functions);
     emscripten::function("viewNodes", &view_nodes);
+    emscripten::function("viewStacks", &view_stacks);
+    emscripten::function("viewFrames", &view_frames);
     emscripten::function("viewSequence", &view_sequence);
 }

@@ -17,6 +17,9 @@
 #define PD_HOT_INLINE static inline __attribute__((always_inline))
 /* For functions that the path of an event seldom calls. Inlining them would slow that path down. */
 #define PD_COLD static __attribute__((noinline))
+/* For the work inside a long loop that runs only once. A WebAssembly engine uses a function's
+ * optimized code only from its next call, so inlined work would stay unoptimized. */
+#define PD_LOOP_BODY static __attribute__((noinline))
 
 /* Buffers, arena text and event bytes are followed by this many accessible bytes, so that a
  * whole word or vector can be loaded at any offset inside them. */

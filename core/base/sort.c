@@ -6,11 +6,9 @@ PD_HOT_INLINE bool precedes(const uint8_t *a, const uint8_t *b, pd_is_before *is
     return is_before ? is_before(a, b) : pd_load_u64(a, false) < pd_load_u64(b, false);
 }
 
-/* Merges the sorted runs [to, right) and [right, end). It is not inlined, because a WebAssembly
- * engine uses optimized code only from a function's next call, and the whole sort is one call. */
-__attribute__((noinline)) static void merge(uint8_t *to, const uint8_t *right, const uint8_t *end,
-                                            size_t item_size, uint8_t *scratch,
-                                            pd_is_before *is_before) {
+/* Merges the sorted runs [to, right) and [right, end). */
+PD_LOOP_BODY void merge(uint8_t *to, const uint8_t *right, const uint8_t *end, size_t item_size,
+                        uint8_t *scratch, pd_is_before *is_before) {
     const uint8_t *left = memcpy(scratch, to, (size_t)(right - to));
     for (; to < right; to += item_size) {
         size_t right_step = right < end ? item_size * precedes(right, left, is_before) : 0;

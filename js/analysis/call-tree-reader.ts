@@ -1,6 +1,13 @@
 // Has the core make a view of a tree, and copies it out.
 import { outOfMemory, refuse } from '../base/error.js';
-import { NodeKind, NodeSlot, NodeWord, TRANSFORM_KINDS, ViewBits } from '../wasm/constants.js';
+import {
+  NodeKind,
+  NodeSlot,
+  NodeWord,
+  StackWord,
+  TRANSFORM_KINDS,
+  ViewBits,
+} from '../wasm/constants.js';
 import { parseDocument } from '../wasm/document.js';
 import { type Answer, allocated, type Core, type Pointer } from '../wasm/module.js';
 import type {
@@ -24,6 +31,8 @@ interface ViewBindings extends Core {
   viewDescribe(view: Pointer): Answer;
   viewFunctions(view: Pointer, first: number): Answer;
   viewNodes(view: Pointer): Uint8Array;
+  viewStacks(view: Pointer): Uint8Array;
+  viewFrames(view: Pointer): Uint8Array;
   viewSequence(view: Pointer): Uint8Array;
 }
 
@@ -32,6 +41,18 @@ type ViewDocument = Pick<CallTree, Sums | 'lines' | 'binaries' | 'threads'>;
 
 /** The members of a tree that depend on its view. */
 export type TreeContents = ViewDocument & Pick<CallTree, 'functions' | 'nodes' | 'sequence'>;
+
+/** Distinct stacks, as columns. They take far less room than the nodes of their tree. */
+export interface CallStacks {
+  readonly length: number;
+  /** Each is twice a position in the tree's `functions`, plus one for an inlined call. */
+  readonly frames: Uint32Array;
+  /** Where each stack is in `frames`, its root first. Stacks with one start may share frames. */
+  readonly start: Uint32Array;
+  readonly end: Uint32Array;
+  readonly samples: Float64Array;
+  readonly period: Float64Array;
+}
 
 const ALL_FUNCTIONS = 2 ** 31;
 
@@ -93,6 +114,28 @@ function readNodes({ buffer, byteOffset, byteLength }: Uint8Array): CallNodes {
   return nodes;
 }
 
+function stacksOf(core: ViewBindings, view: Pointer): CallStacks {
+  const { buffer, byteOffset, byteLength } = core.viewStacks(view);
+  const words = new Uint32Array(buffer, byteOffset, byteLength / 4);
+  const wideAt = (word: number): number => words[word] + 2 ** 32 * words[word + 1];
+  const length = words.length / StackWord.end;
+  const stacks: CallStacks = {
+    length,
+    frames: new Uint32Array(core.viewFrames(view).slice().buffer),
+    start: new Uint32Array(length),
+    end: new Uint32Array(length),
+    samples: new Float64Array(length),
+    period: new Float64Array(length),
+  };
+  for (let i = 0, word = 0; i < length; i++, word += StackWord.end) {
+    stacks.start[i] = words[word + StackWord.start];
+    stacks.end[i] = stacks.start[i] + words[word + StackWord.length];
+    stacks.samples[i] = wideAt(word + StackWord.samples);
+    stacks.period[i] = wideAt(word + StackWord.period);
+  }
+  return stacks;
+}
+
 function readSequence(columns: Uint8Array, origin: bigint): CallSequence {
   if (columns.length === 0) throw outOfMemory();
   const length = columns.length / (8 + 8 + 4 + 4);
@@ -138,35 +181,65 @@ export function hasFunction(anyCore: Core, trees: Pointer, name: string): boolea
   );
 }
 
+function bitsOf({ inverted, byThread, weight, rank }: TreeView): number {
+  return (
+    (inverted ? ViewBits.inverted : 0) |
+    (byThread === false ? ViewBits.noThreads : 0) |
+    (weight === 'samples' ? ViewBits.bySamples : 0) |
+    (rank === 'total' ? ViewBits.byTotal : 0)
+  );
+}
+
+function make(core: ViewBindings, view: Pointer, tree: number, options: TreeView): TreeContents {
+  checkView(options);
+  const { transforms = [], path = [], linesOf, top = ALL_FUNCTIONS, minPercent = 0 } = options;
+  let hasRoom = linesOf === undefined || core.viewKeepLinesOf(view, nameOf(linesOf));
+  for (const { kind, function: choice } of transforms) {
+    hasRoom &&= core.viewAddTransform(view, TRANSFORM_KINDS[kind], nameOf(choice));
+  }
+  for (const step of path) hasRoom &&= core.viewAddStep(view, kindOf(step), nameOf(step));
+  hasRoom &&= core.viewMake(view, tree, Math.min(top, ALL_FUNCTIONS), minPercent / 100);
+  if (!hasRoom) throw outOfMemory();
+  const { origin, ...sums } = parseDocument<ViewDocument & { origin?: bigint }>(
+    core.viewDescribe(view),
+  );
+  return {
+    ...sums,
+    functions: readFunctions(core, view),
+    nodes: readNodes(core.viewNodes(view)),
+    ...(origin !== undefined && { sequence: readSequence(core.viewSequence(view), origin) }),
+  };
+}
+
 export function readView(
   anyCore: Core,
   trees: Pointer,
   tree: number,
   options: TreeView,
 ): TreeContents {
-  checkView(options);
-  const { transforms = [], path = [], linesOf, top = ALL_FUNCTIONS, minPercent = 0 } = options;
-  const bits =
-    (options.inverted ? ViewBits.inverted : 0) |
-    (options.byThread === false ? ViewBits.noThreads : 0) |
-    (options.weight === 'samples' ? ViewBits.bySamples : 0) |
-    (options.rank === 'total' ? ViewBits.byTotal : 0);
-  return withView(anyCore, trees, bits, (core: ViewBindings, view: Pointer): TreeContents => {
-    let hasRoom = linesOf === undefined || core.viewKeepLinesOf(view, nameOf(linesOf));
-    for (const { kind, function: choice } of transforms) {
-      hasRoom &&= core.viewAddTransform(view, TRANSFORM_KINDS[kind], nameOf(choice));
-    }
-    for (const step of path) hasRoom &&= core.viewAddStep(view, kindOf(step), nameOf(step));
-    hasRoom &&= core.viewMake(view, tree, Math.min(top, ALL_FUNCTIONS), minPercent / 100);
-    if (!hasRoom) throw outOfMemory();
-    const { origin, ...sums } = parseDocument<ViewDocument & { origin?: bigint }>(
-      core.viewDescribe(view),
-    );
-    return {
-      ...sums,
-      functions: readFunctions(core, view),
-      nodes: readNodes(core.viewNodes(view)),
-      ...(origin !== undefined && { sequence: readSequence(core.viewSequence(view), origin) }),
-    };
-  });
+  return withView(
+    anyCore,
+    trees,
+    bitsOf(options),
+    (core: ViewBindings, view: Pointer): TreeContents => make(core, view, tree, options),
+  );
+}
+
+/** The same with stacks in place of nodes. `options` must not have `top` or `minPercent`. */
+export function readStacks(
+  anyCore: Core,
+  trees: Pointer,
+  tree: number,
+  options: TreeView,
+): TreeContents & { stacks: CallStacks } {
+  const bits = bitsOf(options) | ViewBits.unmerged;
+  return withView(
+    anyCore,
+    trees,
+    bits,
+    (core: ViewBindings, view: Pointer): TreeContents & { stacks: CallStacks } => ({
+      ...make(core, view, tree, options),
+      stacks: stacksOf(core, view),
+    }),
+  );
 }

@@ -7,7 +7,14 @@ import { type Answer, allocated, type Core, type Pointer } from '../wasm/module.
 import type { RunOptions } from '../wasm/run.js';
 import { type Session, sessionOf } from '../wasm/session.js';
 import { analyzeWith } from './analyze.js';
-import { checkView, hasFunction, readView, type TreeContents } from './call-tree-reader.js';
+import {
+  type CallStacks,
+  checkView,
+  hasFunction,
+  readStacks,
+  readView,
+  type TreeContents,
+} from './call-tree-reader.js';
 import type { CallTree, FunctionChoice, TreeView } from './call-tree-types.js';
 
 /** The options of `profile()`. */
@@ -67,6 +74,9 @@ interface TreeBindings extends Core {
 
 /** @internal */
 export type TreeDocument = Omit<CallTree, keyof TreeContents> & { number: number };
+
+/** @internal A tree that has its distinct stacks, and no nodes. */
+export type TreeOfStacks = CallTree & { readonly stacks: CallStacks };
 
 /** What `pd_call_trees_describe()` writes. */
 interface TreesDocument {
@@ -149,6 +159,15 @@ export class TreeCollection {
 
   trees(view?: TreeView): CallTree[] {
     return this.describe().trees.map((tree: TreeDocument): CallTree => this.tree(tree, view));
+  }
+
+  stacks(view: TreeView): TreeOfStacks[] {
+    return this.describe().trees.map(
+      ({ number, ...tree }: TreeDocument): TreeOfStacks => ({
+        ...tree,
+        ...readStacks(this.#core, this.pointer, number, view),
+      }),
+    );
   }
 
   hasFunction(name: string): boolean {

@@ -128,6 +128,12 @@ describe('compare()', () => {
       }
       assert.deepEqual(paths, [...new Set(paths)].sort());
       assert.ok(Object.keys({ ...old, ...latest }).every((key) => paths.includes(key)));
+      const heavy = (await compared(old, latest, { minPercent: 23 })).nodes;
+      const whole = sumOf(old, Boolean) + sumOf(latest, Boolean);
+      const isHeavy = (_, node) => nodes.oldTotal[node] + nodes.newTotal[node] >= 0.23 * whole;
+      for (const key of ['function', 'depth', 'oldSelf', 'newTotal']) {
+        assert.deepEqual(heavy[key], nodes[key].filter(isHeavy));
+      }
       for (const { name, total } of functions) {
         const holds = (key) => key.includes(name);
         assert.deepEqual([total.old, total.new], [sumOf(old, holds), sumOf(latest, holds)]);

@@ -16,13 +16,19 @@ pd_tree_view *pd_tree_view_new(pd_call_trees *trees, unsigned options) {
     return view;
 }
 
+static void free_stacks(pd_tree_view *view) {
+    pd_array_free(&view->list.stacks);
+    pd_array_free(&view->list.functions);
+}
+
 void pd_tree_view_free(pd_tree_view *view) {
     if (!view) return;
     for (size_t i = 0; i < view->transforms.count; i++) free(view->transforms.items[i].is_chosen);
     pd_array_free(&view->transforms);
     pd_array_free(&view->path);
     pd_names_free(&view->step_names);
-    free(view->last_nodes);
+    free_stacks(view);
+    free(view->list.last_nodes);
     pd_buffer_free(&view->output);
     pd_stack_totals_free(&view->totals);
     pd_array_free(&view->nodes);
@@ -87,7 +93,8 @@ static bool list_stack(const pd_tree_view *view, uint32_t leaf, const pd_code_si
 }
 
 /* `list` is NULL if no node is wanted. */
-static bool add_stack(pd_tree_view *view, uint32_t leaf, site_list *all, pd_stack_list *list) {
+PD_LOOP_BODY bool add_stack(pd_tree_view *view, uint32_t leaf, site_list *all,
+                            pd_stack_list *list) {
     if (!read_stack(view->trees, leaf, all) || !all->count) return false;
     const pd_call_node *node = &view->trees->nodes.items[leaf];
     const pd_functions *functions = functions_of(view);
@@ -115,21 +122,21 @@ static bool add_stack(pd_tree_view *view, uint32_t leaf, site_list *all, pd_stac
 static bool merge_stacks(pd_tree_view *view, double least_share) {
     const pd_call_tree *tree = view->tree;
     site_list sites = {0};
-    pd_stack_list list = {.last_nodes = view->last_nodes};
+    pd_stack_list *list = least_share > 1 ? NULL : &view->list;
     bool is_whole = true;
     for (size_t i = 0; is_whole && i < tree->leaves.count; i++) {
-        is_whole = add_stack(view, tree->leaves.items[i], &sites, least_share > 1 ? NULL : &list);
+        is_whole = add_stack(view, tree->leaves.items[i], &sites, list);
     }
+    pd_array_free(&sites);
+    if (!is_whole || view->options & PD_VIEW_UNMERGED) return is_whole;
     const pd_stack_weight *whole = &view->totals.whole;
     /* A node with exactly the least share must not be lost to rounding. */
     double share = least_share * (1 - 1e-12);
     pd_least_weight least = view->options & PD_VIEW_BY_SAMPLES
                                 ? (pd_least_weight){.samples = share * (double)whole->samples}
                                 : (pd_least_weight){.period = share * (double)whole->period};
-    is_whole = is_whole && pd_merge_stacks(&list, functions_of(view), least, &view->nodes);
-    pd_array_free(&sites);
-    pd_array_free(&list.stacks);
-    pd_array_free(&list.functions);
+    is_whole = pd_merge_stacks(&view->list, functions_of(view), least, &view->nodes);
+    free_stacks(view);
     return is_whole;
 }
 
@@ -201,6 +208,11 @@ static bool rank_nodes(pd_tree_view *view) {
     for (size_t i = 0; is_whole && i < view->nodes.count; i++) {
         view->nodes.items[i].function = ranks[view->nodes.items[i].function] - 1;
     }
+    for (size_t i = 0; i < view->list.functions.count; i++) {
+        uint32_t *function = &view->list.functions.items[i];
+        *function = 2 * (ranks[totals->positions.items[*function]] - 1) +
+                    functions_of(view)->all.items[*function].is_inline;
+    }
     free(ranks);
     return is_whole;
 }
@@ -209,8 +221,8 @@ bool pd_tree_view_make(pd_tree_view *view, size_t tree, size_t top, double least
     pd_call_trees *trees = view->trees;
     view->tree = &trees->trees.items[tree];
     if (trees->options & PD_TREES_WITH_SEQUENCE) {
-        view->last_nodes = calloc(trees->nodes.count, sizeof *view->last_nodes);
-        if (!view->last_nodes) return false;
+        view->list.last_nodes = calloc(trees->nodes.count, sizeof *view->list.last_nodes);
+        if (!view->list.last_nodes) return false;
     }
     return pd_sample_log_finish(&trees->trees.items[tree].log) && merge_stacks(view, least_share) &&
            pd_stack_totals_finish(&view->totals) && rank_top(view, top) && rank_nodes(view);

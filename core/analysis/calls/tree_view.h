@@ -12,6 +12,9 @@ enum {
     PD_VIEW_BY_SAMPLES = 1 << 1, /* Ranks and shares are of samples, and not of periods. */
     PD_VIEW_BY_TOTAL = 1 << 2,   /* Functions are ranked by their totals first. */
     PD_VIEW_NO_THREADS = 1 << 3, /* Leaves out the names of threads above the stacks. */
+    /* Makes no nodes, and keeps the `list` of stacks. Each function in it is then twice its
+     * position in `ranked`, plus one if it is inlined. All functions must be ranked. */
+    PD_VIEW_UNMERGED = 1 << 4,
 };
 
 typedef struct {
@@ -32,9 +35,8 @@ typedef struct {
     pd_stack_weight cut;   /* Of the stacks that stop before their outermost caller. */
     pd_merged_nodes nodes; /* Their functions are positions in `ranked`. */
     PD_ARRAY(pd_ranked_function) ranked;
-    /* With PD_TREES_WITH_SEQUENCE, for each leaf of the tree, the node where its stack ends plus
-     * one. */
-    uint32_t *last_nodes;
+    /* With PD_TREES_WITH_SEQUENCE it has `last_nodes`, and a stack's number is that of its leaf. */
+    pd_stack_list list;
     pd_buffer output; /* For whoever describes the view. */
 } pd_tree_view;
 

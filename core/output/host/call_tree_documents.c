@@ -83,7 +83,7 @@ pd_bytes pd_tree_view_sequence(pd_tree_view *view) {
         starts[i] = (double)(all->items[i].start - origin);
         ends[i] = (double)(all->items[i].end - origin);
         threads[i] = all->items[i].thread;
-        nodes[i] = view->last_nodes[all->items[i].leaf] - 1;
+        nodes[i] = view->list.last_nodes[all->items[i].leaf] - 1;
     }
     return (pd_bytes){columns, size};
 }

@@ -6,14 +6,15 @@ import { TreeBits } from '../../wasm/constants.js';
 import type { Pointer } from '../../wasm/module.js';
 import { sessionOf } from '../../wasm/session.js';
 import { analyzeWith } from '../analyze.js';
-import { TreeCollection } from '../call-tree.js';
+import { TreeCollection, type TreeOfStacks } from '../call-tree.js';
 import { checkView } from '../call-tree-reader.js';
 import type { CallTree } from '../call-tree-types.js';
 import type { Overview, SpanSummary, SyscallSummary } from '../results.js';
 import { profileCaveats, recordingCaveats } from './caveats.js';
 import { compareEvents, compareIntervals, type Findings } from './counts.js';
 import { countedBy } from './event-names.js';
-import { compareProfiles, noNodes } from './profiles.js';
+import { noNodes } from './merged-tree.js';
+import { compareProfiles } from './profiles.js';
 import { type Both, changeOf, each, SIDE_NAMES } from './sides.js';
 import type { CompareOptions, Comparison } from './types.js';
 
@@ -37,14 +38,14 @@ async function find(
       { slowest: 0, pairs, signal, onProgress },
       (): Pointer => collection.newSink(),
     );
-    return { ...analysis, trees: collection.trees({ transforms }), eventTypes: trace.eventTypes };
+    return { ...analysis, trees: collection.stacks({ transforms }), eventTypes: trace.eventTypes };
   } finally {
     collection.free();
   }
 }
 
 /** The first of the new recording's trees that the old one has too. */
-function sharedTrees([old, latest]: Both<Findings>): Both<CallTree> | undefined {
+function sharedTrees([old, latest]: Both<Findings>): Both<TreeOfStacks> | undefined {
   for (const tree of latest.trees) {
     const before = old.trees.find(
       ({ event, unit }: CallTree): boolean =>
@@ -80,9 +81,10 @@ export async function compare(
   query?: Query,
   options: CompareOptions = {},
 ): Promise<Comparison> {
-  const { variation = DEFAULT_VARIATION, normalize = false, event } = options;
+  const { variation = DEFAULT_VARIATION, normalize = false, minPercent = 0, event } = options;
   if (!Number.isFinite(variation) || variation < 0)
     refuse('variation', 'a fraction such as 0.1', variation);
+  checkView({ minPercent });
   // A wrong second argument is refused before the first recording is read.
   sessionOf(latest);
   const sides = [await find(old, query, options), await find(latest, query, options)] as const;
@@ -94,7 +96,7 @@ export async function compare(
   );
   if (!trees && (event || !hasShared)) refuseSides(sides, event);
   const { notes, ...profiles } = trees
-    ? compareProfiles(trees, variation, normalize)
+    ? compareProfiles(trees, { variation, normalize, minPercent })
     : { functions: [], nodes: noNodes(), notes: [] };
   return {
     duration: changeOf(overviews[0].duration, overviews[1].duration),

@@ -1,6 +1,6 @@
 // Compares what is counted and timed, and not sampled: system calls, spans and events.
 import type { EventType } from '../../trace/info.js';
-import type { CallTree } from '../call-tree-types.js';
+import type { TreeOfStacks } from '../call-tree.js';
 import type { Analysis, SpanSummary, SyscallSummary } from '../results.js';
 import { countedBy } from './event-names.js';
 import { type Both, changeOf, each } from './sides.js';
@@ -8,7 +8,7 @@ import type { Change, EventChange, IntervalChange } from './types.js';
 
 /** What one pass found in a recording. */
 export interface Findings extends Analysis {
-  readonly trees: CallTree[];
+  readonly trees: TreeOfStacks[];
   readonly eventTypes: readonly EventType[];
 }
 

@@ -1,135 +1,133 @@
-// Merges two call trees whose functions have been matched.
-import type { CallNodes } from '../call-tree-types.js';
-import type { Placement } from './matching.js';
-import type { Both } from './sides.js';
+// Merges the stacks of two recordings into one tree, from the roots down. The stacks that pass
+// through a node are a linked list, which their next functions split into those of its children.
+import { type NoiseTest, Weights } from './noise.js';
+import { HIDDEN, type JoinedStacks } from './stacks.js';
+import type { ComparedNodes } from './types.js';
 
-/** The shape of the merged tree, as in `ComparedNodes`. */
-export interface MergedTree {
-  readonly length: number;
-  readonly function: Uint32Array;
-  readonly parent: Int32Array;
-  readonly depth: Uint32Array;
-  readonly isInline: Uint8Array;
-}
+type Column = Uint8Array | Int32Array | Uint32Array | Float64Array;
 
-/** Gives `items` in the order of their keys, which are below `limit`. Equal ones keep their order. */
-function sortedBy(items: Int32Array, keyOf: (item: number) => number, limit: number): Int32Array {
-  const starts = new Uint32Array(limit + 1);
-  for (const item of items) starts[keyOf(item) + 1]++;
-  for (let key = 1; key < limit; key++) starts[key] += starts[key - 1];
-  const sorted = new Int32Array(items.length);
-  for (const item of items) sorted[starts[keyOf(item)]++] = item;
-  return sorted;
-}
+const NONE = -1;
 
-/** Nodes in the order in which they were first met, so that a parent is before its children. */
-class Union {
-  length = 0;
-  readonly function: Uint32Array;
-  readonly parent: Int32Array;
-  readonly isInline: Uint8Array;
-  /** A hash table of node numbers plus one. A `Map` is several times slower, and has a size limit. */
-  readonly #slots: Int32Array;
-  readonly #shift: number;
+/** Splits lists of stacks, and keeps the parts that have yet to become nodes. */
+class Branches {
+  /** Each is its parent node, its function and its first stack. The last is the next. */
+  readonly pending: number[] = [];
+  /** The next stack in the same list. */
+  readonly next: Int32Array;
+  /** Where each stack's next frame is. */
+  readonly at: Uint32Array;
+  readonly #stacks: JoinedStacks;
+  readonly #least: number;
+  /** For each function, the list that is being made and its weight. */
+  readonly #heads: Int32Array;
+  readonly #weights: Float64Array;
 
-  constructor(capacity: number) {
-    this.function = new Uint32Array(capacity);
-    this.parent = new Int32Array(capacity);
-    this.isInline = new Uint8Array(capacity);
-    this.#shift = Math.clz32(capacity + 1) - 1;
-    this.#slots = new Int32Array(2 ** (32 - this.#shift));
+  constructor(stacks: JoinedStacks, functionCount: number, least: number) {
+    this.#stacks = stacks;
+    this.#least = least;
+    this.next = new Int32Array(stacks.length).map((_: number, stack: number): number => stack - 1);
+    this.at = stacks.start.slice();
+    this.#heads = new Int32Array(functionCount).fill(NONE);
+    this.#weights = new Float64Array(functionCount);
   }
 
-  #child(parent: number, label: number): number {
-    const slots = this.#slots;
-    let slot = Math.imul(Math.imul(parent, 0x85ebca6b) + label, 0x9e3779b1) >>> this.#shift;
-    for (; slots[slot]; slot = (slot + 1) & (slots.length - 1)) {
-      const node = slots[slot] - 1;
-      if (this.parent[node] === parent && this.function[node] === label) return node;
+  split(first: number, parent: number): void {
+    const { frames, end, period } = this.#stacks;
+    const { next, at } = this;
+    const [heads, weights] = [this.#heads, this.#weights];
+    const called: number[] = [];
+    for (let stack = first, after = NONE; stack !== NONE; stack = after) {
+      after = next[stack];
+      if (at[stack] === end[stack]) continue;
+      while (frames[at[stack]] === HIDDEN) at[stack]++;
+      const callee = frames[at[stack]++] >>> 1;
+      if (heads[callee] === NONE) called.push(callee);
+      next[stack] = heads[callee];
+      heads[callee] = stack;
+      weights[callee] += period[stack];
     }
-    this.parent[this.length] = parent;
-    this.function[this.length] = label;
-    slots[slot] = ++this.length;
-    return this.length - 1;
-  }
-
-  /** Gives the node that each of `nodes` became. */
-  add(nodes: CallNodes, { positions, hidesInlined }: Placement, isFlat: boolean): Int32Array {
-    const targets = new Int32Array(nodes.length);
-    for (let node = 0; node < nodes.length; node++) {
-      const parent = nodes.parent[node] < 0 ? -1 : targets[nodes.parent[node]];
-      const row = nodes.function[node];
-      if (nodes.isInline[node] && hidesInlined[row] && parent >= 0) {
-        targets[node] = parent;
-      } else {
-        targets[node] = this.#child(isFlat ? -1 : parent, positions[row]);
-        this.isInline[targets[node]] = nodes.isInline[node];
-      }
+    const kept = called.filter((callee: number): boolean => weights[callee] >= this.#least);
+    for (const callee of kept.sort((a: number, b: number): number => b - a)) {
+      this.pending.push(parent, callee, heads[callee]);
     }
-    return targets;
-  }
-
-  /** Each node's position in a depth-first walk that takes siblings in the order of their functions. */
-  places(functionCount: number): Int32Array {
-    const { length, parent } = this;
-    const sizes = new Int32Array(length).fill(1);
-    for (let node = length - 1; node >= 0; node--) {
-      if (parent[node] >= 0) sizes[parent[node]] += sizes[node];
+    for (const callee of called) {
+      heads[callee] = NONE;
+      weights[callee] = 0;
     }
-    const all = new Int32Array(length).map((_: number, node: number): number => node);
-    // A node first gets its distance from its parent, and then its parent's place is added.
-    const places = new Int32Array(length);
-    const taken = new Int32Array(length + 1);
-    for (const node of sortedBy(
-      all,
-      (item: number): number => this.function[item],
-      functionCount,
-    )) {
-      places[node] = taken[parent[node] + 1];
-      taken[parent[node] + 1] += sizes[node];
-    }
-    for (let node = 0; node < length; node++) {
-      if (parent[node] >= 0) places[node] += places[parent[node]] + 1;
-    }
-    return places;
   }
 }
 
-/**
- * `targets` has, for each node of the two trees, the merged node that takes its self weight.
- * With `isFlat`, every function is a root.
- */
-export function mergeTrees(
-  trees: Both<CallNodes>,
-  placements: Both<Placement>,
-  functionCount: number,
-  isFlat: boolean,
-): MergedTree & { targets: Both<Int32Array> } {
-  const union = new Union(trees[0].length + trees[1].length);
-  const targets = [
-    union.add(trees[0], placements[0], isFlat),
-    union.add(trees[1], placements[1], isFlat),
-  ] as const;
-  const places = union.places(functionCount);
-  const { length } = union;
-  const merged = {
+function newNodes(length: number): ComparedNodes {
+  return {
     length,
     function: new Uint32Array(length),
     parent: new Int32Array(length),
     depth: new Uint32Array(length),
     isInline: new Uint8Array(length),
-    targets,
+    isNoise: new Uint8Array(length),
+    oldSelf: new Float64Array(length),
+    newSelf: new Float64Array(length),
+    oldTotal: new Float64Array(length),
+    newTotal: new Float64Array(length),
   };
+}
+
+export const noNodes = (): ComparedNodes => newNodes(0);
+
+/** One depth has at most `1 / share` nodes, and every node has a frame of its own. */
+function mostNodes({ start, end, frames }: JoinedStacks, share: number): number {
+  let longest = 0;
+  for (let stack = 0; stack < start.length; stack++) {
+    longest = Math.max(longest, end[stack] - start[stack]);
+  }
+  return share > 1 ? 0 : Math.min(frames.length, Math.ceil(longest / share) || 0);
+}
+
+/**
+ * Makes the nodes that have at least `share` of both recordings' periods together. `ranks` gives
+ * each function's number in the result, and `testOf` the test for so many nodes.
+ */
+export function mergeStacks(
+  stacks: JoinedStacks,
+  ranks: Uint32Array,
+  share: number,
+  testOf: (figures: number) => NoiseTest,
+): ComparedNodes {
+  const whole = stacks.period.reduce((sum: number, period: number): number => sum + period, 0);
+  const capacity = mostNodes(stacks, whole || share > 1 ? share : 0);
+  if (capacity === 0) return noNodes();
+  const nodes = newNodes(capacity);
+  const [old, latest] = [new Weights(capacity), new Weights(capacity)];
+  const branches = new Branches(stacks, ranks.length, share * whole);
+  const { pending, next, at } = branches;
+  branches.split(stacks.length - 1, NONE);
+  let length = 0;
+  for (; pending.length; length++) {
+    const first = pending.pop() as number;
+    nodes.function[length] = ranks[pending.pop() as number];
+    const parent = pending.pop() as number;
+    nodes.parent[length] = parent;
+    nodes.depth[length] = parent === NONE ? 0 : nodes.depth[parent] + 1;
+    let newest = first;
+    for (let stack = first; stack !== NONE; stack = next[stack]) {
+      const isNew = stack >= stacks.firstNew;
+      const period = stacks.period[stack];
+      (isNew ? latest : old).add(length, stacks.samples[stack], period);
+      if (at[stack] === stacks.end[stack])
+        (isNew ? nodes.newSelf : nodes.oldSelf)[length] += period;
+      newest = Math.max(newest, stack);
+    }
+    nodes.isInline[length] = stacks.frames[at[newest] - 1] & 1;
+    branches.split(first, length);
+  }
+  const test = testOf(length);
   for (let node = 0; node < length; node++) {
-    const place = places[node];
-    const parent = union.parent[node] < 0 ? -1 : places[union.parent[node]];
-    merged.function[place] = union.function[node];
-    merged.isInline[place] = union.isInline[node];
-    merged.parent[place] = parent;
-    merged.depth[place] = parent < 0 ? 0 : merged.depth[parent] + 1;
+    nodes.isNoise[node] = Number(test.isNoise(old.at(node), latest.at(node)));
   }
-  for (const ofTree of targets) {
-    for (let node = 0; node < ofTree.length; node++) ofTree[node] = places[ofTree[node]];
-  }
-  return merged;
+  const { length: _, ...columns } = { ...nodes, oldTotal: old.period, newTotal: latest.period };
+  const used = Object.entries(columns).map(([name, column]: [string, Column]): [string, Column] => [
+    name,
+    column.subarray(0, length),
+  ]);
+  return { ...nodes, ...Object.fromEntries(used), length };
 }

@@ -20,6 +20,30 @@ export class Weight {
   }
 }
 
+/** A `Weight` for each node or function, as columns. */
+export class Weights {
+  readonly samples: Float64Array;
+  readonly period: Float64Array;
+  readonly squares: Float64Array;
+
+  constructor(length: number) {
+    this.samples = new Float64Array(length);
+    this.period = new Float64Array(length);
+    this.squares = new Float64Array(length);
+  }
+
+  /** Adds the samples of one stack. */
+  add(to: number, samples: number, period: number): void {
+    this.samples[to] += samples;
+    this.period[to] += period;
+    this.squares[to] += period ** 2 / samples;
+  }
+
+  at(index: number): Weight {
+    return new Weight(this.samples[index], this.period[index], this.squares[index]);
+  }
+}
+
 /** Judges a family of figures, such as the self weights of all functions. */
 export class NoiseTest {
   readonly #wholes: Both<Weight>;

@@ -1,87 +1,38 @@
 // Compares the call trees of one event.
-import type { CallTree } from '../call-tree-types.js';
+import type { TreeOfStacks } from '../call-tree.js';
 import { type MatchedFunction, matchFunctions } from './matching.js';
-import { type MergedTree, mergeTrees } from './merged-tree.js';
-import { NoiseTest, Weight } from './noise.js';
+import { mergeStacks } from './merged-tree.js';
+import { NoiseTest, type Weight, Weights } from './noise.js';
 import type { Both } from './sides.js';
-import type { ComparedNodes, Comparison, FunctionChange, WeightChange } from './types.js';
+import { HIDDEN, type JoinedStacks, joinStacks } from './stacks.js';
+import type { Comparison, FunctionChange, WeightChange } from './types.js';
 
-/** A `Weight` for each node or function, as columns. */
-class Weights {
-  readonly samples: Float64Array;
-  readonly period: Float64Array;
-  readonly squares: Float64Array;
-
-  constructor(length: number) {
-    this.samples = new Float64Array(length);
-    this.period = new Float64Array(length);
-    this.squares = new Float64Array(length);
-  }
-
-  addStack(to: number, samples: number, period: number): void {
-    this.samples[to] += samples;
-    this.period[to] += period;
-    this.squares[to] += period ** 2 / samples;
-  }
-
-  add(to: number, source: Weights, from: number): void {
-    this.samples[to] += source.samples[from];
-    this.period[to] += source.period[from];
-    this.squares[to] += source.squares[from];
-  }
-
-  at(index: number): Weight {
-    return new Weight(this.samples[index], this.period[index], this.squares[index]);
-  }
-}
-
-/** One recording's weights in the merged tree. */
+/** One recording's weights, and those of the matched functions in it. */
 interface Side {
   readonly whole: Weight;
-  readonly nodeSelf: Float64Array;
-  readonly nodeTotal: Weights;
   readonly self: Weights;
   readonly total: Weights;
 }
 
-/** 1 for each node whose function is not also one of its callers. */
-function outermostCalls(merged: MergedTree, functionCount: number): Uint8Array {
-  const isOutermost = new Uint8Array(merged.length);
-  const open = new Uint32Array(functionCount);
-  for (let node = 0; node < merged.length; node++) {
-    for (let left = node - 1; left !== merged.parent[node]; left = merged.parent[left]) {
-      open[merged.function[left]]--;
-    }
-    isOutermost[node] = Number(open[merged.function[node]]++ === 0);
-  }
-  return isOutermost;
-}
-
-function weigh(
-  { nodes }: CallTree,
-  targets: Int32Array,
-  scale: number,
-  merged: MergedTree,
-  isOutermost: Uint8Array,
-  functionCount: number,
-): Side {
-  const nodeTotal = new Weights(merged.length);
+function weigh(stacks: JoinedStacks, from: number, to: number, functionCount: number): Side {
+  const { frames, start, end } = stacks;
   const [self, total] = [new Weights(functionCount), new Weights(functionCount)];
   const whole = new Weights(1);
-  for (let node = 0; node < nodes.length; node++) {
-    const samples = nodes.selfSamples[node];
-    if (!samples) continue;
-    const period = nodes.selfPeriod[node] * scale;
-    nodeTotal.addStack(targets[node], samples, period);
-    self.addStack(merged.function[targets[node]], samples, period);
+  // A function that recurs counts once for a stack.
+  const lastStack = new Int32Array(functionCount).fill(-1);
+  for (let stack = from; stack < to; stack++) {
+    const samples = stacks.samples[stack];
+    const period = stacks.period[stack];
+    whole.add(0, samples, period);
+    self.add(frames[end[stack] - 1] >>> 1, samples, period);
+    for (let at = start[stack]; at < end[stack]; at++) {
+      const position = frames[at] >>> 1;
+      if (frames[at] === HIDDEN || lastStack[position] === stack) continue;
+      lastStack[position] = stack;
+      total.add(position, samples, period);
+    }
   }
-  const nodeSelf = nodeTotal.period.slice();
-  for (let node = merged.length - 1; node >= 0; node--) {
-    if (merged.parent[node] < 0) whole.add(0, nodeTotal, node);
-    else nodeTotal.add(merged.parent[node], nodeTotal, node);
-    if (isOutermost[node]) total.add(merged.function[node], nodeTotal, node);
-  }
-  return { whole: whole.at(0), nodeSelf, nodeTotal, self, total };
+  return { whole: whole.at(0), self, total };
 }
 
 /**
@@ -102,42 +53,23 @@ const byChange = (a: FunctionChange, b: FunctionChange): number =>
   Math.abs(b.self.change) - Math.abs(a.self.change) ||
   Math.abs(b.total.change) - Math.abs(a.total.change);
 
-export function noNodes(): ComparedNodes {
-  const [numbers, flags, weights] = [new Uint32Array(), new Uint8Array(), new Float64Array()];
-  return {
-    length: 0,
-    function: numbers,
-    parent: new Int32Array(),
-    depth: numbers,
-    isInline: flags,
-    isNoise: flags,
-    oldSelf: weights,
-    newSelf: weights,
-    oldTotal: weights,
-    newTotal: weights,
-  };
-}
-
 export function compareProfiles(
-  trees: Both<CallTree>,
-  variation: number,
-  normalize: boolean,
+  trees: Both<TreeOfStacks>,
+  {
+    variation,
+    normalize,
+    minPercent,
+  }: { variation: number; normalize: boolean; minPercent: number },
 ): Required<Pick<Comparison, 'profile' | 'functions' | 'nodes' | 'notes'>> {
   const { functions: matched, placements, notes } = matchFunctions(trees);
   const count = matched.length;
   // Callers that only one recording shows would all seem new or gone.
   const isFlat = trees[0].hasStacks !== trees[1].hasStacks;
-  const { targets, ...shape } = mergeTrees(
-    [trees[0].nodes, trees[1].nodes],
-    placements,
-    count,
-    isFlat,
-  );
-  const isOutermost = outermostCalls(shape, count);
   const scale =
     normalize && trees[0].period && trees[1].period ? trees[1].period / trees[0].period : 1;
-  const old = weigh(trees[0], targets[0], scale, shape, isOutermost, count);
-  const latest = weigh(trees[1], targets[1], 1, shape, isOutermost, count);
+  const stacks = joinStacks([trees[0].stacks, trees[1].stacks], placements, scale, isFlat);
+  const old = weigh(stacks, 0, stacks.firstNew, count);
+  const latest = weigh(stacks, stacks.firstNew, stacks.length, count);
   const testOf = (figures: number): NoiseTest =>
     new NoiseTest([old.whole, latest.whole], variation, figures);
 
@@ -156,18 +88,7 @@ export function compareProfiles(
   for (const [rank, index] of ranking.entries()) ranks[index] = rank;
   const functions = ranking.map((index: number): FunctionChange => named[index]);
 
-  const ofNodes = testOf(shape.length);
-  const nodes: ComparedNodes = {
-    ...shape,
-    function: shape.function.map((index: number): number => ranks[index]),
-    isNoise: shape.isInline.map((_: number, node: number): number =>
-      Number(ofNodes.isNoise(old.nodeTotal.at(node), latest.nodeTotal.at(node))),
-    ),
-    oldSelf: old.nodeSelf,
-    newSelf: latest.nodeSelf,
-    oldTotal: old.nodeTotal.period,
-    newTotal: latest.nodeTotal.period,
-  };
+  const nodes = mergeStacks(stacks, ranks, minPercent / 100, testOf);
   const whole = testOf(1).judge(old.whole, latest.whole);
   const { event, unit } = trees[1];
   const profile = {

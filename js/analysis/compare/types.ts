@@ -16,6 +16,8 @@ export interface CompareOptions
    * recordings that did different amounts of work.
    */
   readonly normalize?: boolean | undefined;
+  /** Leaves out the `nodes` with a smaller share of the two profiles together. Nothing else changes. */
+  readonly minPercent?: number | undefined;
 }
 
 /** One figure in the two recordings. */

@@ -5,6 +5,7 @@ import { refuse } from '../../base/error.js';
 import { inert } from '../../base/inert.js';
 import { baseName } from '../../base/naming.js';
 import { drawComparison } from '../../export/flame-graph/difference.js';
+import { LEAST_PERCENT } from '../../export/flame-graph/drawing.js';
 import type { Trace } from '../../trace/trace.js';
 import { type Call, type Command, type Flag, type FlagValues, UsageError } from '../command.js';
 import { ClosedPipe, printError } from '../io/output.js';
@@ -80,12 +81,13 @@ function titleOf(inputs: readonly string[]): string {
   return (names[0] === names[1] ? inputs : names).join(' to ');
 }
 
+const wantsPicture = ({ output }: FlagValues): boolean => /\.svg$/i.test(String(output));
+
 async function show(call: Call, comparison: Comparison, top: number | undefined): Promise<void> {
-  const { json, output } = call.values;
-  const text = json
+  const text = call.values.json
     ? inertJson({ ...comparison, nodes: undefined })
     : comparisonLines(comparison, top).join('\n');
-  if (!/\.svg$/i.test(String(output))) return call.write([text]);
+  if (!wantsPicture(call.values)) return call.write([text]);
   await call.write([drawComparison(comparison, { title: titleOf(call.inputs) })]);
   await call.print([text]);
 }
@@ -116,6 +118,7 @@ async function run(call: Call): Promise<'failed' | undefined> {
       variation,
       normalize,
       pairs,
+      minPercent: wantsPicture(values) ? LEAST_PERCENT : Number.POSITIVE_INFINITY,
       ...(values.event !== undefined && { event: String(values.event) }),
     },
   );

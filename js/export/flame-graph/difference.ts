@@ -2,7 +2,7 @@
 import type { Comparison } from '../../analysis/compare/types.js';
 import { formatGrowth } from '../../base/amounts.js';
 import { TraceError } from '../../base/error.js';
-import { drawFlameGraph, type Frame } from './drawing.js';
+import { drawFlameGraph, type Frame, sumOf } from './drawing.js';
 import { placeLine, weightText } from './wording.js';
 
 /** From a small change to a large one. */
@@ -46,6 +46,8 @@ export function drawComparison(
         'A width is old plus new, and each function stands on its caller.',
       ...notes,
     ],
+    whole: profile.old + profile.new,
+    listed: sumOf(nodes.oldSelf) + sumOf(nodes.newSelf),
     depths: nodes.depth,
     weights: nodes.newTotal.map(
       (latest: number, node: number): number => latest + nodes.oldTotal[node],

@@ -23,6 +23,10 @@ export interface Picture {
   readonly title: string;
   /** Lines below the title, which say what a width means. */
   readonly captions: readonly string[];
+  /** The weight of the full width. */
+  readonly whole: number;
+  /** The sum of the nodes' own weights. It is less than `whole` if light nodes were left out. */
+  readonly listed: number;
   /** Depth first, each node followed by its descendants. */
   readonly depths: Uint32Array;
   readonly weights: Float64Array;
@@ -40,12 +44,17 @@ const LINE = 18;
 /** That of common monospaced fonts at 11 pixels, rounded up. */
 const CHARACTER_WIDTH = 6.7;
 const NARROWEST = 1;
+/** A node with a smaller share is never drawn, so a tree need not have it. */
+export const LEAST_PERCENT: number = (100 * NARROWEST) / INNER_WIDTH;
 /** Narrower boxes rise at most this many rows above all the wider ones. */
 const SPIKE_WIDTH = 12;
 const SPIKE_ROWS = 5;
 const MOST_BOXES = 2000;
 const MOST_ROWS = 200;
 const LONGEST_NAME = 200;
+
+export const sumOf = (weights: Float64Array): number =>
+  weights.reduce((sum: number, weight: number): number => sum + weight, 0);
 
 interface Box {
   readonly node: number;
@@ -90,9 +99,12 @@ function labelOf(name: string, columns: number): string {
 }
 
 /** Every box that is wide enough to see, in the order of the nodes. */
-function visibleBoxes({ depths, weights }: Picture, omit: (width: number) => void): Box[] {
-  let whole = 0;
-  for (let node = 0; node < depths.length; node++) if (depths[node] === 0) whole += weights[node];
+function visibleBoxes(
+  { depths, weights, whole, listed }: Picture,
+  omit: (width: number) => void,
+): Box[] {
+  // Sums of scaled weights differ in their last digits.
+  if (listed < whole * (1 - 1e-12)) omit(NARROWEST);
   const starts = [0];
   const boxes: Box[] = [];
   for (let node = 0; node < depths.length; node++) {

@@ -1,15 +1,23 @@
 // The flame graph of one recording.
 import { TreeCollection } from '../../analysis/call-tree.js';
+import { checkView } from '../../analysis/call-tree-reader.js';
 import type { CallTree, ProfileFunction } from '../../analysis/call-tree-types.js';
 import { grouped } from '../../base/amounts.js';
-import { refuse, TraceError } from '../../base/error.js';
+import { TraceError } from '../../base/error.js';
 import { listed } from '../../base/naming.js';
 import type { Query } from '../../query/query.js';
 import type { Trace } from '../../trace/trace.js';
 import { TreeBits } from '../../wasm/constants.js';
 import { sessionOf } from '../../wasm/session.js';
 import type { ExportOptions } from '../formats.js';
-import { drawFlameGraph, type Frame, type LegendEntry, type Picture } from './drawing.js';
+import {
+  drawFlameGraph,
+  type Frame,
+  LEAST_PERCENT,
+  type LegendEntry,
+  type Picture,
+  sumOf,
+} from './drawing.js';
 import { placeLine, weightText } from './wording.js';
 
 type Kind = readonly [
@@ -19,7 +27,7 @@ type Kind = readonly [
 ];
 
 /** The frames that end the stacks of off-CPU time. */
-const WAIT = /^\[(sleeping|blocked|preempted|runnable)\]$/;
+const WAIT = /^\[(sleeping|blocked|preempted|woken|off-cpu)\]$/;
 
 /** The first that fits counts. A kind has several shades, which tell neighbours apart. */
 const KINDS: readonly Kind[] = [
@@ -60,6 +68,8 @@ function pictureOf([tree, ...others]: CallTree[], options: ExportOptions): Pictu
       ...(cut ? [`${share(cut)} is in stacks that stop early, at [truncated].`] : []),
       ...(otherEvents ? [`Other events are left out: ${otherEvents}.`] : []),
     ],
+    whole,
+    listed: sumOf(isSamples ? nodes.selfSamples : nodes.selfPeriod),
     depths: nodes.depth,
     weights,
     frame(node: number): Frame {
@@ -80,10 +90,12 @@ function pictureOf([tree, ...others]: CallTree[], options: ExportOptions): Pictu
 
 /** Unlike `callTrees()`, this reads no source lines, which the picture does not show. */
 async function treesOf(trace: Trace, query: Query, options: ExportOptions): Promise<CallTree[]> {
+  const { weight = 'period' } = options;
+  checkView({ weight });
   const collection = new TreeCollection(sessionOf(trace), TreeBits.byComm, options);
   try {
     await collection.fill(query, options);
-    return collection.trees();
+    return collection.trees({ top: 0, minPercent: LEAST_PERCENT, weight });
   } finally {
     collection.free();
   }
@@ -94,8 +106,6 @@ export async function* chunks(
   query: Query,
   options: ExportOptions,
 ): AsyncGenerator<Uint8Array> {
-  const { weight = 'period' } = options;
-  if (weight !== 'period' && weight !== 'samples') refuse('weight', 'period or samples', weight);
   const trees = await treesOf(trace, query, options);
   if (trees.length === 0) {
     throw new TraceError('no-events', 'No sample matches, so there is no flame graph to draw.');

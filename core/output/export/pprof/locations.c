@@ -56,7 +56,7 @@ static const pd_frame_row *row_of(const locator *self, const pd_call_node *node)
     return &self->frames->rows.items[node->label];
 }
 
-static void write_location(locator *self, const pd_call_node *innermost) {
+PD_LOOP_BODY void write_location(locator *self, const pd_call_node *innermost) {
     pd_pprof_message *message = self->message;
     const pd_call_node *holder = innermost;
     while (row_of(self, holder)->is_inline) holder = &self->nodes[holder->parent];

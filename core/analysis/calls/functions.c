@@ -99,7 +99,7 @@ uint32_t pd_functions_add(pd_functions *functions, const pd_frame *frame) {
                             .has_symbol = frame->symbol != NULL,
                             .is_inline = frame->is_inline && functions->sameness != PD_SAME_BY_NAME,
                             .is_cut = frame->is_cut};
-    bool is_compiled = frame->has_address && binary && !function.is_jit;
+    bool is_compiled = pd_frame_is_compiled(frame);
     add_name(functions, frame, is_compiled, &function);
     /* A JIT compiles the same method again at another place, and inlined code is in many places. */
     function.has_offset =

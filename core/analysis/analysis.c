@@ -18,6 +18,7 @@ _Static_assert(PD_COUNT(tracker_types) <= PD_MAX_TRACKERS, "A shape has one bit 
 
 struct pd_analysis {
     pd_pass pass;
+    bool has_chosen_pairs; /* Any event may then begin or end a span. */
 };
 
 typedef struct {
@@ -67,6 +68,7 @@ void pd_analysis_choose_pairs(pd_analysis *analysis, pd_bytes pairs) {
     size_t number = 0;
     while (tracker_types[number] != &pd_spans_tracker) number++;
     pd_choose_pairs(analysis->pass.trackers[number], pairs);
+    analysis->has_chosen_pairs |= pairs.size > 0;
 }
 
 void pd_analysis_skip_results(pd_analysis *analysis) {
@@ -109,9 +111,10 @@ PD_HOT_INLINE bool analyse(pd_pass *pass, pd_filter *filter, const pd_event *eve
         if (is_accepted && event->time > pass->last_time) pass->last_time = event->time;
     }
     if (is_accepted) {
-        shape->count++;
-        cpu->count++;
-        if (thread) thread->count++;
+        uint64_t count = pd_event_count(event);
+        shape->count += count;
+        cpu->count += count;
+        if (thread) thread->count += count;
         pd_deliver_sample(pass, shape, event, thread);
     }
     if (shape->subscriptions) pd_deliver_marks(pass, shape, event, thread);
@@ -187,6 +190,8 @@ pd_task *pd_analysis_job(pd_analysis *analysis, const pd_query *query, pd_sink *
                            .free = free_sink,
                            .wants_records = true,
                            .wants_unfiltered = true};
+    self->sink.takes_folded =
+        !analysis->has_chosen_pairs && (!companion || companion->takes_folded);
     pd_pass *pass = self->pass = &analysis->pass;
     self->companion = pass->companion = companion;
     pass->listener = listener;

@@ -256,7 +256,7 @@ pd_task *pd_job_new(pd_trace *trace, const pd_query *query, pd_sink *sink) {
     bool ignores_payload = sink->ignores_payload && !sink->wants_named_stacks &&
                            !query->wants_labels && query->where.size == 0;
     pd_read_options options = {query->file_order && !needs_start, sink->wants_records,
-                               ignores_payload};
+                               ignores_payload, sink->takes_folded && !filter};
     pd_job *job = (pd_job *)pd_job_over(trace, new_reader(trace, sink, options), sink);
     if (!job) {
         pd_filter_free(filter);

@@ -39,6 +39,7 @@ struct pd_sink {
     /* It reads only what a sample's outline has (see PD_OUTLINE_FLAGS), and may be given no more.
      */
     bool ignores_payload;
+    bool takes_folded; /* It only adds up samples, and heeds PD_IS_FOLDED. */
 };
 
 enum { PD_JOB_RUN_LENGTH = 384 };

@@ -19,6 +19,9 @@ enum {
     PD_HAS_RAW = 1 << 8,
     PD_IS_SAMPLE = 1 << 9,
     PD_IS_SWAPPED = 1 << 10, /* Its bytes are big-endian. */
+    /* It stands for `count` samples of one shape, thread, stack and subject. Its period is their
+     * total, and all else is that of the first. A thread's last sample is never folded away. */
+    PD_IS_FOLDED = 1 << 11,
 };
 
 /* An outline of a sample has at most these flags, with their members, its shape and its comm. It
@@ -57,7 +60,10 @@ enum { PD_POSITION_PART_SHIFT = 48 };
 struct pd_event {
     /* In nanoseconds. Even without PD_HAS_TIME, it is used to look up thread names and mappings. */
     uint64_t time;
-    uint64_t id;
+    union {
+        uint64_t id;
+        uint64_t count; /* With PD_IS_FOLDED. */
+    };
     uint64_t period;
     uint64_t ip;
     int64_t tid;
@@ -89,6 +95,11 @@ static inline bool pd_is_true_time(uint64_t time) {
 
 static inline bool pd_event_has_true_time(const pd_event *event) {
     return event->flags & PD_HAS_TIME && pd_is_true_time(event->time);
+}
+
+/* How many samples it stands for. */
+static inline uint64_t pd_event_count(const pd_event *event) {
+    return event->flags & PD_IS_FOLDED ? event->count : 1;
 }
 
 static inline bool pd_event_swapped(const pd_event *event) {

@@ -40,6 +40,7 @@ typedef struct {
     bool all_records; /* Read every record, and not only the samples. */
     /* A sample may come as an outline: see PD_OUTLINE_FLAGS. Its bytes then need not be kept. */
     bool ignores_payload;
+    bool may_fold; /* Samples that are alike may come as one: see PD_IS_FOLDED. */
 } pd_read_options;
 
 /* One pass over the events. A format embeds this as the first member of its own state. */

@@ -2,6 +2,10 @@
 
 #include "mono/event.h"
 
+/* Each thread has a queue. Calls fold only within one filling of it, so a larger one is used for
+ * that, where the thread's block is as large anyway. */
+enum { QUEUE_SIZE = 8 << 10, FOLDING_QUEUE_SIZE = 128 << 10 };
+
 void pd_mono_decoder_free(pd_mono_decoder *decoder) {
     pd_buffer_free(&decoder->queue);
     pd_array_free(&decoder->calls);
@@ -19,7 +23,8 @@ uint64_t *pd_mono_emit(pd_mono_decoder *decoder, pd_mono_record record, const ui
     record.block_chain = decoder->block_chain;
     item->time = decoder->time;
     item->subject = pd_mono_subject(decoder->log, &record);
-    item->value_count = count;
+    item->value_count = (uint32_t)count;
+    item->repeats = 0;
     item->record = record;
     for (size_t i = 0; values && i < count; i++) item->values[i] = values[i];
     decoder->queue.size += size;
@@ -60,6 +65,9 @@ void pd_mono_begin_block(pd_mono_decoder *decoder, const pd_mono_block *block, p
     decoder->block = block;
     decoder->cursor = pd_cursor_over(payload, false);
     decoder->queue.size = 0;
+    decoder->queue_limit = decoder->may_fold
+                               ? PD_MIN(PD_MAX(payload.size, QUEUE_SIZE), FOLDING_QUEUE_SIZE)
+                               : QUEUE_SIZE;
     decoder->fault = NULL;
     decoder->is_past_classes = false;
     decoder->item_count = 0;

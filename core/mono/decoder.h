@@ -12,15 +12,17 @@ typedef struct {
     uint32_t stack;
 } pd_mono_call;
 
-/* The caller sets the first three members, and the rest start as zeros. */
+/* The caller sets the first four members, and the rest start as zeros. */
 typedef struct {
     pd_mono *log;
     uint32_t block_chain;
     bool all_records;
+    bool may_fold;
 
     const pd_mono_block *block;
     pd_cursor cursor;
     pd_buffer queue;
+    size_t queue_limit;
     uint64_t time;     /* Of the next item. */
     const char *fault; /* What is wrong with the block: a static phrase. */
     bool out_of_memory;
@@ -56,10 +58,8 @@ bool pd_mono_decode_load(pd_mono_decoder *decoder);
 bool pd_mono_decode_heap(pd_mono_decoder *decoder);
 bool pd_mono_decode_summary(pd_mono_decoder *decoder);
 
-enum { PD_MONO_QUEUE_SIZE = 8 << 10 };
-
 static inline bool pd_mono_has_room(const pd_mono_decoder *decoder) {
-    return decoder->queue.size < PD_MONO_QUEUE_SIZE && !decoder->queue.failed;
+    return decoder->queue.size < decoder->queue_limit && !decoder->queue.failed;
 }
 
 static inline bool pd_mono_fail(pd_mono_decoder *decoder, const char *fault) {

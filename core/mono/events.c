@@ -27,6 +27,9 @@ enum {
     SECTION = CODE(TYPE_OTHER, 9),
 };
 
+/* A tag and two integers. */
+enum { LONGEST_CALL = 21 };
+
 /* The first call stands for the thread itself, so that every other has a caller. */
 static uint32_t call_stack(const pd_mono_decoder *decoder) {
     return decoder->calls.items[decoder->calls.count - 1].stack;
@@ -37,16 +40,20 @@ static void advance(pd_mono_decoder *decoder, uint64_t ticks) {
     decoder->time = pd_mono_time(decoder->log, decoder->counter);
 }
 
+/* What an enter or an exit comes to. */
+typedef struct {
+    pd_mono_kind kind;
+    uint32_t stack;
+    uint64_t period;
+    uint64_t duration;
+} call_event;
+
 /* These two take the innermost open call, and give the one after the event. */
 PD_HOT_INLINE pd_mono_call *enter(pd_mono *log, pd_mono_call *call, uint32_t method, uint64_t time,
-                                  pd_mono_item *item) {
+                                  call_event *event) {
     uint32_t stack = pd_mono_push(&log->stacks, call->stack, pd_mono_method_frame(method, false));
     call[1] = (pd_mono_call){time, 0, method, stack};
-    item->value_count = 0;
-    item->subject = log->methods.items[method].full_name;
-    item->record.kind = PD_MONO_ENTER;
-    item->record.period = 1;
-    item->record.stack = stack;
+    *event = (call_event){PD_MONO_ENTER, stack, 1, 0};
     return call + 1;
 }
 
@@ -54,57 +61,95 @@ PD_HOT_INLINE pd_mono_call *enter(pd_mono *log, pd_mono_call *call, uint32_t met
  * exit with no enter belongs to a call from before logging began, and so ends every known call
  * too. */
 PD_HOT_INLINE pd_mono_call *leave(pd_mono *log, const pd_mono_call *thread, pd_mono_call *call,
-                                  uint32_t method, uint64_t time, pd_mono_item *item) {
+                                  uint32_t method, uint64_t time, call_event *event) {
     uint64_t in_callees = call->in_callees;
     while (PD_UNLIKELY(call->method != method && call > thread)) in_callees += (--call)->in_callees;
     uint64_t duration = 0;
+    uint32_t stack = call->stack;
     if (PD_LIKELY(call > thread)) {
         duration = time - PD_MIN(time, call->entered);
-        item->record.stack = call->stack;
         (--call)->in_callees += duration;
     } else {
-        item->record.stack = pd_mono_push(&log->stacks, 0, pd_mono_method_frame(method, false));
+        stack = pd_mono_push(&log->stacks, 0, pd_mono_method_frame(method, false));
     }
-    item->value_count = 1;
-    item->subject = NULL;
-    item->record.kind = PD_MONO_EXIT;
-    item->record.period = duration - PD_MIN(duration, in_callees);
-    item->values[0] = duration;
+    *event = (call_event){PD_MONO_EXIT, stack, duration - PD_MIN(duration, in_callees), duration};
     return call;
 }
 
-/* Nearly all of a large log is runs of enters and exits, so they are written straight to the queue,
- * and their state is kept in locals. */
-static void decode_calls(pd_mono_decoder *decoder) {
-    uint8_t *at = pd_buffer_reserve(&decoder->queue, PD_MONO_QUEUE_SIZE + pd_mono_item_size(1));
-    if (!at || !pd_array_reserve(&decoder->calls, PD_MONO_QUEUE_SIZE / sizeof(pd_mono_item) + 1)) {
-        decoder->queue.failed = true;
-        return;
+PD_HOT_INLINE bool is_call_next(const pd_cursor *cursor) {
+    return cursor->left && (*cursor->at & 5) == TYPE_ENTER;
+}
+
+/* Adds the event to one like it in the queue, if there is one. Otherwise it notes that the event
+ * will be at `end`. */
+PD_HOT_INLINE bool fold(const pd_mono_decoder *decoder, call_event event, const uint8_t *end) {
+    const pd_mono *log = decoder->log;
+    uint64_t *queued = &log->queued_calls.items[2 * event.stack + event.kind];
+    if (PD_UNLIKELY(*queued < log->queue_origin)) {
+        *queued = log->queue_origin + (size_t)(end - decoder->queue.data);
+        return false;
     }
+    pd_mono_item *item = (pd_mono_item *)(decoder->queue.data + (*queued - log->queue_origin));
+    /* Only a damaged log has periods so long that their sum could wrap around. */
+    if (PD_UNLIKELY((item->record.period | event.period) >> 62)) return false;
+    item->repeats++;
+    item->record.period += event.period;
+    return true;
+}
+
+/* Makes room for calls until the queue is full. Only a call that is queued can add a stack, or go
+ * deeper than those before it. */
+static uint8_t *reserve_calls(pd_mono_decoder *decoder) {
     pd_mono *log = decoder->log;
-    const uint8_t *full = decoder->queue.data + PD_MONO_QUEUE_SIZE;
+    size_t most = decoder->queue_limit / sizeof(pd_mono_item) + 1;
+    bool has_room = pd_array_reserve(&decoder->calls, most) &&
+                    (!decoder->may_fold ||
+                     pd_array_cover(&log->queued_calls, 2 * (log->stacks.nodes.count + most)));
+    decoder->queue.failed |= !has_room;
+    size_t left = decoder->queue_limit - decoder->queue.size;
+    return has_room ? pd_buffer_reserve(&decoder->queue, left + pd_mono_item_size(1)) : NULL;
+}
+
+/* Nearly all of a large log is runs of enters and exits, so they are written straight to the queue,
+ * and their state is kept in locals. The engine optimizes a function only between its calls. */
+static __attribute__((noinline)) void decode_calls(pd_mono_decoder *decoder) {
+    uint8_t *at = reserve_calls(decoder);
+    if (!at) return;
+    pd_mono *log = decoder->log;
+    const uint8_t *full = decoder->queue.data + decoder->queue_limit;
+    bool may_fold = decoder->may_fold;
     pd_cursor cursor = decoder->cursor;
     uint64_t counter = decoder->counter;
     pd_mono_call *thread = decoder->calls.items;
     pd_mono_call *call = thread + decoder->calls.count - 1;
-    while (at < full && cursor.left && (*cursor.at & 5) == TYPE_ENTER) {
+    for (bool has_next = true; has_next && at < full;) {
         unsigned tag = *cursor.at++;
         cursor.left--;
         uint32_t method = pd_mono_method_id(log, pd_take_short_varint(&cursor) << 5 | tag >> 3);
         counter += pd_take_varint(&cursor);
         if (PD_UNLIKELY(cursor.overrun)) break;
         uint64_t time = pd_mono_time(log, counter);
+        call_event event;
+        call = (tag & 7) == TYPE_ENTER ? enter(log, call, method, time, &event)
+                                       : leave(log, thread, call, method, time, &event);
+        if (PD_UNLIKELY(!event.stack)) {
+            decoder->queue.failed = true;
+            break;
+        }
+        has_next = is_call_next(&cursor);
+        /* The last of a run keeps its own time, which may be the end of the recording. */
+        if (may_fold && has_next && cursor.left > LONGEST_CALL && fold(decoder, event, at))
+            continue;
+        bool is_exit = event.kind == PD_MONO_EXIT;
         pd_mono_item *item = (pd_mono_item *)at;
         item->time = time;
-        item->record.block_chain = decoder->block_chain;
-        item->record.id = method;
-        if ((tag & 7) == TYPE_ENTER) {
-            call = enter(log, call, method, time, item);
-            at += pd_mono_item_size(0);
-        } else {
-            call = leave(log, thread, call, method, time, item);
-            at += pd_mono_item_size(1);
-        }
+        item->subject = is_exit ? NULL : log->methods.items[method].full_name;
+        item->value_count = is_exit;
+        item->repeats = 0;
+        item->record =
+            (pd_mono_record){event.period, event.kind, decoder->block_chain, event.stack, method};
+        item->values[0] = event.duration;
+        at += pd_mono_item_size(is_exit);
     }
     decoder->cursor = cursor;
     decoder->calls.count = (size_t)(call - thread) + 1;
@@ -282,7 +327,12 @@ bool pd_mono_decode_events(pd_mono_decoder *decoder) {
         decoder->out_of_memory = true;
         return false;
     }
-    for (decode_calls(decoder); pd_mono_has_room(decoder); decode_calls(decoder)) {
+    decoder->log->queue_origin += UINT32_MAX;
+    while (pd_mono_has_room(decoder)) {
+        if (is_call_next(&decoder->cursor)) {
+            decode_calls(decoder);
+            continue;
+        }
         unsigned tag = pd_take_u8(&decoder->cursor);
         if (tag == 0) return false;
         if (!decode_event(decoder, tag)) return pd_mono_fail(decoder, "an event's code is unknown");

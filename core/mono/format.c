@@ -63,6 +63,7 @@ static void close_log(pd_trace *trace) {
     pd_array_free(&log->block_chains);
     pd_array_free(&log->classes);
     pd_array_free(&log->methods);
+    pd_array_free(&log->queued_calls);
     pd_names_free(&log->names);
     pd_mono_stacks_free(&log->stacks);
     free(log);

@@ -85,6 +85,10 @@ struct pd_mono {
     PD_ARRAY(pd_mono_class) classes;
     PD_ARRAY(pd_mono_method) methods;
     pd_mono_stacks stacks;
+    /* Where the last enter and the last exit of each stack were queued, as `queue_origin` plus an
+     * offset. The origin rises past all of them whenever a decoder begins to fill its queue. */
+    PD_ARRAY(uint64_t) queued_calls;
+    uint64_t queue_origin;
     pd_mono_shape shapes[PD_MONO_KIND_COUNT];
 };
 

@@ -82,8 +82,8 @@ static pd_step refill(log_reader *pass, head *first) {
     if (!first->state) {
         first->state = calloc(1, sizeof *first->state);
         if (!first->state) return pd_task_out_of_memory(pass->reader.task);
-        first->state->decoder =
-            (pd_mono_decoder){pass->log, first->chain, pass->options.all_records};
+        first->state->decoder = (pd_mono_decoder){
+            pass->log, first->chain, pass->options.all_records, pass->options.may_fold};
     }
     chain_state *state = first->state;
     pd_mono_decoder *decoder = &state->decoder;
@@ -139,7 +139,12 @@ static size_t merge(log_reader *pass, pd_event *events, size_t capacity) {
             const uint8_t *record = (const uint8_t *)&item->record;
             pd_mono_make_event(pass->log, &item->record,
                                (pd_bytes){record, (size_t)(next - record)}, item->time,
-                               item->subject, event++);
+                               item->subject, event);
+            if (item->repeats) {
+                event->flags |= PD_IS_FOLDED;
+                event->count = item->repeats + 1;
+            }
+            event++;
             if (next == state->end) break;
             item = (const pd_mono_item *)next;
         } while (item->time < limit && event < events + capacity);

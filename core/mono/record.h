@@ -62,7 +62,8 @@ typedef struct {
 typedef struct {
     uint64_t time;
     const pd_name *subject;
-    size_t value_count;
+    uint32_t value_count;
+    uint32_t repeats; /* How many later records have been folded into it. */
     pd_mono_record record;
     uint64_t values[];
 } pd_mono_item;

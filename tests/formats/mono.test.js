@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
+import { analyze, callTrees } from '../../dist/analysis.js';
 import { open } from '../../dist/index.js';
 import { cliOutput } from '../support/cli.js';
 import { assertSameList } from '../support/lists.js';
@@ -107,6 +108,36 @@ describe('Mono logs', () => {
       .reduce((sum, line) => sum + Number(/\d+$/.exec(line)), 0);
     const { seconds } = reference.reportedCalls(report('calls_threads'));
     assert.ok(Math.abs(nanoseconds / 1e9 - seconds.get(method)) < 1e-4);
+  });
+
+  describe('calls that are added up as they are read', () => {
+    /** Any filter makes the reader give each call alone. */
+    async function assertSameWhenFiltered(trace) {
+      const all = { name: '*' };
+      assert.deepEqual(await analyze(trace), await analyze(trace, all));
+      assert.deepEqual(await callTrees(trace), await callTrees(trace, all));
+    }
+
+    it('give the same analysis and trees as single calls', async () => {
+      await assertSameWhenFiltered(await openLog('calls_threads'));
+    });
+
+    it('do so for random threads, with unmatched exits and damaged blocks', async () => {
+      const step = fc.tuple(fc.boolean(), fc.integer({ min: 1, max: 3 }), fc.nat(300));
+      const block = fc.tuple(
+        fc.nat(2),
+        fc.array(step, { maxLength: 200, size: 'max' }),
+        fc.boolean(),
+      );
+      const property = fc.asyncProperty(fc.array(block, { minLength: 1 }), async (written) => {
+        const layouts = written.map(([tid, steps, isDamaged]) => {
+          const items = steps.map(([exits, id, delta]) => (exits ? m.exit : m.enter)(id, delta));
+          return m.events(tid, 0, isDamaged ? items.toSpliced(50, 0, u8(0x7f)) : items);
+        });
+        await assertSameWhenFiltered(await open(m.log(layouts)));
+      });
+      await fc.assert(property, { seed: 9, numRuns: 25, endOnFailure: true });
+    });
   });
 
   describe('stacks', () => {

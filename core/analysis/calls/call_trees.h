@@ -108,16 +108,17 @@ static inline pd_code_site pd_site_of_label(const pd_call_trees *trees, uint32_t
     return (pd_code_site){label, NULL};
 }
 
-/* Adds a sample to the stack that ends at `leaf`. The sums stop at the largest number that every
+/* Adds samples to the stack that ends at `leaf`. The sums stop at the largest number that every
  * consumer can take. Returns false when out of memory. */
 PD_HOT_INLINE bool pd_call_tree_add(pd_call_trees *trees, pd_call_tree *tree, uint32_t leaf,
-                                    uint64_t period) {
+                                    uint64_t samples, uint64_t period) {
     period = PD_MIN(period, INT64_MAX - tree->period);
     pd_call_node *node = &trees->nodes.items[leaf];
     node->period += period;
-    tree->samples++;
+    node->samples += samples;
+    tree->samples += samples;
     tree->period += period;
-    return node->samples++ || pd_array_push(&tree->leaves, leaf);
+    return node->samples > samples || pd_array_push(&tree->leaves, leaf);
 }
 
 /* Tells a frame's node from a thread's, below the root of a tree made with PD_TREES_BY_FRAME. */

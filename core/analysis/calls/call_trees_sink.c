@@ -77,7 +77,8 @@ PD_HOT_INLINE pd_step add_weight(collector *self, const pd_event *event, pd_call
         !log_sample(self, tree, event, leaf, period)) {
         return PD_STEP_FAILED;
     }
-    return pd_call_tree_add(self->trees, tree, leaf, period) ? PD_STEP_CONTINUE : PD_STEP_FAILED;
+    bool is_added = pd_call_tree_add(self->trees, tree, leaf, pd_event_count(event), period);
+    return is_added ? PD_STEP_CONTINUE : PD_STEP_FAILED;
 }
 
 /* As in perf, a sample counts for each counter of its group, with that counter's increase since the
@@ -175,7 +176,10 @@ pd_sink *pd_call_trees_sink(pd_call_trees *trees) {
     collector *self = calloc(1, sizeof *self);
     if (!self) return NULL;
     /* A counter's increase is measured from its last reading, even one that the query rejects. */
-    self->sink = (pd_sink){.write = write_events, .free = free_collector, .wants_unfiltered = true};
+    self->sink = (pd_sink){.write = write_events,
+                           .free = free_collector,
+                           .wants_unfiltered = true,
+                           .takes_folded = !(trees->options & PD_TREES_WITH_THREADS)};
     self->sources.trees = self->trees = trees;
     self->paths = pd_call_paths_of(trees);
     self->waits = (pd_waits){.sources = &self->sources, .paths = &self->paths};

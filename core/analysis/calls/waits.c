@@ -130,7 +130,7 @@ static bool add_time(pd_waits *waits, uint32_t number, const pd_event *of, pd_st
     pd_call_trees *trees = waits->sources->trees;
     pd_call_tree *tree = tree_at(waits, number);
     uint64_t time = stretch.end - stretch.start;
-    if (stretch.leaf == PD_NO_NUMBER || !pd_call_tree_add(trees, tree, stretch.leaf, time)) {
+    if (stretch.leaf == PD_NO_NUMBER || !pd_call_tree_add(trees, tree, stretch.leaf, 1, time)) {
         return false;
     }
     bool has_stretch = trees->options & PD_TREES_WITH_SEQUENCE;

@@ -31,7 +31,7 @@ static void take_sample(pd_tracker *tracker, const pd_event *event, pd_seen_thre
     if (!pd_allocated(tracker, pd_array_cover(totals, event->subject->index))) return;
     subject_total *total = &totals->items[event->subject->index];
     total->subject = event->subject;
-    total->count++;
+    total->count += pd_event_count(event);
     total->period = pd_add_capped(total->period, event->period);
 }
 

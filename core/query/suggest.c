@@ -2,6 +2,8 @@
 
 #include "query/nearest.h"
 
+#include <stdio.h>
+
 typedef struct {
     pd_nearest nearest;
     uint8_t path[PD_NEAREST_MAX_LENGTH];
@@ -29,6 +31,21 @@ static void consider_attributes(search *state, const pd_shape *shape) {
     }
 }
 
+typedef struct {
+    char text[24];
+} place;
+
+/* Where the user wrote the path, to start a message with. */
+static place place_of(const pd_path *path) {
+    place written;
+    if (path->list) {
+        snprintf(written.text, sizeof written.text, "In %s", path->list);
+    } else {
+        snprintf(written.text, sizeof written.text, "Column %u", path->position + 1);
+    }
+    return written;
+}
+
 bool pd_fail_unknown_field(const pd_trace *trace, const pd_path *path, pd_problem *error) {
     search state = {pd_nearest_to(path->source)};
     for (size_t i = 0; i < trace->shapes.count; i++) {
@@ -42,9 +59,8 @@ bool pd_fail_unknown_field(const pd_trace *trace, const pd_path *path, pd_proble
             }
         }
     }
-    return pd_fail(error, "bad-query", path->position,
-                   "Column %u: no event has a field called %.*s.%s", path->position + 1,
-                   PD_BYTES_ARGS(state.nearest.wanted), state.nearest.advice);
+    return pd_fail(error, "bad-query", path->position, "%s: no event has a field called %.*s.%s",
+                   place_of(path).text, PD_BYTES_ARGS(state.nearest.wanted), state.nearest.advice);
 }
 
 bool pd_fail_unknown_selected(const pd_trace *trace, pd_bytes name, pd_problem *error) {
@@ -81,6 +97,6 @@ void pd_warn_unknown_name(const pd_trace *trace, pd_bytes glob, pd_warnings *war
 }
 
 bool pd_fail_wrong_type(const pd_path *path, const char *what, pd_problem *error) {
-    return pd_fail(error, "bad-query", path->position, "Column %u: %.*s is %s.", path->position + 1,
+    return pd_fail(error, "bad-query", path->position, "%s: %.*s is %s.", place_of(path).text,
                    PD_BYTES_ARGS(path->source), what);
 }

@@ -29,6 +29,7 @@ typedef struct {
     uint32_t step_count;
     const pd_path_step *steps;
     bool is_attribute; /* It never means a field of the same name. */
+    const char *list;  /* The name of the list that it is in, or NULL if it is in a filter. */
 } pd_path;
 
 typedef enum {

@@ -77,11 +77,18 @@ describe('perf-data group', () => {
     assert.match(output('--csv'), /^"'=1/m);
   });
 
+  it('says how to name call sites that are only addresses', () => {
+    const complaint = (...flags) => runCli(['group', FILE, '--by', 'call_site', ...flags]).stderr;
+    assert.match(complaint(), /call_site has addresses .* kallsyms/);
+    assert.equal(complaint('--kallsyms', fixture('analysis/allocations.kallsyms')), '');
+    assert.equal(complaint('--no-labels'), '');
+  });
+
   it('refuses a wrong flag with status 2', () => {
     for (const [flags, message] of [
       [['--by', ''], /single quotes/],
       [['--by', 'node,'], /single quotes/],
-      [['--by', 'bytes'], /no event has a field called bytes\b/],
+      [['--by', 'bytes'], /In by: no event has a field called bytes\b/],
       [['--every', 'soon'], /a length of time/],
       [['--top', 'some'], /a count or "all"/],
       [['--json', '--csv'], /either/],

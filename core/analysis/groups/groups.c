@@ -107,6 +107,7 @@ static pd_step give_rows(pd_sink *sink, pd_job *job, bool at_end) {
     self->has_ended = true;
     if (!pd_group_question_check(&self->counting.table.question, job->trace, &job->task.error))
         return PD_STEP_FAILED;
+    pd_group_question_warn(&self->counting.table.question, &job->warnings);
     pd_group_rows_begin(&self->rows, &self->counting.table, job->trace->span.start, &job->out);
     return PD_STEP_OUTPUT;
 }

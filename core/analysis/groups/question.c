@@ -21,6 +21,7 @@ bool pd_group_question_parse(pd_group_question *question, const pd_group_options
             }
             pd_path *path = &question->columns[role][question->counts[role]++].path;
             if (!pd_path_parse(path, pd_take_string(&rest), &question->arena, error)) return false;
+            path->list = role_names[role];
         }
     }
     return !question->arena.failed || pd_fail_out_of_memory(error);
@@ -76,8 +77,10 @@ pd_bound_column pd_group_bind(pd_group_question *question, pd_group_role role, s
                   attribute == PD_ATTRIBUTE_IP || attribute == PD_ATTRIBUTE_KEYWORD;
     column->has_wide |= kind == PD_KIND_I64 || kind == PD_KIND_U64;
     column->has_floats |= pd_kind_is_float(kind);
-    if (bound.path.label)
+    if (bound.path.label) {
         question->arena.failed |= !pd_names_intern(&column->labelled, shape->name);
+        column->has_unnamed_code |= bound.path.label->names_code && !trace->kernel_namer;
+    }
     if (pd_kind_is_integer(kind)) {
         *(is_hex && bound.path.pick == PD_PICK_VALUES ? &column->has_hex : &column->has_decimal) =
             true;
@@ -108,6 +111,17 @@ bool pd_group_question_check(pd_group_question *question, pd_trace *trace, pd_pr
         }
     }
     return true;
+}
+
+void pd_group_question_warn(const pd_group_question *question, pd_warnings *warnings) {
+    for (size_t i = 0; i < question->counts[PD_GROUP_BY]; i++) {
+        const pd_group_column *column = &question->columns[PD_GROUP_BY][i];
+        if (!column->has_unnamed_code) continue;
+        pd_warn(warnings, "symbols-missing", 1, PD_NO_OFFSET,
+                "%.*s has addresses in place of the kernel's function names. Give the recording "
+                "machine's kallsyms to name them.",
+                PD_BYTES_ARGS(column->path.source));
+    }
 }
 
 static void describe_column(const pd_group_column *column, pd_buffer *doc) {

@@ -20,11 +20,12 @@ typedef struct {
 typedef struct {
     pd_path path;
     /* These sum up the shapes that were met. */
-    bool has_wide;     /* Some have 64-bit integers here. */
-    bool has_floats;   /* Some have floats. */
-    bool has_hex;      /* Some show integers in hex. */
-    bool has_decimal;  /* Some show them in decimal. */
-    pd_names labelled; /* The names of those that have labels. */
+    bool has_wide;         /* Some have 64-bit integers here. */
+    bool has_floats;       /* Some have floats. */
+    bool has_hex;          /* Some show integers in hex. */
+    bool has_decimal;      /* Some show them in decimal. */
+    bool has_unnamed_code; /* Some have addresses of kernel code, and nothing to name them. */
+    pd_names labelled;     /* The names of those that have labels. */
 } pd_group_column;
 
 typedef struct {
@@ -50,6 +51,8 @@ pd_bound_column pd_group_bind(pd_group_question *question, pd_group_role role, s
                               pd_trace *trace, const pd_shape *shape);
 /* Fails if some path fits none of the trace's shapes. */
 bool pd_group_question_check(pd_group_question *question, pd_trace *trace, pd_problem *error);
+/* Says which keys would be clearer with symbols. */
+void pd_group_question_warn(const pd_group_question *question, pd_warnings *warnings);
 /* Adds `by`, `sum` and `stats` to an open object. */
 void pd_group_question_describe(const pd_group_question *question, pd_buffer *doc);
 

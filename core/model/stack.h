@@ -10,7 +10,8 @@ typedef struct pd_binary {
     pd_bytes build_id; /* Empty when unknown. */
     bool is_jit;       /* Its code is compiled at run time, so a function may move. */
     /* Generated code has the path of a perf map, as in perf. Where the process wrote a jitdump in
-     * its place, this is that file, under which reports list the code. Otherwise it is NULL. */
+     * its place, this is that file, after which code without a symbol is named. Otherwise it is
+     * NULL. */
     const struct pd_binary *jitdump;
 } pd_binary;
 
@@ -44,11 +45,6 @@ typedef struct {
     bool has_function_start;
     bool is_cut; /* It stands for callers that could not be found, and ends its stack. */
 } pd_frame;
-
-/* The binary under which reports list the frame; NULL where nothing is mapped. */
-static inline const pd_binary *pd_listed_binary(const pd_frame *frame) {
-    return frame->binary && frame->binary->jitdump ? frame->binary->jitdump : frame->binary;
-}
 
 /* In a build for size, assigning a struct this large becomes a memory.copy, which is a slow
  * call. */

@@ -16,7 +16,9 @@ bool pd_frame_is_compiled(const pd_frame *frame) {
 }
 
 static void add_stand_in(pd_buffer *text, const pd_frame *frame) {
-    pd_bytes name = frame->binary ? pd_base_name(pd_listed_binary(frame)->path) : (pd_bytes){0};
+    const pd_binary *binary = frame->binary;
+    if (binary && binary->jitdump) binary = binary->jitdump;
+    pd_bytes name = binary ? pd_base_name(binary->path) : (pd_bytes){0};
     if (!name.size) name = PD_LITERAL("unknown");
     bool has_brackets = *name.data == '[';
     if (!has_brackets) pd_buffer_add_byte(text, '[');

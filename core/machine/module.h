@@ -52,8 +52,8 @@ struct pd_module {
     /* Searched in this order. Any may be NULL. */
     const pd_symbol_file *debug;
     const pd_symbol_file *image;
-    const pd_symbol_file
-        *list; /* A kallsyms, a perf map, a jitdump, an extract or a table in the recording. */
+    /* A kallsyms, a perf map, a jitdump, an extract or a table in the recording. */
+    const pd_symbol_file *list;
     /* One of those files, if nothing shows that it is the right one. */
     const pd_symbol_file *unverified;
     /* A file with the module's name that was not used, or NULL. */
@@ -61,7 +61,8 @@ struct pd_module {
     /* The file with its DWARF, as it was chosen when the machine had `dwarf_file_count` files. */
     const pd_symbol_file *dwarf_file;
     size_t dwarf_file_count; /* SIZE_MAX until it is chosen. */
-    bool has_named_frame;
+    /* Its files have given some frame a name, or the start of a function that has none. */
+    bool has_told_function;
 
     /* The machine's `generation` when it was last given files, and last offered to the host. */
     uint32_t bound_in;

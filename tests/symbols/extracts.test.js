@@ -18,6 +18,7 @@ import {
 } from '../support/profiles.js';
 import { recordingPath } from '../support/reading.js';
 import { shopFile, shopSamples } from '../support/shop.js';
+import { binary } from '../support/stack-dumps.js';
 
 const w = new ProfileWriter();
 const shop = shopFile('shop.data.gz');
@@ -176,6 +177,19 @@ describe('an extract', () => {
       warningOf(trace, 'symbols-unverified'),
       /^a.symbols was used for no-id, .* when its symbols were extracted/,
     );
+  });
+
+  it('passes that on where the binary only told where its functions start', async () => {
+    const file = w.file([w.map('/walk', 0x1000, 0x1000), w.stack([0x11c4])]);
+    const stripped = binary('x86_64.stripped');
+    const bytes = await extractOf(file, stripped);
+    for (const symbols of [stripped, { name: 'a.symbols', bytes }]) {
+      const trace = await openAlone(file, symbols);
+      assert.deepEqual(symbolsOf(trace), [[undefined]]);
+      assert.ok(
+        warningOf(trace, 'symbols-unverified').startsWith(`${symbols.name} was used for walk`),
+      );
+    }
   });
 });
 

@@ -94,7 +94,7 @@ void pd_machine_bind(pd_machine *machine, pd_module *module) {
     if (module->image && module->image != earlier_image) list_by_image(machine, module);
     module->bound_in = machine->generation;
     module->dwarf_file_count = SIZE_MAX;
-    module->has_named_frame = false;
+    module->has_told_function = false;
 }
 
 /* An event's text uses only the kernel symbols that the user gave. What the host finds depends on

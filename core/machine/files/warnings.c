@@ -165,7 +165,7 @@ void pd_machine_warn(const pd_machine *machine, pd_warnings *warnings) {
     }
     for (size_t i = 0; i < machine->modules.count; i++) {
         const pd_module *module = machine->modules.items[i];
-        if (is_bound(machine, module) && module->unverified && module->has_named_frame) {
+        if (is_bound(machine, module) && module->unverified && module->has_told_function) {
             warn_of_unverified(machine, module, warnings);
         }
         if (is_bound(machine, module) && module->list) warn_if_incomplete(module->list, warnings);

@@ -13,6 +13,6 @@ pd_step pd_find_frame_place(pd_machine *machine, const pd_view *view, const pd_f
     if (!mapping && module != machine->kernel) return PD_STEP_CONTINUE;
     if (!frame->symbol) wants |= PD_WANTS_FUNCTION;
     *place = pd_module_place(machine, module, mapping, &code, wants);
-    if (*place && (*place)->levels[(*place)->count - 1].symbol) module->has_named_frame = true;
+    if (*place && (*place)->levels[(*place)->count - 1].symbol) module->has_told_function = true;
     return pd_reads_outcome(&machine->reads);
 }

@@ -40,11 +40,11 @@ static pd_step look_up(pd_machine *machine, const pd_view *view, bool may_ask, p
         const pd_generated *logged = module->list ? NULL : view->space->generated;
         module->binary.jitdump = logged ? &logged->module->binary : NULL;
     }
-    module->has_named_frame |= frame->symbol != NULL;
     bool is_in_kernel = module == machine->kernel && frame->address >= machine->kernel_start &&
                         frame->address < machine->kernel_end;
     if (mapping || is_in_kernel || frame->symbol) frame->binary = &module->binary;
     if (mapping) step = pd_find_function_start(machine, module, frame);
+    module->has_told_function |= frame->symbol || frame->has_function_start;
     return step == PD_STEP_CONTINUE ? pd_note_frame(machine, module, mapping, frame, may_ask)
                                     : step;
 }

@@ -11,8 +11,8 @@ typedef struct {
     pd_stack_copy stack;
     bool is_dump_full;     /* The stack may go on beyond the copy. */
     bool steps_into_calls; /* A caller is given as its return address less one. */
-    bool
-        is_precise; /* The registers are from after the sampled instruction, but for its address. */
+    /* The registers are from after the sampled instruction, but for its address. */
+    bool is_precise;
     uint64_t code_mask; /* The bits of a return address that are the address. */
     pd_registers registers;
     pd_cut cut;

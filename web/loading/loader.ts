@@ -286,6 +286,8 @@ export class Loader {
 
 async function addTo(recording: Recording, files: File[]): Promise<AddedSymbols[]> {
   const results = files.length > 0 ? await recording.stacks.addSymbols(files) : [];
-  if (results.length > 0) recording.symbolsVersion.set(recording.symbolsVersion.value + 1);
+  if (results.length === 0) return results;
+  await recording.events.forgetFiltered();
+  recording.symbolsVersion.set(recording.symbolsVersion.value + 1);
   return results;
 }

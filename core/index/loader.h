@@ -28,7 +28,8 @@ static inline pd_bytes pd_loader_record(const pd_loader *loader, const pd_store 
     pd_location location = pd_store_location(store, *loader->next);
     if (location.part == PD_PART_PACKED) {
         pd_unpack_record(&store->packed, pd_store_origin(store, *loader->next)->model,
-                         (uint32_t)location.offset, location.size, loader->window.data);
+                         pd_store_time(store, *loader->next), (uint32_t)location.offset,
+                         location.size, loader->window.data);
         return (pd_bytes){loader->window.data, location.size};
     }
     return (pd_bytes){loader->window.data + (location.offset - loader->offset), location.size};

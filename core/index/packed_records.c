@@ -43,12 +43,26 @@ static bool make_room(pd_packed_records *packed, size_t size) {
     return true;
 }
 
-bool pd_pack_record(pd_packed_records *packed, pd_bytes *model, pd_bytes record, uint64_t *offset) {
-    if (PD_UNLIKELY(!model->size)) {
-        *model = pd_arena_copy(&packed->models, record);
-        packed->models_size += (uint32_t)model->size;
+static bool make_model(pd_packed_records *packed, pd_model *model, pd_bytes record, uint64_t time) {
+    uint8_t *data = pd_arena_alloc(&packed->models, record.size, 1);
+    if (!data) return false;
+    *model = (pd_model){memcpy(data, record.data, record.size), (uint16_t)record.size, 0};
+    for (size_t end = sizeof time; end <= record.size && !model->time_end; end += sizeof time) {
+        if (pd_load_u64(data + end - sizeof time, false) == time) model->time_end = (uint16_t)end;
     }
-    if (packed->models.failed || !make_room(packed, record.size)) return false;
+    packed->models_size += model->size;
+    return true;
+}
+
+PD_HOT_INLINE void set_time(pd_model model, uint64_t time) {
+    if (model.time_end) memcpy(model.data + model.time_end - sizeof time, &time, sizeof time);
+}
+
+bool pd_pack_record(pd_packed_records *packed, pd_model *model, pd_bytes record, uint64_t time,
+                    uint64_t *offset) {
+    if (PD_UNLIKELY(!model->data) && !make_model(packed, model, record, time)) return false;
+    if (!make_room(packed, record.size)) return false;
+    set_time(*model, time);
     uint8_t *start = bytes_at(packed, packed->end);
     uint8_t *out = start;
     for (size_t at = 0; at < record.size; at += STRETCH) {
@@ -68,9 +82,10 @@ bool pd_pack_record(pd_packed_records *packed, pd_bytes *model, pd_bytes record,
     return true;
 }
 
-void pd_unpack_record(const pd_packed_records *packed, pd_bytes model, uint32_t offset, size_t size,
-                      uint8_t *into) {
+void pd_unpack_record(const pd_packed_records *packed, pd_model model, uint64_t time,
+                      uint32_t offset, size_t size, uint8_t *into) {
     const uint8_t *in = bytes_at(packed, offset);
+    set_time(model, time);
     for (size_t at = 0; at < size; at += STRETCH) {
         if (at < model.size) pd_copy_padded_long(into + at, model.data + at, STRETCH);
         word_mask mask;

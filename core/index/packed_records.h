@@ -8,7 +8,15 @@
 #include "base/arena.h"
 #include "base/array.h"
 
-enum { PD_LARGEST_PACKED_RECORD = 1 << 16, PD_MOST_PACKED_BYTES = 256 << 20 };
+enum { PD_LARGEST_PACKED_RECORD = UINT16_MAX, PD_MOST_PACKED_BYTES = 256 << 20 };
+
+/* The index has each record's time already. So before a model is used, the record's time is written
+ * over the model's own, and is then no difference. */
+typedef struct {
+    uint8_t *data;
+    uint16_t size;
+    uint16_t time_end; /* Where its time ends, or 0 if it does not hold one. */
+} pd_model;
 
 typedef struct {
     PD_ARRAY(uint8_t *) blocks;
@@ -26,10 +34,11 @@ static inline bool pd_packed_records_have_room(const pd_packed_records *packed, 
 
 /* Adds a record that is followed by PD_PADDING, and sets `offset` to its place. An empty `model`
  * becomes a copy of the record. False when out of memory. */
-bool pd_pack_record(pd_packed_records *packed, pd_bytes *model, pd_bytes record, uint64_t *offset);
+bool pd_pack_record(pd_packed_records *packed, pd_model *model, pd_bytes record, uint64_t time,
+                    uint64_t *offset);
 
 /* `into` has room for `size` bytes and PD_PADDING. */
-void pd_unpack_record(const pd_packed_records *packed, pd_bytes model, uint32_t offset, size_t size,
-                      uint8_t *into);
+void pd_unpack_record(const pd_packed_records *packed, pd_model model, uint64_t time,
+                      uint32_t offset, size_t size, uint8_t *into);
 
 #endif

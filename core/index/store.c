@@ -10,8 +10,9 @@ pd_store *pd_store_new(pd_trace *trace) {
 
 void pd_store_release(pd_store *store) {
     if (!store || --store->references) return;
-    pd_pages_free(&store->times);
-    pd_pages_free(&store->locations);
+    pd_near_numbers_free(&store->times);
+    pd_near_numbers_free(&store->offsets);
+    pd_pages_free(&store->sizes);
     pd_pages_free(&store->origin_numbers);
     pd_interned_free(&store->origins);
     pd_packed_records_free(&store->packed);
@@ -44,23 +45,26 @@ static uint32_t intern_origin(pd_store *store, const pd_event *event, int32_t pa
 
 bool pd_store_add(pd_store *store, const pd_event *event, pd_location location, pd_problem *error) {
     if (store->count == MAX_EVENTS || location.size >> PD_LOCATION_SIZE_BITS ||
-        location.offset >> (64 - PD_LOCATION_SIZE_BITS)) {
+        location.offset >> PD_LOCATION_OFFSET_BITS) {
         return pd_fail(error, "limit", pd_event_offset(event),
                        "An index holds at most 100 million events, each under 16 MiB, from at most "
                        "1 TiB. Choose fewer events with a query.");
     }
     uint32_t origin = intern_origin(store, event, location.part);
-    uint64_t *time = pd_pages_add(&store->times, sizeof *time);
-    uint64_t *packed = pd_pages_add(&store->locations, sizeof *packed);
+    uint16_t *size = pd_pages_add(&store->sizes, sizeof *size);
     uint32_t *origin_number = pd_pages_add(&store->origin_numbers, sizeof *origin_number);
-    if (!origin || !time || !packed || !origin_number) return pd_fail_out_of_memory(error);
+    if (!origin || !size || !origin_number) return pd_fail_out_of_memory(error);
     if (location.part == PD_PART_PACKED &&
         !pd_pack_record(&store->packed, &store->origins.items[origin - 1].model, event->record,
-                        &location.offset)) {
+                        event->time, &location.offset)) {
         return pd_fail_out_of_memory(error);
     }
-    *time = event->time;
-    *packed = location.offset << PD_LOCATION_SIZE_BITS | location.size;
+    uint64_t offset = (uint64_t)(location.size >> 16) << PD_LOCATION_OFFSET_BITS | location.offset;
+    if (!pd_near_numbers_add(&store->times, event->time) ||
+        !pd_near_numbers_add(&store->offsets, offset)) {
+        return pd_fail_out_of_memory(error);
+    }
+    *size = (uint16_t)location.size;
     *origin_number = origin - 1;
     store->count++;
     return true;
@@ -68,6 +72,5 @@ bool pd_store_add(pd_store *store, const pd_event *event, pd_location location, 
 
 uint64_t pd_store_place(const void *store, uint32_t id) {
     pd_location location = pd_store_location(store, id);
-    return (uint64_t)(location.part - PD_PART_PACKED) << (64 - PD_LOCATION_SIZE_BITS) |
-           location.offset;
+    return (uint64_t)(location.part - PD_PART_PACKED) << PD_LOCATION_OFFSET_BITS | location.offset;
 }

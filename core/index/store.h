@@ -3,7 +3,7 @@
 #ifndef PD_INDEX_STORE_H
 #define PD_INDEX_STORE_H
 
-#include "base/pages.h"
+#include "index/near_numbers.h"
 #include "index/packed_records.h"
 #include "model/trace.h"
 
@@ -16,21 +16,22 @@ typedef struct {
     int32_t cpu;
     int32_t part; /* The file that holds the record. */
     uint16_t flags;
-    pd_bytes model; /* What its packed records are compared with. */
+    pd_model model; /* What its packed records are compared with. */
 } pd_origin;
 
 /* The part of the records that the store itself holds. The host is never asked for it. */
 enum { PD_PART_PACKED = PD_PART_KEPT - 1 };
 
-enum { PD_LOCATION_SIZE_BITS = 24 };
+enum { PD_LOCATION_OFFSET_BITS = 40, PD_LOCATION_SIZE_BITS = 24 };
 
 typedef struct {
     pd_trace *trace;
     uint32_t references;
     uint32_t count;
-    /* These three have an item for each event. */
-    pd_pages times;          /* uint64_t */
-    pd_pages locations;      /* uint64_t: offset << PD_LOCATION_SIZE_BITS | size */
+    /* These four have an item for each event. */
+    pd_near_numbers times;
+    pd_near_numbers offsets; /* Above each offset are the bits of its size that `sizes` lacks. */
+    pd_pages sizes;          /* uint16_t */
     pd_pages origin_numbers; /* uint32_t: a position in `origins` */
     PD_INTERNED(pd_origin) origins;
     pd_packed_records packed;
@@ -49,7 +50,7 @@ void pd_store_release(pd_store *store); /* Accepts NULL. */
 bool pd_store_add(pd_store *store, const pd_event *event, pd_location location, pd_problem *error);
 
 static inline uint64_t pd_store_time(const pd_store *store, uint32_t id) {
-    return *(const uint64_t *)pd_pages_at(&store->times, id, sizeof(uint64_t));
+    return pd_near_number_at(&store->times, id);
 }
 
 static inline const pd_origin *pd_store_origin(const pd_store *store, uint32_t id) {
@@ -58,9 +59,10 @@ static inline const pd_origin *pd_store_origin(const pd_store *store, uint32_t i
 }
 
 static inline pd_location pd_store_location(const pd_store *store, uint32_t id) {
-    uint64_t packed = *(const uint64_t *)pd_pages_at(&store->locations, id, sizeof(uint64_t));
-    return (pd_location){packed >> PD_LOCATION_SIZE_BITS,
-                         (uint32_t)packed & ((1 << PD_LOCATION_SIZE_BITS) - 1),
+    uint64_t offset = pd_near_number_at(&store->offsets, id);
+    uint16_t size = *(const uint16_t *)pd_pages_at(&store->sizes, id, sizeof size);
+    return (pd_location){offset & (((uint64_t)1 << PD_LOCATION_OFFSET_BITS) - 1),
+                         (uint32_t)(offset >> PD_LOCATION_OFFSET_BITS) << 16 | size,
                          pd_store_origin(store, id)->part};
 }
 

@@ -124,11 +124,11 @@ async function timeZooming(page) {
   report('  the most CPU time in one', longest('tdur'));
 }
 
-async function reportMemory() {
+async function reportMemory(when) {
   const peaks = (await processes())
     .filter(({ type, id }) => type === 'renderer' && existsSync(`/proc/${id}/status`))
     .map(({ id }) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, 'utf8'))[1] * 1024);
-  if (peaks.length > 0) report("peak memory of the page's process", Math.max(...peaks) / 1e6, 'MB');
+  if (peaks.length > 0) report(`peak memory of the page, ${when}`, Math.max(...peaks) / 1e6, 'MB');
 }
 
 const [browser, site] = [await launchChromium(), await serveViewer()];
@@ -142,23 +142,21 @@ try {
 
   console.log(`\nThe viewer in Chromium ${browser.version()}, with ${path.basename(file)}`);
   report('first load, gzipped', sizes.reduce((sum, size) => sum + size) / 1000, 'kB');
-  const counted = '#count:not(:empty)';
-  const [first, indexed, all, cpu] = await time(
+  const [first, all, cpu] = await time(
     page,
     'drop',
     () => drop(page, file),
     [ROWS],
-    [counted],
-    [counted, WORKING],
+    ['#count:not(:empty)', WORKING],
   );
   report('first rows', first);
-  report('events indexed', indexed);
-  report('timeline built too', all);
+  report('indexed, and the timeline built', all);
   report('  CPU time', cpu);
+  await reportMemory('once open');
   await timeFilters(page);
   await timeJumps(page);
   await timeZooming(page);
-  await reportMemory();
+  await reportMemory('at the end');
 } finally {
   await browser.close();
   site.close();

@@ -83,7 +83,7 @@ describe('viewer: choices', () => {
     ];
     const [whole] = await shown(page);
     await page.getByLabel('Find a thread').pressSequentially('migration/0');
-    for (const key of ['ArrowDown', 'ArrowDown', 'ArrowRight', 'ArrowRight', 'w', 'w', 'w'])
+    for (const key of [...Array(3).fill('ArrowDown'), 'ArrowRight', 'ArrowRight', 'w', 'w', 'w'])
       await page.locator('.tracks').press(key);
     await reads(page, '.selection-bar strong', 'running');
     const zoom = () => Number(fragmentOf(page).end - fragmentOf(page).start);
@@ -104,7 +104,7 @@ describe('viewer: choices', () => {
   it("keeps the range when it shows a track's events", async () => {
     const [from, to] = [all[100].time, all[300].time];
     const page = await viewer.open(sched, `#view=timeline&thread=CPU 1&from=${from}&to=${to}`);
-    for (const key of ['ArrowDown', 'ArrowDown']) await page.keyboard.press(key);
+    await page.keyboard.press('End');
     await reads(page, '.selection-bar strong', /^CPU 1/);
     await button(page, 'Show events').click();
     await reads(

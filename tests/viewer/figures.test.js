@@ -111,7 +111,7 @@ describe('viewer: figures', () => {
       recordingPath('pid-reuse'),
       '#view=timeline&thread=queens-lld 20003',
     );
-    for (const key of ['ArrowDown', 'ArrowDown']) await page.keyboard.press(key);
+    await page.keyboard.press('End');
     await reads(page, '.selection-bar strong', 'queens-lld 20003: events');
     await button(page, 'Show events').click();
     const own = childrenOf(all).find(

@@ -98,7 +98,7 @@ describe('viewer: overview, timeline and latency', () => {
 
     await page.getByLabel('Find a thread').fill('migration/0');
     await page.locator('.tracks').focus();
-    for (const key of ['ArrowDown', 'ArrowDown']) await page.keyboard.press(key);
+    for (let row = 0; row < 3; row++) await page.keyboard.press('ArrowDown');
     await reads(page, '.selection-bar strong', 'migration/0 22: state');
     const { delay, ran } = timehist().find(({ tid }) => tid === '22');
     for (const [state, expected] of [
@@ -112,10 +112,10 @@ describe('viewer: overview, timeline and latency', () => {
 
     await page.keyboard.press('f');
     await eventually(async () => (await inView()) < whole, true);
-    await page.locator('.tracks').hover({ position: { x: 600, y: 63 } });
+    await page.locator('.tracks').hover({ position: { x: 600, y: 82 } });
     await reads(page, '.tooltip strong', 'running');
     assertNear((await factsOf(page, '.tooltip')).Duration, ran);
-    const pixel = (canvas) => [...canvas.getContext('2d').getImageData(600, 63, 1, 1).data];
+    const pixel = (canvas) => [...canvas.getContext('2d').getImageData(600, 82, 1, 1).data];
     await eventually(() => page.locator('.tracks canvas').evaluate(pixel), [0x7f, 0xcf, 0x9f, 255]);
 
     await button(page, 'Show events').click();
@@ -135,22 +135,22 @@ describe('viewer: overview, timeline and latency', () => {
     await filter(page, '$cpu == 3');
     const matching = all.filter(({ cpu }) => cpu === 3);
     await reads(page, '#count', countText(matching, all));
-    await page.locator('.tracks').click({ position: { x: 50, y: 40 } });
+    await page.locator('.tracks').click({ position: { x: 50, y: 34 } });
     await reads(page, '.selection-bar strong', /^Matching/);
     assert.equal((await factsOf(page, '.selection-bar')).Events, grouped(matching.length));
 
     await filter(page, '$tid == 22');
     await page.getByLabel('Matching threads').check();
     await settled(page);
-    for (let lane = 0; lane < 5; lane++) await page.locator('.tracks').press('ArrowDown');
+    await page.locator('.tracks').press('End');
     await reads(page, '.selection-bar strong', 'migration/0 22: events');
   });
 
   it('marks where events were lost', async () => {
     const page = await viewer.open(recordingPath('lost-events'), '#view=timeline');
     await reads(page, '#warning', /^\d+ events: The kernel dropped/);
-    for (const key of ['ArrowDown', 'ArrowDown', 'ArrowDown', 'ArrowRight'])
-      await page.keyboard.press(key);
+    for (let row = 0; row < 4; row++) await page.keyboard.press('ArrowDown');
+    await page.keyboard.press('ArrowRight');
     await reads(page, '.selection-bar strong', /^\d+ events? lost$/);
   });
 
@@ -185,9 +185,9 @@ describe('viewer: overview, timeline and latency', () => {
 
   it("jumps from a disk's longest request to that disk's track", async () => {
     const page = await viewer.open(example('disks.data'), '#view=latency');
-    const [longest] = await rowsOf(page, 'Longest spans');
-    assert.deepEqual([longest.Span, longest.Category], ['254,16', 'block']);
-    await page.getByRole('grid', { name: 'Longest spans' }).getByRole('row').nth(1).click();
+    const [longest] = await rowsOf(page, 'Longest block spans');
+    assert.equal(longest.Span, '254,16');
+    await page.getByRole('grid', { name: 'Longest block spans' }).getByRole('row').nth(1).click();
     await reads(page, '.selection-bar strong', '254,16');
     assert.equal((await factsOf(page, '.selection-bar')).Start, longest.Start);
   });

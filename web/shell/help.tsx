@@ -21,8 +21,9 @@ const SECTIONS: Readonly<Record<string, readonly Fact[]>> = {
     ['W S, Ctrl+wheel', 'Zoom'],
     ['A D, Shift+drag', 'Pan'],
     ['↑ ↓ ← →', 'Select a track, and a slice'],
+    ['Enter, P', 'Open or close a process, pin a row'],
     ['F, 0', 'Zoom to the selection, or to all'],
-    ['M, drag', 'Filter by time'],
+    ['M, drag', 'Filter by time, and give totals'],
   ],
   'Flame graph': [
     ['↑ ↓ ← →', 'Select a function'],

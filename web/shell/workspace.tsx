@@ -4,12 +4,14 @@ import { useMemo } from 'preact/hooks';
 import type { Opened } from '../loading/loader.js';
 import { type Address, navigate } from '../state/address.js';
 import { queryOf } from '../state/filter.js';
+import { pairOf } from '../state/pair.js';
 import type { ViewProps } from '../state/recording.js';
 import { useStore } from '../state/store.js';
 import { useAnswer } from '../state/use-answer.js';
 import { useWarnings } from '../state/use-warnings.js';
 import { Button } from '../widgets/button.js';
 import { Notice, Unanswered } from '../widgets/notice.js';
+import { keyOf } from '../worker/slot.js';
 import type { TimelineSummary } from '../worker/time-reader.js';
 import { FilterBar } from './filter-bar.js';
 import { RangeStrip } from './range-strip.js';
@@ -42,9 +44,13 @@ export function Workspace({ opened, address: given }: Props): JSX.Element {
     [event, where, from, to, symbolsVersion],
   );
   const { warnings } = useWarnings(opened);
+  const pair = pairOf(address);
   const props: ViewProps = {
     ...{ recording, address, query, warnings },
-    timeline: useAnswer((): Promise<TimelineSummary> => recording.time.summary(), []),
+    timeline: useAnswer(
+      (): Promise<TimelineSummary> => recording.time.summary(pair),
+      [keyOf(pair)],
+    ),
     eventTypes: useAnswer((): Promise<EventSummary[]> => recording.events.eventTypes(), []),
     matches: useAnswer((): Promise<number> => recording.events.length({ query }), [query]),
   };

@@ -16,6 +16,7 @@ const CHOICES = {
   about: ['', 'threads', 'calls', 'source'],
   scale: ['absolute', 'shares'],
   tracks: ['all', 'cpus', 'threads', 'matching'],
+  empty: ['hidden', 'shown'],
 } as const;
 const TEXTS = [
   'file',
@@ -31,6 +32,13 @@ const TEXTS = [
   'measure',
   'tables',
   'thread',
+  'open',
+  'closed',
+  'pins',
+  'pair',
+  'on',
+  'by',
+  'histograms',
   'profile',
   'search',
   'function',

@@ -2,7 +2,9 @@
 import { onClock, sinceOrigin } from '../text/time.js';
 import type { Row } from '../worker/row.js';
 import type { Moment } from '../worker/time-reader.js';
-import { type Address, navigate } from './address.js';
+import type { Placed } from '../worker/timeline/selection.js';
+import { type Address, address, navigate } from './address.js';
+import { withId } from './id-lists.js';
 import type { Recording, Span } from './recording.js';
 
 /**
@@ -23,13 +25,20 @@ export function around(recording: Recording, start: bigint, duration: number): S
   return [from - margin, from + duration + margin];
 }
 
-/** A link must not lead to a track that is hidden. */
-const TO_TIMELINE = { view: 'timeline', tracks: 'all', thread: '' } as const;
+/** The part of the address that selects a place on the timeline, among its usual neighbours. */
+export function selecting(place: Placed | undefined): Partial<Address> {
+  const { track, at, section } = place ?? {};
+  return {
+    ...{ view: 'timeline', tracks: 'all', thread: '', track, at },
+    open: withId(address.value.open, section, true),
+    closed: withId(address.value.closed, section, false),
+  };
+}
 
 export async function showOnTimeline(recording: Recording, moment: Moment): Promise<void> {
-  const { track, at } = (await recording.time.locate(moment)) ?? {};
+  const place = await recording.time.locate(moment);
   const span = around(recording, moment.start, moment.duration);
-  navigate({ ...TO_TIMELINE, ...zoomTo(span, recording), track, at });
+  navigate({ ...selecting(place), ...zoomTo(span, recording) });
 }
 
 /** Selects the first event at or after `time`. */
@@ -48,8 +57,8 @@ export async function showEventOnTimeline(
   at: bigint,
   { pid, tid, cpu }: Row,
 ): Promise<void> {
-  const track = await recording.time.eventsTrack(at, { pid, tid, cpu });
+  const place = await recording.time.eventsTrack(at, { pid, tid, cpu });
   const moment = sinceOrigin(at, recording);
   const span: Span = [moment - AROUND_AN_EVENT, moment + AROUND_AN_EVENT];
-  navigate({ ...TO_TIMELINE, ...zoomTo(span, recording), track, at });
+  navigate({ ...selecting(place), ...zoomTo(span, recording) });
 }

@@ -6,7 +6,7 @@ import { type Answer, useAnswer } from './use-answer.js';
 export function useAnalysis({ recording, query, timeline }: ViewProps): Answer<Analysis> {
   const filtered = useAnswer(
     async (): Promise<Analysis | undefined> => query && recording.time.analysis(query),
-    [query],
+    [query, timeline.value?.pair],
   );
   return query ? (filtered as Answer<Analysis>) : { ...timeline, value: timeline.value?.analysis };
 }

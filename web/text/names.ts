@@ -20,6 +20,12 @@ export function threadName({ comm, pid, tid }: Thread): string {
   return `${visible(comm || 'thread')} ${tid}`;
 }
 
+export const INTERRUPTS = {
+  hardirq: 'an interrupt',
+  softirq: 'a soft interrupt',
+  nmi: 'an NMI',
+} as const;
+
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }

@@ -1,7 +1,8 @@
 import type { RunOptions } from 'perf-data';
 import type { Jobs } from './jobs.js';
 
-function keyOf(question: unknown): string {
+/** A text that is the same for equal questions. */
+export function keyOf(question: unknown): string {
   return JSON.stringify(question, (_: string, value: unknown): unknown =>
     typeof value === 'bigint' ? String(value) : value,
   );

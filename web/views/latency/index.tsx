@@ -1,8 +1,11 @@
+import type { Analysis } from 'perf-data/analysis';
 import type { JSX } from 'preact';
 import type { ViewProps } from '../../state/recording.js';
 import { useAnalysis } from '../../state/use-analysis.js';
+import type { Answer } from '../../state/use-answer.js';
 import { COMMANDS } from '../../text/commands.js';
 import { Command, NothingMatches, Notice, Unanswered } from '../../widgets/notice.js';
+import { PairCard } from './pair-form.js';
 import { SpanTables } from './spans.js';
 import { SyscallTables } from './syscalls.js';
 import { WakeUpTables } from './wake-ups.js';
@@ -35,19 +38,23 @@ const ADVICE = {
   spans: 'No span has both its start and its end. Record both the start and the stop events.',
 };
 
-export function LatencyView(props: ViewProps): JSX.Element {
-  const { recording, address, query, timeline } = props;
-  const analysis = useAnalysis(props);
-  const whole = timeline.value?.analysis;
-  if (!whole) return <Unanswered answer={timeline} />;
+function Tables(props: ViewProps & { whole: Analysis; analysis: Answer<Analysis> }): JSX.Element {
+  const { recording, address, query, whole, analysis } = props;
   if (!whole.syscalls && !whole.scheduling && !whole.spans) return <NothingToTime />;
   if (!analysis.value) return <Unanswered answer={analysis} />;
   const { syscalls, scheduling, spans } = analysis.value;
   if (query && !syscalls && !scheduling && !spans) {
     return <NothingMatches what="system calls, wake-ups or spans" />;
   }
+  const spanTables = spans && (
+    <SpanTables
+      {...{ recording, address, spans }}
+      advice={!whole.spans?.slowest.length && ADVICE.spans}
+    />
+  );
   return (
-    <div class="cards" aria-busy={analysis.isPending}>
+    <>
+      {address.pair && spanTables}
       {syscalls && (
         <SyscallTables
           {...{ recording, address, syscalls }}
@@ -60,12 +67,20 @@ export function LatencyView(props: ViewProps): JSX.Element {
           advice={!whole.scheduling?.delays && ADVICE.scheduling}
         />
       )}
-      {spans && (
-        <SpanTables
-          {...{ recording, address, spans }}
-          advice={!whole.spans?.slowest.length && ADVICE.spans}
-        />
-      )}
+      {!address.pair && spanTables}
+    </>
+  );
+}
+
+export function LatencyView(props: ViewProps): JSX.Element {
+  const { timeline } = props;
+  const analysis = useAnalysis(props);
+  const summary = timeline.value;
+  if (!summary) return <Unanswered answer={timeline} />;
+  return (
+    <div class="cards" aria-busy={analysis.isPending || timeline.isPending}>
+      {summary.to > summary.from && <PairCard {...props} />}
+      <Tables {...props} whole={summary.analysis} analysis={analysis} />
     </div>
   );
 }

@@ -68,13 +68,15 @@ interface Props<Row> extends Context {
   columns: readonly ListColumn<Row>[];
   rows: readonly Row[];
   momentOf(row: Row): Moment | undefined;
+  /** A histogram to put beside the table. */
+  chart?: ComponentChildren;
   /** A remark beside the title. */
   children?: ComponentChildren;
 }
 
 /** A table whose rows jump to the timeline. */
 export function JumpTable<Row>(props: Props<Row>): JSX.Element {
-  const { recording, title, columns, rows, momentOf } = props;
+  const { recording, title, columns, rows, momentOf, chart } = props;
   function jump(row: Row): void {
     const moment = momentOf(row);
     if (moment) showOnTimeline(recording, moment);
@@ -86,7 +88,16 @@ export function JumpTable<Row>(props: Props<Row>): JSX.Element {
         <span class="muted">{props.children}</span>
       </header>
       {rows.length > 0 ? (
-        <ListTable label={title} columns={columns} rows={rows} mostRows={12} onActivate={jump} />
+        <div class={chart ? 'distribution' : undefined}>
+          {chart}
+          <ListTable
+            label={title}
+            columns={columns}
+            rows={rows}
+            mostRows={chart ? 6 : 8}
+            onActivate={jump}
+          />
+        </div>
       ) : (
         <p class="muted">{props.advice || 'Nothing here matches the filter.'}</p>
       )}

@@ -1,7 +1,9 @@
-import type { Durations, Interval, SpanSummary, Spans } from 'perf-data/analysis';
+import type { Durations, Interval, SpanCategory, SpanSummary, Spans } from 'perf-data/analysis';
 import type { JSX } from 'preact';
+import { counted } from '../../text/numbers.js';
 import { numberColumn, textColumn } from '../../widgets/list-columns.js';
 import type { Moment } from '../../worker/time-reader.js';
+import { Distribution } from './distribution.js';
 import {
   type Context,
   intervalColumns,
@@ -19,30 +21,60 @@ const SUMMARY_COLUMNS = [
   ...statisticColumns(({ durations }: SpanSummary): Durations | undefined => durations),
 ];
 
-export function SpanTables(props: Context & { spans: Spans }): JSX.Element {
+function CategoryCard(props: Context & { spans: Spans; of: SpanCategory }): JSX.Element {
+  const { category, slowest, durations, histogram } = props.of;
+  const names = props.spans.spans.filter(
+    (span: SpanSummary): boolean => span.category === category,
+  );
+  const series = names.length > 1 ? [{ name: 'All names', durations, histogram }, ...names] : names;
+  const hasThreads = slowest.some(({ thread }: Interval): boolean => !!thread);
+  const [duration, start, thread] = intervalColumns(props);
   const columns = [
     textColumn('Span', ({ name }: Interval): string => name),
-    { ...textColumn('Category', ({ category }: Interval): string => category ?? ''), grows: false },
-    ...intervalColumns(props),
+    ...[duration, start],
+    hasThreads
+      ? thread
+      : numberColumn('CPU', ({ cpu }: Interval): number | undefined => cpu, String, '64px'),
   ];
+  return (
+    <JumpTable
+      {...props}
+      title={`Longest ${category} spans`}
+      columns={columns}
+      rows={slowest}
+      momentOf={(row: Interval): Moment => row}
+      chart={
+        <Distribution
+          address={props.address}
+          label={`Durations of ${category} spans`}
+          noun="span"
+          series={series}
+        />
+      }
+    />
+  );
+}
+
+export function SpanTables(props: Context & { spans: Spans }): JSX.Element {
+  const { spans, categories, unmatched } = props.spans;
   return (
     <>
       <JumpTable
         {...props}
         title="Spans"
         columns={SUMMARY_COLUMNS}
-        rows={props.spans.spans}
+        rows={spans}
         momentOf={({ durations }: SpanSummary): Moment | undefined => longestOf('span', durations)}
       >
-        Choose a row to see its longest span on the timeline.
+        {(spans.length > 0 && props.advice) ||
+          'Choose a row to see its longest span on the timeline.'}
+        {unmatched > 0 && ` ${counted(unmatched, 'end')} had no recorded start.`}
       </JumpTable>
-      <JumpTable
-        {...props}
-        title="Longest spans"
-        columns={columns}
-        rows={props.spans.slowest}
-        momentOf={(row: Interval): Moment => row}
-      />
+      {categories.map(
+        (of: SpanCategory): JSX.Element => (
+          <CategoryCard key={of.category} {...props} of={of} />
+        ),
+      )}
     </>
   );
 }

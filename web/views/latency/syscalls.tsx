@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { formatCount } from '../../text/numbers.js';
 import { numberColumn, textColumn } from '../../widgets/list-columns.js';
 import type { Moment } from '../../worker/time-reader.js';
+import { Distribution } from './distribution.js';
 import {
   type Context,
   intervalColumns,
@@ -57,6 +58,14 @@ export function SyscallTables(props: Context & { syscalls: Syscalls }): JSX.Elem
         columns={columns}
         rows={props.syscalls.slowest}
         momentOf={(row: Interval): Moment => row}
+        chart={
+          <Distribution
+            address={props.address}
+            label="Durations of system calls"
+            noun="call"
+            series={props.syscalls.calls}
+          />
+        }
       />
     </>
   );

@@ -1,11 +1,12 @@
 import type { Durations, Scheduling, Thread, ThreadSchedule, WakeUp } from 'perf-data/analysis';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { threadName } from '../../text/names.js';
+import { INTERRUPTS, threadName } from '../../text/names.js';
 import { counted, formatDuration } from '../../text/numbers.js';
 import { durationColumn, numberColumn, textColumn } from '../../widgets/list-columns.js';
 import type { ListColumn } from '../../widgets/list-table.js';
 import type { Moment } from '../../worker/time-reader.js';
+import { Distribution } from './distribution.js';
 import { type Context, intervalColumns, JumpTable, longestOf, statisticColumns } from './parts.js';
 
 const THREAD_COLUMNS = [
@@ -19,8 +20,6 @@ const THREAD_COLUMNS = [
 function nameOf(thread: Thread | undefined): string | undefined {
   return thread && (thread.tid === 0 ? 'idle' : threadName(thread));
 }
-
-const INTERRUPTS = { hardirq: 'an interrupt', softirq: 'a soft interrupt', nmi: 'an NMI' } as const;
 
 function wakerOf({ interrupt, waker }: WakeUp): string | undefined {
   return interrupt ? INTERRUPTS[interrupt] : nameOf(waker);
@@ -71,6 +70,20 @@ export function WakeUpTables(props: Context & { scheduling: Scheduling }): JSX.E
         columns={columns}
         rows={scheduling.worstDelays}
         momentOf={(row: WakeUp): Moment => row}
+        chart={
+          <Distribution
+            address={props.address}
+            label="Wake-up delays"
+            noun="wake-up"
+            series={[
+              {
+                name: 'All threads',
+                durations: scheduling.delays,
+                histogram: scheduling.histogram,
+              },
+            ]}
+          />
+        }
       />
     </>
   );

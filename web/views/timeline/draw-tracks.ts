@@ -1,15 +1,17 @@
-import type { Slices, ThreadState, Track } from 'perf-data/analysis';
+import type { ThreadState } from 'perf-data/analysis';
 import type { Span } from '../../state/recording.js';
 import { columns, fillBox, label, type Pen } from '../../widgets/canvas.js';
 import { hueOf } from '../../widgets/palette.js';
-import { GUTTER, KIND_NAMES, type Lane, ownerOf } from './layout.js';
+import type { Lane } from '../../worker/timeline/layout.js';
+import type { Boxes, Graph, Picture } from '../../worker/timeline/pictures.js';
+import { KIND_NAMES } from './describe.js';
 import type { Scale } from './spans.js';
+import { GUTTER, PIN, type Placing } from './stage.js';
 
-/** A track as the worker last drew it. It is stretched to the view until the next arrives. */
-export interface Picture {
+/** The view that the worker last drew. Its pictures are stretched to the next until that arrives. */
+export interface Drawn {
   readonly span: Span;
   readonly width: number;
-  readonly content: Uint32Array | Slices;
 }
 
 export const STATES: readonly ThreadState[] = [
@@ -20,53 +22,112 @@ export const STATES: readonly ThreadState[] = [
   'unknown',
 ];
 
-function colorOf({ palette }: Pen, kind: Track['kind'], name: string, number: number): string {
+function colorOf({ palette }: Pen, kind: Lane['kind'], name: string, number: number): string {
   if (kind === 'lost') return palette.lost;
   if (kind === 'states') return palette[name as ThreadState];
   return palette.tint(hueOf(number));
 }
 
-export function drawLane(
+function drawGraph(
   pen: Pen,
   scale: Scale,
-  { track, height }: Lane,
-  y: number,
-  { span, width, content }: Picture,
-  labels: readonly string[],
+  { lane, y }: Placing,
+  { span }: Drawn,
+  graph: Graph,
 ): void {
+  const { unit, values, full } = graph;
+  columns(pen, values, unit === 'cpus' ? pen.palette.running : pen.palette.density, {
+    left: scale.left + (span[0] - scale.span[0]) / scale.perPixel,
+    step: (span[1] - span[0]) / values.length / scale.perPixel,
+    bottom: y + lane.height - 1,
+    height: lane.height - 3,
+    most: Math.max(full, ...values),
+  });
+}
+
+function drawBoxes(
+  pen: Pen,
+  scale: Scale,
+  { lane, y }: Placing,
+  { span, width }: Drawn,
+  boxes: Boxes,
+): void {
+  const { kind, height } = lane;
   const perPixel = (span[1] - span[0]) / width;
-  if (content instanceof Uint32Array) {
-    const left = scale.left + (span[0] - scale.span[0]) / scale.perPixel;
-    const most = Math.max(2, ...content);
-    const place = { left, step: perPixel / scale.perPixel, bottom: y + height - 1, most };
-    columns(pen, content, pen.palette.density, { ...place, height: height - 3 });
-    return;
-  }
-  const colors = new Map<string, string>();
-  for (let i = 0; i < content.length; i++) {
-    const name = labels[content.label[i]];
-    const left = scale.x(span[0] + content.left[i] * perPixel);
-    const room = scale.x(span[0] + content.right[i] * perPixel) - left;
-    const color = colors.get(name) ?? colorOf(pen, track.kind, name, content.label[i]);
-    colors.set(name, color);
+  const colors = new Map<number, string>();
+  for (const [number, name] of boxes.names) colors.set(number, colorOf(pen, kind, name, number));
+  let inked: number | undefined;
+  for (let i = 0; i < boxes.length; i++) {
+    const left = scale.x(span[0] + boxes.left[i] * perPixel);
+    const room = scale.x(span[0] + boxes.right[i] * perPixel) - left;
+    // Setting a colour costs more than filling a rectangle.
+    if (inked !== boxes.label[i]) pen.context.fillStyle = colors.get(boxes.label[i]) as string;
+    inked = boxes.label[i];
     // A pixel that its intervals barely fill is drawn shorter, so that a busy stretch stands out.
-    const tall = Math.round((height - 2) * (room > 1.5 ? 1 : 0.4 + 0.6 * content.fill[i]));
-    fillBox(pen, color, left, y + height - 1 - tall, room > 4 ? room - 1 : room, tall);
+    const tall = Math.round((height - 2) * (room > 1.5 ? 1 : 0.25 + 0.75 * boxes.fill[i]));
+    pen.context.fillRect(left, y + height - 1 - tall, room > 4 ? room - 1 : room, tall);
+    if (boxes.count[i] > 1 || room <= 4) continue;
     const start = Math.max(left, scale.left) + 3;
-    if (content.count[i] === 1)
-      label(pen, name, [start, y + height / 2 + 0.5], left + room - start - 3);
+    label(
+      pen,
+      boxes.names.get(inked) as string,
+      [start, y + height / 2 + 0.5],
+      left + room - start - 3,
+    );
+    inked = undefined;
   }
 }
 
-export function drawLaneName(pen: Pen, lane: Lane, y: number, isSelected: boolean): void {
+export function drawLane(
+  pen: Pen,
+  scale: Scale,
+  placing: Placing,
+  drawn: Drawn,
+  picture: Picture,
+): void {
+  if ('values' in picture) drawGraph(pen, scale, placing, drawn, picture);
+  else drawBoxes(pen, scale, placing, drawn, picture);
+}
+
+function drawChevron({ context, palette }: Pen, x: number, y: number, isOpen: boolean): void {
+  context.strokeStyle = palette.muted;
+  context.lineWidth = 1.5;
+  context.stroke(new Path2D(isOpen ? `M${x - 4} ${y - 2}l4 4 4-4` : `M${x - 2} ${y - 4}l4 4-4 4`));
+}
+
+function drawPin({ context }: Pen, x: number, y: number, color: string): void {
+  context.fillStyle = color;
+  context.fill(new Path2D(`M${x - 3} ${y - 6}h6v1l-1 1v3l2 2v1h-3.5v4h-1v-4h-3.5v-1l2-2v-3l-1-1z`));
+}
+
+export interface Marks {
+  readonly isSelected: boolean;
+  readonly isPointed: boolean;
+  /** Whether it is among the rows of its section, below that heading. */
+  readonly isInList: boolean;
+}
+
+export function drawLaneName(pen: Pen, { lane, y }: Placing, marks: Marks): void {
   const { palette, context } = pen;
-  const { track, height, isFirst, startsSection } = lane;
-  const kind = KIND_NAMES[track.kind];
-  const kindLeft = GUTTER - 8 - context.measureText(kind).width;
+  const { height, isFirst, isOpen } = lane;
+  const isHeading = isOpen !== undefined;
   const middle = y + height / 2 + 0.5;
-  if (isSelected) fillBox(pen, palette.accent, 0, y, 3, height);
-  label(pen, kind, [kindLeft, middle], GUTTER, palette.muted);
-  if (!isFirst) return;
-  label(pen, ownerOf(track), [10, middle], kindLeft - 16);
-  fillBox(pen, startsSection ? palette.rule : palette.line, 0, y - 3, pen.width, 1);
+  const aside = (isHeading ? lane.note : KIND_NAMES[lane.kind]) ?? '';
+  const asideLeft = GUTTER - PIN - context.measureText(aside).width;
+  const isIndented = marks.isInList && lane.section !== undefined;
+  const left = isHeading || isIndented ? 22 : 10;
+  if (marks.isSelected) fillBox(pen, palette.accent, 0, y, 3, height);
+  label(pen, aside, [asideLeft, middle], GUTTER, palette.muted);
+  if (lane.isPinned || marks.isPointed) {
+    drawPin(pen, GUTTER - PIN / 2, middle, lane.isPinned ? palette.accent : palette.muted);
+  }
+  // The heading of a disk has just named it.
+  if (!isFirst || (isIndented && !lane.thread && lane.cpu === undefined)) return;
+  if (isHeading) {
+    drawChevron(pen, 12, middle, isOpen);
+    context.font = `600 ${palette.font}`;
+  }
+  label(pen, lane.owner, [left, middle], asideLeft - left - 6);
+  context.font = palette.font;
+  fillBox(pen, palette.line, isHeading ? 0 : left, isHeading ? y : y - 2, pen.width, 1);
 }

@@ -1,24 +1,31 @@
-import type { Interval, ThreadState, Track } from 'perf-data/analysis';
+import type { ThreadState } from 'perf-data/analysis';
 import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
-import { adjust, navigate } from '../../state/address.js';
+import { useMemo, useState } from 'preact/hooks';
+import { type Address, adjust, navigate } from '../../state/address.js';
 import type { ViewProps } from '../../state/recording.js';
 import { useAnswer } from '../../state/use-answer.js';
 import { COMMANDS } from '../../text/commands.js';
-import { formatDuration } from '../../text/numbers.js';
+import { formatCount, formatDuration } from '../../text/numbers.js';
 import { Button, SignButton } from '../../widgets/button.js';
 import { Choice, type Option } from '../../widgets/choice.js';
 import { handleKey } from '../../widgets/keys.js';
 import { Command, Notice, Unanswered } from '../../widgets/notice.js';
 import { SearchBox } from '../../widgets/search-box.js';
+import { Split } from '../../widgets/split.js';
 import { isTyping } from '../../widgets/use-focus.js';
 import type { TimelineSummary } from '../../worker/time-reader.js';
+import type { Selection } from '../../worker/timeline/selection.js';
 import { STATES } from './draw-tracks.js';
-import { type Lane, layOut, MATCHING, type TrackSet, threadKey } from './layout.js';
 import { Navigator } from './navigator.js';
+import { RangeTotals } from './range-totals.js';
 import { SelectionBar } from './selection-bar.js';
+import { EventsAndStack } from './slice-events.js';
 import { brushOf, spanOf } from './spans.js';
 import { Tracks } from './tracks.js';
+import { useOutline } from './use-outline.js';
+import { WaitDetails } from './wait-details.js';
+
+type TrackSet = Address['tracks'];
 
 const TRACK_SETS: readonly Option<TrackSet>[] = [
   { value: 'all', title: 'All' },
@@ -29,7 +36,7 @@ const TRACK_SETS: readonly Option<TrackSet>[] = [
 
 export function TimelineView(props: ViewProps): JSX.Element {
   const summary = props.timeline.value;
-  if (!summary) return <Unanswered answer={props.timeline} />;
+  if (!summary || props.timeline.isPending) return <Unanswered answer={props.timeline} />;
   if (summary.to > summary.from) return <Timeline {...props} summary={summary} />;
   return (
     <Notice title="This recording has no times">
@@ -47,58 +54,107 @@ function swatch(state: ThreadState): JSX.Element {
   );
 }
 
+function Hint({ hasStates }: { hasStates: boolean }): JSX.Element {
+  return (
+    <div class="selection-bar muted">
+      <span class="grow" role="status">
+        Click a slice for its details, or drag for totals. Ctrl+wheel or W and S zoom; Shift+drag or
+        A and D pan.
+      </span>
+      <span class="legend">{hasStates && STATES.map(swatch)}</span>
+    </div>
+  );
+}
+
 function Timeline(props: ViewProps & { summary: TimelineSummary }): JSX.Element {
   const { recording, address, query, matches, summary } = props;
-  const { labels } = summary;
-  const matchCount =
-    (address.event || address.where) && !matches.isPending ? matches.value : undefined;
-  const tracks = useMemo(
-    (): readonly Track[] =>
-      matchCount === undefined
-        ? summary.tracks
-        : [{ ...MATCHING, count: matchCount }, ...summary.tracks],
-    [summary, matchCount],
-  );
-  const { tracks: set, thread: search } = address;
-  const threadQuery = set === 'matching' && !matches.isPending ? query : undefined;
-  const matching = useAnswer(async (): Promise<Set<string> | undefined> => {
-    const threads = threadQuery && (await recording.time.analysis(threadQuery)).overview.threads;
-    return threads && new Set(threads.map(threadKey));
-  }, [threadQuery]);
-  const lanes = useMemo(
-    (): Lane[] => layOut(tracks, set, search, matching.value),
-    [tracks, set, search, matching.value],
-  );
+  const { track, at } = address;
+  const { scheduling } = summary.analysis;
   const navigator = useMemo(
     (): Navigator => new Navigator(recording, spanOf(summary, recording)),
     [recording, summary],
   );
+  const { outline, isPending } = useOutline(props, navigator.span);
+  navigator.outline = outline;
   const selected = useAnswer(
-    (): Promise<Interval | undefined> => navigator.selectedInterval(),
-    [address.track, address.at],
+    async (): Promise<Selection | undefined> =>
+      track === undefined ? undefined : recording.time.selection(track, at),
+    [track, at],
   );
-  const interval = selected.value;
-  const isBusy = matches.isPending || matching.isPending || selected.isPending;
+  const selection = track === undefined ? undefined : selected.value;
+  const [emptyCount, onEmpty] = useState(0);
   const brush = brushOf(address, navigator.whole, recording);
   const [from, to] = navigator.span;
-  const hasStates = tracks.some(({ kind }: Track): boolean => kind === 'states');
+
+  /** The details have tables and buttons, which need the arrows and Enter for themselves. */
   function onKeyDown(event: KeyboardEvent): void {
-    if (!isTyping(event.target)) handleKey(event, navigator.keys(lanes, brush));
+    const isOnTracks = (event.target as Element).matches('.tracks');
+    if (!isTyping(event.target)) handleKey(event, navigator.keys(brush, isOnTracks));
   }
+
+  function details(): JSX.Element | undefined {
+    if (
+      !selection ||
+      selection.at === undefined ||
+      !(selection.interval || selection.row.kind === 'events')
+    ) {
+      return brush && <RangeTotals recording={recording} brush={brush} row={selection?.row} />;
+    }
+    const { wait, interval } = selection;
+    if (interval?.kind === 'lost') return undefined;
+    return (
+      <div class="timeline-details">
+        {wait && (
+          <WaitDetails
+            {...{ navigator, selection, wait }}
+            isSystemWide={!!scheduling?.systemWide}
+          />
+        )}
+        <EventsAndStack
+          {...{ recording, address, query, selection }}
+          at={selection.at}
+          view={navigator.span}
+        />
+      </div>
+    );
+  }
+
+  const pane = details();
+  const isHiding = address.empty === 'hidden';
   return (
-    <div class="column" aria-busy={isBusy} onKeyDown={onKeyDown}>
+    <div
+      class="column timeline"
+      aria-busy={matches.isPending || isPending || selected.isPending}
+      onKeyDown={onKeyDown}
+    >
       <div class="toolbar">
         <Choice
           label="Tracks"
           options={TRACK_SETS}
-          value={set}
+          value={address.tracks}
           onChange={(chosen: TrackSet): void => navigate({ tracks: chosen })}
         />
         <SearchBox
           label="Find a thread"
-          value={search}
+          value={address.thread}
           onChange={(thread: string): void => adjust('thread', { thread })}
         />
+        <label
+          class="check"
+          title="Hide the processes, threads and tracks that have nothing in view"
+        >
+          <input
+            type="checkbox"
+            checked={isHiding}
+            onChange={(): void => navigate({ empty: isHiding ? 'shown' : 'hidden' })}
+          />
+          Hide empty
+          {emptyCount > 0 && (
+            <span class="muted" id="empty-count">
+              {formatCount(emptyCount)}
+            </span>
+          )}
+        </label>
         <span class="muted end" id="in-view">
           {formatDuration(to - from)} in view
         </span>
@@ -109,10 +165,22 @@ function Timeline(props: ViewProps & { summary: TimelineSummary }): JSX.Element 
         </Button>
         <Button onClick={(): void => navigator.show(undefined)}>Show all</Button>
       </div>
-      <Tracks {...{ recording, address, query, lanes, labels, navigator, brush, interval }} />
-      <SelectionBar
-        {...{ recording, address, tracks, navigator, interval }}
-        legend={hasStates && STATES.map(swatch)}
+      <Split
+        side="bottom"
+        share={36}
+        main={
+          <>
+            <Tracks
+              {...{ recording, address, query, outline, navigator, brush, selection, onEmpty }}
+            />
+            {selection ? (
+              <SelectionBar {...{ recording, address, matches, navigator, selection }} />
+            ) : (
+              <Hint hasStates={!!scheduling} />
+            )}
+          </>
+        }
+        pane={pane}
       />
     </div>
   );

@@ -1,17 +1,22 @@
 import type { Interval } from 'perf-data/analysis';
-import { address, adjust, navigate } from '../../state/address.js';
+import { type Address, address, adjust, navigate } from '../../state/address.js';
 import { NO_RANGE } from '../../state/filter.js';
-import { around, zoomTo } from '../../state/jump.js';
+import { around, selecting, zoomTo } from '../../state/jump.js';
 import type { Recording, Span } from '../../state/recording.js';
-import { clamp } from '../../text/numbers.js';
 import { middleOf, onClock, sinceOrigin } from '../../text/time.js';
 import type { KeyMap } from '../../widgets/keys.js';
-import type { Placed } from '../../worker/time-reader.js';
-import type { Lane } from './layout.js';
+import type { Lane, Outline } from '../../worker/timeline/layout.js';
+import type { Placed } from '../../worker/timeline/selection.js';
+import { foldingOf, setOpen, togglePin } from './folding.js';
 import { brushOf, panned, rangeOf, within, zoomed } from './spans.js';
 
 const ZOOM_STEP = 1.5;
 const PAN_STEP = 0.15;
+const PAGE_ROWS = 15;
+
+function focusTracks(): void {
+  document.querySelector<HTMLElement>('.tracks')?.focus();
+}
 
 /** Every way to move about the timeline, for the keys, the pointer and the buttons. */
 export class Navigator {
@@ -19,6 +24,8 @@ export class Navigator {
   readonly whole: Span;
   /** How far along the view the pointer is. The keys zoom towards that point. */
   pivot = 0.5;
+  /** The rows that are shown, which the view keeps up to date. */
+  outline!: Outline;
   #lastAction: Promise<unknown> = Promise.resolve();
 
   constructor(recording: Recording, whole: Span) {
@@ -64,6 +71,19 @@ export class Navigator {
     adjust('track', { track: place?.track, at: place?.at });
   }
 
+  /** The button that was pressed goes away with the details, so the keys go back to the tracks. */
+  deselect(): void {
+    this.select(undefined);
+    focusTracks();
+  }
+
+  /** Selects a place on another row in one step of the history, and brings it into view. */
+  follow(place: Placed): void {
+    const moment = sinceOrigin(place.at ?? 0n, this.#recording);
+    navigate({ ...selecting(place), ...this.#including([moment, moment]) });
+    focusTracks();
+  }
+
   /** Zooms to the selected interval, or else to the brushed range. */
   async fit(brush: Span | undefined): Promise<void> {
     const interval = await this.selectedInterval();
@@ -81,7 +101,7 @@ export class Navigator {
     return [from, from + duration];
   }
 
-  keys(lanes: readonly Lane[], brush: Span | undefined): KeyMap {
+  keys(brush: Span | undefined, isOnTracks: boolean): KeyMap {
     const zoomIn = (): void => this.zoom(-1);
     const zoomOut = (): void => this.zoom(1);
     const actions = {
@@ -91,12 +111,20 @@ export class Navigator {
       f: (): Promise<void> => this.fit(brush),
       m: (): Promise<void> => this.mark(),
       '0': (): void => this.show(undefined),
-      ArrowUp: (): void => this.#stepLane(lanes, -1),
-      ArrowDown: (): void => this.#stepLane(lanes, 1),
-      ArrowLeft: (): Promise<void> => this.#stepInterval(lanes, 'previous'),
-      ArrowRight: (): Promise<void> => this.#stepInterval(lanes, 'next'),
+      p: (): void => this.#withRow(togglePin),
       Escape: (): void =>
-        this.#selectedIn(lanes) < 0 ? navigate(NO_RANGE) : this.select(undefined),
+        address.value.track === undefined ? navigate(NO_RANGE) : this.deselect(),
+      ...(isOnTracks && {
+        ArrowUp: (): Promise<void> => this.#stepRow(-1),
+        ArrowDown: (): Promise<void> => this.#stepRow(1),
+        PageUp: (): Promise<void> => this.#stepRow(-PAGE_ROWS),
+        PageDown: (): Promise<void> => this.#stepRow(PAGE_ROWS),
+        Home: (): Promise<void> => this.#stepRow(-Infinity),
+        End: (): Promise<void> => this.#stepRow(Infinity),
+        ArrowLeft: (): Promise<void> => this.#stepInterval('previous'),
+        ArrowRight: (): Promise<void> => this.#stepInterval('next'),
+        Enter: (): Promise<void> => this.#toggle(),
+      }),
     };
     const keys: Record<string, () => void> = {};
     for (const [key, action] of Object.entries(actions))
@@ -104,26 +132,51 @@ export class Navigator {
     return keys;
   }
 
-  #selectedIn(lanes: readonly Lane[]): number {
-    return lanes.findIndex(({ track }: Lane): boolean => track.id === address.value.track);
+  #withRow(action: (id: number) => void): void {
+    if (address.value.track !== undefined) action(address.value.track);
   }
 
-  #stepLane(lanes: readonly Lane[], step: number): void {
-    const lane = lanes[clamp(this.#selectedIn(lanes) + step, 0, lanes.length - 1)];
-    this.select(lane && { track: lane.track.id });
+  /** An earlier key may have changed the address since the view was last drawn. */
+  #latestOutline(): Outline {
+    return { ...this.outline, ...foldingOf(address.value) };
   }
 
-  async #stepInterval(lanes: readonly Lane[], way: 'previous' | 'next'): Promise<void> {
-    const track = lanes[this.#selectedIn(lanes)]?.track;
-    if (!track || track.kind === 'events') return this.pan(way === 'next' ? PAN_STEP : -PAN_STEP);
+  async #selectedLane(): Promise<Lane | undefined> {
+    const { track } = address.value;
+    return track === undefined
+      ? undefined
+      : this.#recording.time.lane(this.#latestOutline(), track);
+  }
+
+  async #stepRow(step: number): Promise<void> {
+    const track = await this.#recording.time.rowBeside(this.#latestOutline(), step);
+    this.select(track === undefined ? undefined : { track });
+  }
+
+  /** Opens or closes the selected heading, or closes the section of the selected track. */
+  async #toggle(): Promise<void> {
+    const lane = await this.#selectedLane();
+    if (lane?.isOpen !== undefined) setOpen(lane.id, !lane.isOpen);
+    else if (lane?.section !== undefined)
+      setOpen(lane.section, false, { track: lane.section, at: undefined });
+  }
+
+  /** The change of view, if any, that puts a span's start in the middle where it is out of sight. */
+  #including([start, end]: Span): Partial<Address> {
+    const [from, to] = this.span;
+    const centred = within([start - (to - from) / 2, start + (to - from) / 2], this.whole);
+    return end < from || start > to ? zoomTo(centred, this.#recording) : {};
+  }
+
+  async #stepInterval(way: 'previous' | 'next'): Promise<void> {
+    const lane = await this.#selectedLane();
+    if (lane?.isOpen !== undefined) return setOpen(lane.id, way === 'next');
+    if (!lane || lane.kind === 'events') return this.pan(way === 'next' ? PAN_STEP : -PAN_STEP);
     const [from, to] = this.span;
     const edge = onClock(way === 'next' ? from - 1 : to, this.#recording);
     const selected = await this.selectedInterval();
-    const interval = await this.#recording.time[way](track.id, selected?.start ?? edge);
-    if (!interval) return;
-    const [start, end] = this.spanOf(interval);
-    const centred = within([start - (to - from) / 2, start + (to - from) / 2], this.whole);
-    const view = end < from || start > to ? zoomTo(centred, this.#recording) : {};
-    adjust('track', { at: middleOf(interval), ...view });
+    const interval = await this.#recording.time[way](lane.id, selected?.start ?? edge);
+    if (interval)
+      adjust('track', { at: middleOf(interval), ...this.#including(this.spanOf(interval)) });
   }
 }

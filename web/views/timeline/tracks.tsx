@@ -1,111 +1,125 @@
-import type { Interval, Track } from 'perf-data/analysis';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Span, ViewProps } from '../../state/recording.js';
-import { sinceOrigin } from '../../text/time.js';
-import { Canvas, fillBox, outline, type Pen } from '../../widgets/canvas.js';
+import { Canvas, fillBox, type Pen } from '../../widgets/canvas.js';
 import { useFocus } from '../../widgets/use-focus.js';
 import { useSize } from '../../widgets/use-size.js';
-import { useVirtualScroll } from '../../widgets/use-virtual-scroll.js';
+import type { Outline } from '../../worker/timeline/layout.js';
+import type { Selection } from '../../worker/timeline/selection.js';
 import { HoverCard } from './describe.js';
 import { drawBrush, drawTicks } from './draw-axis.js';
-import { drawLane, drawLaneName } from './draw-tracks.js';
-import { GUTTER, type Lane, lanesBetween, RULER } from './layout.js';
+import { drawArrow, drawSelected, drawWait } from './draw-selection.js';
+import { type Drawn, drawLane, drawLaneName } from './draw-tracks.js';
 import type { Navigator } from './navigator.js';
-import { Scale } from './spans.js';
+import { RowList } from './row-list.js';
+import { Scale, spanOf } from './spans.js';
+import { type Band, dockHeight, GUTTER, RULER, Stage } from './stage.js';
 import { useGestures } from './use-gestures.js';
-import { usePictures } from './use-pictures.js';
+import { useSheet } from './use-sheet.js';
 
 interface Props extends Pick<ViewProps, 'recording' | 'address' | 'query'> {
-  lanes: readonly Lane[];
-  labels: readonly string[];
+  outline: Outline;
   navigator: Navigator;
   brush: Span | undefined;
-  /** The selected interval. */
-  interval: Interval | undefined;
+  selection: Selection | undefined;
+  /** Says how many sections are hidden for being empty. */
+  onEmpty(count: number): void;
 }
 
-/** Lanes this far out of view are fetched too, so that scrolling finds them drawn. */
-const MARGIN = 200;
+const HELP =
+  'Timeline. W and S zoom, A and D pan, the arrows select, Enter opens or closes a process, P pins, and M filters by time.';
 
-export function Tracks({
-  recording,
-  address,
-  query,
-  lanes,
-  labels,
-  navigator,
-  brush,
-  interval,
-}: Props): JSX.Element {
+export function Tracks(props: Props): JSX.Element {
+  const { recording, address, query, outline, navigator, brush, selection } = props;
   const element = useRef<HTMLDivElement>(null);
+  const pointed = useRef<number | undefined>(undefined);
   const size = useSize(element);
   useFocus(element);
-  const room = size.height - RULER;
-  const last = lanes.at(-1);
-  const scroll = useVirtualScroll(element, last ? last.top + last.height + 8 : 0, room);
+  const related = selection?.related ?? [];
+  const room = size.height - RULER - dockHeight(related.length);
   const scale = new Scale(navigator.span, GUTTER, size.width - GUTTER);
-  const near = lanesBetween(lanes, scroll.top - MARGIN, scroll.top + room + MARGIN);
-  const pictures = usePictures(recording, query, near, scale);
-  const selectedLane = lanes.find(({ track }: Lane): boolean => track.id === address.track);
-  const yOf = (lane: Lane): number => Math.round(RULER + lane.top - scroll.top);
+  const question = { recording, query, outline, scale, room, related, pointed };
+  const { sheet, scroll, isPending } = useSheet(element, question);
+  const stage = sheet && new Stage(sheet, scroll.top, size.height);
+  const drawn: Drawn | undefined = sheet && {
+    span: spanOf(sheet.viewport, recording),
+    width: sheet.viewport.width,
+  };
+  const { hover, draft, handlers } = useGestures({
+    element,
+    recording,
+    navigator,
+    scale,
+    stage,
+    pointed,
+  });
+  useLayoutEffect((): void => props.onEmpty(sheet?.emptyCount ?? 0), [sheet?.emptyCount]);
 
-  function trackAt(y: number): Track | undefined {
-    const top = y - RULER + scroll.top;
-    return y < RULER ? undefined : lanesBetween(near, top, top)[0]?.track;
-  }
-  const { hover, draft, handlers } = useGestures(element, recording, navigator, scale, trackAt);
-
-  useLayoutEffect((): void => {
-    if (selectedLane && room > 0) scroll.reveal(selectedLane.top - 30, selectedLane.top + 60);
-  }, [selectedLane, room]);
-
-  function drawSelection(pen: Pen, lane: Lane): void {
-    if (interval) {
-      const [from, to] = navigator.spanOf(interval);
-      outline(pen, scale.x(from), yOf(lane) + 1, scale.x(to) - scale.x(from), lane.height - 2);
-    } else if (address.at !== undefined) {
-      outline(pen, scale.x(sinceOrigin(address.at, recording)), yOf(lane), 0, lane.height);
+  function drawBand(pen: Pen, band: Band): void {
+    const { context, palette, width } = pen;
+    const isRelated = band === stage?.related;
+    context.save();
+    context.beginPath();
+    context.rect(0, band.top, width, band.bottom - band.top);
+    context.clip();
+    for (const placing of band.placings) {
+      const picture = sheet?.pictures.get(placing.lane.id);
+      if (picture && drawn) drawLane(pen, scale, placing, drawn, picture);
     }
+    if (isRelated && selection?.wait) drawWait(pen, scale, recording, band, selection.wait);
+    if (selection) drawSelected(pen, scale, recording, band, selection);
+    fillBox(pen, palette.raised, 0, band.top, GUTTER, band.bottom - band.top);
+    for (const placing of band.placings) {
+      const { id, isPinned } = placing.lane;
+      drawLaneName(pen, placing, {
+        isSelected: id === address.track,
+        isPointed: id === hover?.lane.id && hover.moment === undefined,
+        isInList: !isRelated && !isPinned,
+      });
+    }
+    context.restore();
   }
 
   function draw(pen: Pen): void {
-    const { context, palette, width, height } = pen;
-    const shown = lanesBetween(near, scroll.top, scroll.top + room);
+    const { palette, width, height } = pen;
     const range = draft ?? brush;
     fillBox(pen, palette.raised, 0, 0, width, RULER);
     drawTicks(pen, scale, RULER / 2, recording, address.clock);
-    context.save();
-    context.beginPath();
-    context.rect(0, RULER, width, height);
-    context.clip();
-    for (const lane of shown) {
-      const picture = pictures.get(lane.track.id);
-      if (picture) drawLane(pen, scale, lane, yOf(lane), picture, labels);
-    }
-    if (selectedLane) drawSelection(pen, selectedLane);
     fillBox(pen, palette.raised, 0, 0, GUTTER, height);
-    for (const lane of shown) drawLaneName(pen, lane, yOf(lane), lane === selectedLane);
-    context.restore();
+    if (stage) {
+      for (const band of stage.bands) drawBand(pen, band);
+      if (stage.pinned.placings.length)
+        fillBox(pen, palette.rule, 0, stage.pinned.bottom, width, 2);
+      if (stage.related.placings.length)
+        fillBox(pen, palette.rule, 0, stage.related.top + 2, width, 2);
+      if (selection) drawArrow(pen, scale, recording, stage, selection);
+    }
     if (range) drawBrush(pen, scale, range);
     fillBox(pen, palette.rule, 0, RULER - 1, width, 1);
   }
 
+  const isOnLink = hover && (hover.moment === undefined || hover.lane.isOpen !== undefined);
   return (
     <div
       ref={element}
       class="canvas-scroller tracks"
       role="application"
       tabIndex={0}
-      aria-label="Timeline. W and S zoom, A and D pan, the arrows select, and M filters by time."
+      aria-label={HELP}
+      aria-busy={isPending}
       onScroll={scroll.onScroll}
+      onWheel={scroll.onWheel}
     >
-      <div class="canvas-window" {...handlers} onDblClick={navigator.keys(lanes, brush).f}>
+      <div class={isOnLink ? 'canvas-window is-on-link' : 'canvas-window'} {...handlers}>
         <Canvas size={size} draw={draw} />
       </div>
       <div style={{ height: `${scroll.spacer}px` }} />
-      {hover && (
-        <HoverCard {...{ recording, address, hover }} picture={pictures.get(hover.track.id)} />
+      {stage && <RowList stage={stage} />}
+      {hover && drawn && (
+        <HoverCard
+          {...{ recording, address, hover, drawn }}
+          picture={sheet?.pictures.get(hover.lane.id)}
+        />
       )}
     </div>
   );

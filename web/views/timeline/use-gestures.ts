@@ -1,4 +1,4 @@
-import type { Interval, Track } from 'perf-data/analysis';
+import type { Interval } from 'perf-data/analysis';
 import type { RefObject } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
 import { navigate } from '../../state/address.js';
@@ -6,14 +6,16 @@ import { oneAtATime } from '../../state/one-at-a-time.js';
 import type { Recording, Span } from '../../state/recording.js';
 import { clamp } from '../../text/numbers.js';
 import { middleOf, onClock } from '../../text/time.js';
-import { followDrag, pointIn, wheelPixels } from '../../widgets/pointer.js';
-import { GUTTER } from './layout.js';
+import { claimSecondClick, followDrag, pointIn, wheelPixels } from '../../widgets/pointer.js';
+import type { Lane } from '../../worker/timeline/layout.js';
+import { setOpen, togglePin } from './folding.js';
 import type { Navigator } from './navigator.js';
 import { between, panned, rangeOf, type Scale } from './spans.js';
+import { GUTTER, PIN, type Stage } from './stage.js';
 
 export interface Hover {
   readonly event: MouseEvent;
-  readonly track: Track;
+  readonly lane: Lane;
   /** Absent over the track's name. */
   readonly moment?: number;
   readonly interval?: Interval;
@@ -27,6 +29,7 @@ interface Gestures {
     onPointerDown(event: PointerEvent): void;
     onPointerMove(event: PointerEvent): void;
     onPointerLeave(): void;
+    onClick(event: MouseEvent): void;
     onWheel(event: WheelEvent): void;
   };
 }
@@ -34,14 +37,25 @@ interface Gestures {
 const NEAR_PIXELS = 3;
 const WHEEL_PIXELS_A_STEP = 100;
 
+interface Surface {
+  readonly element: RefObject<HTMLElement | null>;
+  readonly recording: Recording;
+  readonly navigator: Navigator;
+  readonly scale: Scale;
+  readonly stage: Stage | undefined;
+  /** Is kept at the id of the row under the pointer. */
+  readonly pointed: RefObject<number | undefined>;
+}
+
 /** Hovering, clicking, brushing, panning and zooming with a pointer. */
-export function useGestures(
-  element: RefObject<HTMLElement | null>,
-  recording: Recording,
-  navigator: Navigator,
-  scale: Scale,
-  trackAt: (y: number) => Track | undefined,
-): Gestures {
+export function useGestures({
+  element,
+  recording,
+  navigator,
+  scale,
+  stage,
+  pointed,
+}: Surface): Gestures {
   const [hover, setHover] = useState<Hover>();
   const [draft, setDraft] = useState<Span>();
   const ask = useMemo(oneAtATime, []);
@@ -50,13 +64,13 @@ export function useGestures(
 
   async function find(event: MouseEvent): Promise<Hover | undefined> {
     const { x, y } = pointIn(element, event);
-    const track = trackAt(y);
-    if (!track || x < GUTTER) return track && { event, track };
+    const lane = stage?.laneAt(y);
+    if (!lane || x < GUTTER) return lane && { event, lane };
     const moment = scale.moment(x);
-    if (track.kind === 'events') return { event, track, moment };
+    if (lane.kind === 'events' || lane.isOpen !== undefined) return { event, lane, moment };
     const near = Math.ceil(NEAR_PIXELS * scale.perPixel);
-    const interval = await recording.time.at(track.id, onClock(moment, recording), near);
-    return { event, track, moment, interval };
+    const interval = await recording.time.at(lane.id, onClock(moment, recording), near);
+    return { event, lane, moment, interval };
   }
 
   function endHover(): void {
@@ -66,13 +80,24 @@ export function useGestures(
 
   async function click(event: MouseEvent): Promise<void> {
     const found = await find(event);
-    const isEmpty = found?.moment !== undefined && found.track.kind !== 'events' && !found.interval;
-    if (!found || isEmpty) return navigator.select(undefined);
-    const time = found.moment === undefined ? undefined : onClock(found.moment, recording);
-    navigator.select({
-      track: found.track.id,
-      at: found.interval ? middleOf(found.interval) : time,
-    });
+    if (!found) return navigator.select(undefined);
+    const { lane, moment, interval } = found;
+    if (moment === undefined && pointIn(element, event).x >= GUTTER - PIN)
+      return togglePin(lane.id);
+    if (lane.isOpen !== undefined)
+      return setOpen(lane.id, !lane.isOpen, { track: lane.id, at: undefined });
+    if (moment !== undefined && lane.kind !== 'events' && !interval)
+      return navigator.select(undefined);
+    const time = moment === undefined ? undefined : onClock(moment, recording);
+    navigator.select({ track: lane.id, at: interval ? middleOf(interval) : time });
+  }
+
+  /** The first click of two opens the details, which may move the slice from under the second. */
+  function onClick(event: MouseEvent): void {
+    const zoomToSlice = async (): Promise<void> => {
+      if (await navigator.selectedInterval()) await navigator.fit(undefined);
+    };
+    claimSecondClick(event, (): void => navigator.inTurn(zoomToSlice));
   }
 
   function onPointerDown(press: PointerEvent): void {
@@ -85,7 +110,7 @@ export function useGestures(
       end(event: MouseEvent): void {
         const [from, to] = brushed(event);
         setDraft(undefined);
-        if (to > from) navigate(rangeOf([from, to], recording));
+        if (to > from) navigate({ ...rangeOf([from, to], recording), at: undefined });
       },
     };
     followDrag(press, {
@@ -97,6 +122,7 @@ export function useGestures(
   function onPointerMove(event: PointerEvent): void {
     if (event.buttons !== 0) return;
     navigator.pivot = scale.share(pointIn(element, event).x);
+    pointed.current = stage?.laneAt(pointIn(element, event).y)?.id;
     isHovering.current = true;
     ask(async (): Promise<void> => {
       const found = isHovering.current ? await find(event) : undefined;
@@ -106,6 +132,7 @@ export function useGestures(
 
   function onPointerLeave(): void {
     navigator.pivot = 0.5;
+    pointed.current = undefined;
     endHover();
   }
 
@@ -120,5 +147,9 @@ export function useGestures(
     event.preventDefault();
   }
 
-  return { hover, draft, handlers: { onPointerDown, onPointerMove, onPointerLeave, onWheel } };
+  return {
+    hover,
+    draft,
+    handlers: { onPointerDown, onPointerMove, onPointerLeave, onClick, onWheel },
+  };
 }

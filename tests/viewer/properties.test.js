@@ -1,10 +1,17 @@
 // The viewer's pure helpers, on generated input.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { buildSync } from 'esbuild';
 import fc from 'fast-check';
 import { root } from '../support/paths.js';
 
-const contents = ['text/time', 'text/names', 'views/timeline/spans']
+const contents = [
+  'text/time',
+  'text/names',
+  'text/pasting',
+  'text/filter-line',
+  'views/timeline/spans',
+]
   .map((name) => `export * from './web/${name}.ts';`)
   .join('');
 const [bundle] = buildSync({
@@ -13,9 +20,8 @@ const [bundle] = buildSync({
   format: 'esm',
   write: false,
 }).outputFiles;
-const { formatTime, parseTime, visible, within, zoomed } = await import(
-  `data:text/javascript,${encodeURIComponent(bundle.text)}`
-);
+const { formatLine, formatTime, parseLine, parseTime, pasteable, visible, within, zoomed } =
+  await import(`data:text/javascript,${encodeURIComponent(bundle.text)}`);
 
 const check = (...parts) => fc.assert(fc.property(...parts), { seed: 7, numRuns: 300 });
 
@@ -44,6 +50,33 @@ describe('viewer: helpers', () => {
       assert.ok(
         !shown.includes(control) && shown.startsWith(`${before}\\`) && shown.endsWith(after),
       );
+    });
+  });
+
+  const awkward = fc.string({ unit: fc.constantFrom(...'ae1 =+-@$`"\'\\&|;<>~!()*#é\n\t') });
+
+  it('copies text that a shell reads back as one word, and that begins no formula', () => {
+    const texts = fc.sample(awkward, { seed: 7, numRuns: 500 }).filter(Boolean);
+    const words = texts.map(pasteable);
+    const read = execFileSync('sh', ['-c', `printf '%s\\n' ${words.join(' ')}`], {
+      encoding: 'utf8',
+    });
+    assert.deepEqual(read.split('\n').slice(0, -1), texts.map(visible));
+    for (const word of words) assert.match(word, /^(['\wé].*|-\d+(e[+-]\d+)?)$/);
+  });
+
+  it('tells a search from a filter, and reads back what it puts in the box', () => {
+    const filters = [
+      '',
+      'a == 1',
+      'a == "b && c"',
+      "a ~ 'b && c'",
+      '(a < 1 && b) || c & 1',
+      '$cpu',
+    ];
+    for (const where of filters) assert.deepEqual(parseLine(where), { where, find: '' });
+    check(fc.constantFrom(...filters), awkward, (where, find) => {
+      assert.deepEqual(parseLine(formatLine({ where, find })), { where, find });
     });
   });
 

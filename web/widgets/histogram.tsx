@@ -20,6 +20,8 @@ interface Props<Bin extends Range<number | bigint>> {
   noun: string;
   /** Writes a bin's edge. */
   format(edge: Bin['from']): string;
+  /** Writes an edge more briefly, for the axis. */
+  formatTick?(edge: Bin['from']): string;
   /** The caption, while no bar is pointed at. */
   summary?: string;
   /** A click, or Enter, on a bar that is not empty. */
@@ -30,7 +32,7 @@ interface Props<Bin extends Range<number | bigint>> {
 
 const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
 /** In pixels, for the font of the axes. */
-const LETTER_WIDTH = 6.5;
+const LETTER_WIDTH = 7;
 const TICK_GAP = 14;
 
 /** Round counts from 0 to the first one that is at least `most`, in at most four steps. */
@@ -44,18 +46,18 @@ function countTicks(most: number): number[] {
 
 /**
  * The edges that have room for their text. A text that would cross an end of the axis is pushed
- * inside it.
+ * inside it. The edge at `zero` is always among them.
  */
-function edgeTicks(texts: string[], width: number): JSX.Element[] {
+function edgeTicks(texts: string[], zero: number, width: number): JSX.Element[] {
   const ticks: JSX.Element[] = [];
   const step = width / (texts.length - 1);
   const widest = LETTER_WIDTH * Math.max(...texts.map(({ length }: string): number => length));
   const stride = Math.ceil((widest + TICK_GAP) / step);
-  let free = 0;
-  for (let i = 0; i < texts.length; i += stride) {
+  let free = -Infinity;
+  for (let i = zero % stride; i < texts.length; i += stride) {
     const size = LETTER_WIDTH * texts[i].length;
     const left = clamp(i * step - size / 2, -TICK_GAP, width - size);
-    if (i > 0 && left < free) continue;
+    if (left < free) continue;
     free = left + size + TICK_GAP / 2;
     ticks.push(
       <span key={i} style={{ left: `${i * step}px` }}>
@@ -68,7 +70,7 @@ function edgeTicks(texts: string[], width: number): JSX.Element[] {
 
 /** Bars between two axes. The pointer or the arrow keys put a bar's figures in the caption. */
 export function Histogram<Bin extends Range<number | bigint>>(props: Props<Bin>): JSX.Element {
-  const { label, bins, noun, format, summary, onChoose } = props;
+  const { label, bins, noun, format, formatTick = format, summary, onChoose } = props;
   const id = useId();
   const plot = useRef<HTMLDivElement>(null);
   const { width } = useSize(plot);
@@ -77,11 +79,13 @@ export function Histogram<Bin extends Range<number | bigint>>(props: Props<Bin>)
   const counts = countTicks(Math.max(0, ...bins.map(({ count }: Bin): number => count)));
   const top = counts[counts.length - 1];
   const edges = [
-    ...bins.slice(0, 1).map(({ from }: Bin): string => format(from)),
-    ...bins.map(({ to }: Bin): string => format(to)),
+    ...bins.slice(0, 1).map(({ from }: Bin): Bin['from'] => from),
+    ...bins.map(({ to }: Bin): Bin['from'] => to),
   ];
+  const ticks = edges.map((edge: Bin['from']): string => formatTick(edge));
+  const zero = Math.max(0, edges.map(Number).indexOf(0));
   const describe = (at: number): string =>
-    `${edges[at]} to under ${edges[at + 1]}: ${counted(bins[at].count, noun)}`;
+    `${format(edges[at])} to under ${format(edges[at + 1])}: ${counted(bins[at].count, noun)}`;
   const point = (at: number): void => setPointed(clamp(at, 0, bins.length - 1));
   const choose = (chosen?: Bin): unknown => chosen?.count && onChoose?.(chosen);
   const keys = {
@@ -131,7 +135,7 @@ export function Histogram<Bin extends Range<number | bigint>>(props: Props<Bin>)
         {bins.map(bar)}
       </div>
       <div class="edge-axis" aria-hidden="true">
-        {bins.length > 0 && width > 0 && edgeTicks(edges, width)}
+        {bins.length > 0 && width > 0 && edgeTicks(ticks, zero, width)}
       </div>
       <figcaption>
         <span class="muted grow">{bin ? describe(pointed) : summary}</span>

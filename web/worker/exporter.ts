@@ -61,7 +61,7 @@ export class Exporter {
   }
 
   async #hasMatch(query: Query, options: RunOptions): Promise<boolean> {
-    for await (const _ of this.#trace.events(query, options)) return true;
+    for await (const _ of this.#trace.events({ ...query, labels: false }, options)) return true;
     return false;
   }
 

@@ -26,6 +26,15 @@ interface Props extends Pick<ViewProps, 'recording' | 'address'> {
   isHex: boolean;
 }
 
+const LEAST_POWER = 2 ** 17;
+
+function formatPower(edge: number | bigint): string {
+  const size = Math.abs(Number(edge));
+  return size < LEAST_POWER
+    ? String(edge)
+    : `${edge < 0 ? '-' : ''}2^${Math.round(Math.log2(size))}`;
+}
+
 /** The filter for the values of a bin. */
 function inBin(path: string, { from, to }: HistogramBin, { min, max }: Counts): string {
   // The last bin of a 64-bit field can end past the largest number that a filter takes.
@@ -40,7 +49,10 @@ export function FieldHistogram(props: Props): JSX.Element {
   const { recording, address, query, event, path, isHex } = props;
   const scale = address.bins === 'log' ? 'log' : 'linear';
   const answer = useAnswer(
-    (): Promise<Counts> => recording.events.histogram(query, exactly(event), path, scale),
+    async (): Promise<Counts & { isLog: boolean }> => ({
+      ...(await recording.events.histogram(query, exactly(event), path, scale)),
+      isLog: scale === 'log',
+    }),
     [query, event, path, scale, useStore(recording.symbolsVersion)],
   );
   if (!answer.value) return <Unanswered answer={answer} />;
@@ -77,6 +89,7 @@ export function FieldHistogram(props: Props): JSX.Element {
         <Histogram
           label={`Values of ${visible(path)}`}
           {...{ bins, format }}
+          formatTick={counts.isLog ? formatPower : format}
           noun="value"
           summary={counted(count, 'value') + (span ? `, ${span}` : '')}
           onChoose={(bin: HistogramBin): void => narrow(inBin(path, bin, counts), { event })}

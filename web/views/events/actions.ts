@@ -1,9 +1,8 @@
 // What can be done with a cell of the table. The keys and the menu both come from this list.
-import { navigate } from '../../state/address.js';
 import { pasteable, pasteableRow } from '../../text/pasting.js';
 import type { Cell, Row } from '../../worker/row.js';
 import { filterBy } from './columns.js';
-import { addPath } from './grouping.js';
+import { addPath, setStep } from './grouping.js';
 import { setShown, setWidth } from './layout.js';
 import { filterValue, type Source, shownText } from './sources.js';
 import type { Copier } from './use-copy.js';
@@ -79,14 +78,14 @@ function rowAction({ sources, wholeRow, copy }: Target): Action {
   };
 }
 
-function columnActions({ sources, step, width }: Target, source: Source): (Action | false)[] {
+function columnActions({ sources, step = '', width }: Target, source: Source): (Action | false)[] {
   const { path, title } = source;
   const isTime = path === '$time';
   return [
-    (!isTime || step !== undefined) && {
+    (!isTime || step !== '') && {
       title: `Group by ${title}`,
       shortcut: 'G',
-      run: (): void => (isTime ? navigate({ every: step }) : addPath('group', path)),
+      run: (): void => (isTime ? setStep(step) : addPath('group', path)),
     },
     { title: 'Widen', shortcut: '+', run: (): void => setWidth(source, width() + WIDTH_STEP) },
     { title: 'Narrow', shortcut: '-', run: (): void => setWidth(source, width() - WIDTH_STEP) },

@@ -78,7 +78,7 @@ export function columnsOf(
   address: Address,
 ): Column<Row>[] {
   function columnOf(source: Source): Column<Row> | [] {
-    const { path, title, isNumeric, read } = source;
+    const { path, title, isNumeric, hasLabels, read } = source;
     const isText = path === '$text';
     for (const row of isText ? [] : rows) {
       const length = lengthOf(source, row);
@@ -88,7 +88,8 @@ export function columnsOf(
     const pixels = widthOf(source);
     const fitted = clamp(lengths.get(path) ?? 0, title.length + 2, WIDEST) + 2.5;
     return {
-      ...{ id: path, title, isNumeric, isSortable: !isText, grows: isText },
+      ...{ id: path, title, isSortable: !isText, grows: isText },
+      isNumeric: isNumeric && !hasLabels,
       width: pixels ? `${pixels}px` : `${isText ? NARROWEST_TEXT : fitted}ch`,
       cell: (row: Row): ComponentChild => contentOf(source, row, address),
       onDoubleClick(row: Row, event: MouseEvent): void {

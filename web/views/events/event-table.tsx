@@ -36,11 +36,6 @@ interface OpenMenu {
   readonly isOfHeading?: boolean;
 }
 
-function onSort({ column, order }: Sorting): void {
-  const isTimeOrder = column === '$time' && order === 'ascending';
-  navigate({ sort: isTimeOrder ? '' : column, order });
-}
-
 /** The table with the bar below it. Its current cell is what the keys and the menu act on. */
 export function EventTable(props: Props): JSX.Element {
   const { recording, address, listing, length, rows, sources, selection } = props;
@@ -67,6 +62,13 @@ export function EventTable(props: Props): JSX.Element {
       width: (): number => find(`[data-column="${CSS.escape(column ?? '')}"]`)?.offsetWidth ?? 0,
     });
 
+  function onSort(sorting: Sorting): void {
+    // Labels are aligned as text, but sort by their numbers, and so descend first as numbers do.
+    const isNewNumber = sorting.column !== (sort || '$time') && sourceOf(sorting.column)?.isNumeric;
+    const order = isNewNumber ? 'descending' : sorting.order;
+    const isTimeOrder = sorting.column === '$time' && order === 'ascending';
+    navigate({ sort: isTimeOrder ? '' : sorting.column, order });
+  }
   function moveSideways(columns: number): void {
     const all = shown();
     const at = all.indexOf(sourceOf(column) as Source);

@@ -29,6 +29,8 @@ export interface Context {
 type Figure = number | bigint | null | undefined;
 
 const PERCENTILES = { min: 'Least', p50: 'Median', p90: 'p90', p99: 'p99', max: 'Most' } as const;
+/** No path has brackets like these, so this id is not a key's too. */
+export const COUNT_ID = 'count()';
 const WIDEST = 56;
 
 function keyText(key: GroupKey, path: string, isHex: boolean): string {
@@ -124,7 +126,7 @@ export function groupColumns(context: Context): GroupColumn[] {
         grows: path === '$stack' || path === '$text',
       }),
     ),
-    figureColumn(['count()', 'Count'], countOf, context),
+    figureColumn([COUNT_ID, 'Count'], countOf, context),
     share,
     ...grouping.measures.flatMap((path: string): GroupColumn[] => measureColumns(path, context)),
   ];

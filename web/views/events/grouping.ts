@@ -12,8 +12,13 @@ export function isGrouped({ group, every }: Address): boolean {
   return pathsIn(group).length > 0 || every !== '';
 }
 
+/** A search does not apply to groups, so both of these end it. */
 export function addPath(key: 'group' | 'measure', path: string): void {
-  navigate({ [key]: pathsIn(`${address.value[key]},${path}`).join() });
+  navigate({ [key]: pathsIn(`${address.value[key]},${path}`).join(), find: '' });
+}
+
+export function setStep(every: string): void {
+  navigate({ every, find: '' });
 }
 
 export function removePath(key: 'group' | 'measure', path: string): void {

@@ -13,9 +13,10 @@ import { handleKey } from '../../widgets/keys.js';
 import { ListTable } from '../../widgets/list-table.js';
 import { Unanswered } from '../../widgets/notice.js';
 import type { Grouped, Grouping } from '../../worker/group-reader.js';
-import { type GroupColumn, groupColumns } from './group-columns.js';
+import { COUNT_ID, type GroupColumn, groupColumns } from './group-columns.js';
 import { NO_GROUPS, pathsIn } from './grouping.js';
 import { NoEvents } from './no-events.js';
+import { titleOf } from './sources.js';
 import { type Offers, Toolbar } from './toolbar.js';
 import { useCopy } from './use-copy.js';
 
@@ -36,8 +37,10 @@ function showEvents({ by, time, where }: Group): void {
 
 function summaryOf({ groups, isCut, grouping }: Answered): string {
   if (!isCut) return counted(groups.length, 'group');
-  const which = grouping.every ? 'earliest' : 'largest';
-  return `Only the ${formatCount(groups.length)} ${which} groups are here`;
+  const [measure] = grouping.measures;
+  const size = measure ? `the largest sum of ${titleOf(measure)}` : 'the most events';
+  const which = grouping.every ? 'earliest groups' : `groups with ${size}`;
+  return `Only the ${formatCount(groups.length)} ${which} are here`;
 }
 
 function GroupTable(props: ViewProps & Offers & { answered: Answered }): JSX.Element {
@@ -50,9 +53,14 @@ function GroupTable(props: ViewProps & Offers & { answered: Answered }): JSX.Ele
     [answered, address.clock, eventTypes.value],
   );
   function copyAll(): void {
+    // A terminal may run each line that is pasted, so a line must not begin with text from the file.
+    const isCount = ({ id }: GroupColumn): number => Number(id === COUNT_ID);
+    const ordered = columns.toSorted(
+      (a: GroupColumn, b: GroupColumn): number => isCount(b) - isCount(a),
+    );
     const lineOf = (group: Group): string[] =>
-      columns.map(({ text }: GroupColumn): string => text(group));
-    const titles = columns.map(({ title }: GroupColumn): string => title.replaceAll(' ', '_'));
+      ordered.map(({ text }: GroupColumn): string => text(group));
+    const titles = ordered.map(({ title }: GroupColumn): string => title.replaceAll(' ', '_'));
     copy('groups', [titles, ...groups.map(lineOf)].map(pasteableRow).join('\n'));
   }
   return (

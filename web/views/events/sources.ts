@@ -10,6 +10,7 @@ export interface Source {
   readonly path: string;
   readonly title: string;
   readonly isNumeric?: boolean;
+  readonly hasLabels?: boolean;
   /** Whether it is hidden until the user asks for it. */
   readonly isExtra?: boolean;
   read(row: Row): Cell | undefined;
@@ -53,8 +54,8 @@ function fieldSource(
     const cell = cells.get(path);
     return cell && !withLabels ? { ...cell, label: undefined } : cell;
   }
-  const isNumeric = kind === 'number' && !isArray && !(hasLabels && withLabels);
-  return { path, title: titleOf(path), isNumeric, read };
+  const isNumeric = kind === 'number' && !isArray;
+  return { path, title: titleOf(path), isNumeric, hasLabels: hasLabels && withLabels, read };
 }
 
 /** `fields` are those of the one event type that is chosen. */

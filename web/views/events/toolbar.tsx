@@ -4,7 +4,7 @@ import { type Address, navigate } from '../../state/address.js';
 import { Button } from '../../widgets/button.js';
 import { Choice, type Option } from '../../widgets/choice.js';
 import { Select } from '../../widgets/select.js';
-import { addPath, isGrouped, pathsIn, removePath } from './grouping.js';
+import { addPath, isGrouped, pathsIn, removePath, setStep } from './grouping.js';
 import { ATTRIBUTE_TITLES, titleOf } from './sources.js';
 
 /** What there is to group by. */
@@ -77,17 +77,18 @@ export function Toolbar({ address, fields, steps, children }: Props): JSX.Elemen
     ...optionsOf(['$period', ...numbers.map(pathOf)], measures),
   ];
   function addKey(value: string): void {
-    if (value.startsWith(STEP)) navigate({ every: value.slice(STEP.length) });
+    if (value.startsWith(STEP)) setStep(value.slice(STEP.length));
     else addPath('group', value);
   }
   return (
     <div class="toolbar events-toolbar" onKeyDown={openList}>
       {hasGroups && <span class="muted">By</span>}
       {address.every && (
-        <Chip title={`Every ${address.every}`} onRemove={(): void => navigate({ every: '' })} />
+        <Chip title={`Every ${address.every}`} onRemove={(): void => setStep('')} />
       )}
       {chipsOf('group', keys)}
       <Select label="Group by" options={keyOptions} value="" onChange={addKey} />
+      {hasGroups && measures.length > 0 && <span class="muted">measuring</span>}
       {hasGroups && chipsOf('measure', measures)}
       {hasGroups && (
         <Select

@@ -34,6 +34,7 @@ void pd_constants_of_tasks(void) {
     MEMBER(write, PD_STEP_WRITE);
     MEMBER(output, PD_STEP_OUTPUT);
     MEMBER(needSymbols, PD_STEP_NEED_SYMBOLS);
+    MEMBER(stripe, PD_STEP_STRIPE);
     MEMBER(end, PD_STEP_END);
     MEMBER(failed, PD_STEP_FAILED);
 

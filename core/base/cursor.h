@@ -39,6 +39,16 @@ static inline void pd_skip(pd_cursor *cursor, uint64_t size) {
     pd_take_bytes(cursor, size);
 }
 
+/* Gives zeros after an overrun. */
+static inline void pd_take_copy(pd_cursor *cursor, void *into, size_t size) {
+    pd_bytes bytes = pd_take_bytes(cursor, size);
+    if (bytes.size) {
+        memcpy(into, bytes.data, size);
+    } else {
+        memset(into, 0, size);
+    }
+}
+
 static inline pd_bytes pd_take_rest(pd_cursor *cursor) {
     return pd_take_bytes(cursor, cursor->left);
 }

@@ -12,6 +12,8 @@ typedef enum {
     PD_STEP_WRITE,        /* Store `request.data` in `request.part`, a scratch part. */
     PD_STEP_OUTPUT,       /* Take `output`, which is valid until the next step. */
     PD_STEP_NEED_SYMBOLS, /* Look for the binaries that the trace's machine wants. */
+    /* Another thread may do the next stripe: see job/stripes.h. Only with `stops_at_stripes`. */
+    PD_STEP_STRIPE,
     PD_STEP_END,
     PD_STEP_FAILED, /* See `error`. */
 } pd_step;
@@ -40,6 +42,7 @@ struct pd_task {
     pd_bytes output;
     pd_step (*step)(pd_task *task);
     void (*free)(pd_task *task);
+    bool stops_at_stripes; /* The host may set it before the first step. */
     pd_problem error;
 };
 

@@ -1,6 +1,7 @@
 #include "job/job.h"
 
 #include "job/counter_reader.h"
+#include "job/stripes.h"
 
 /* Small enough to be still in the processor's cache when the host copies it. */
 enum { OUTPUT_SIZE = 128 << 10 };
@@ -18,6 +19,9 @@ static void adopt_reader(pd_job *job, pd_reader *reader) {
     job->reader = reader;
     reader->task = &job->task;
     reader->warnings = &job->warnings;
+    if (!job->sink->sharing) return;
+    uint32_t chosen = job->trace->stripe_size;
+    reader->stripe_size = chosen ? chosen : job->sink->sharing->stripe_size;
 }
 
 static void note_span(pd_job *job, size_t count, bool at_end) {
@@ -108,9 +112,33 @@ static bool check_filter(pd_job *job) {
     return true;
 }
 
+static pd_step pause_for(pd_job *job, pd_step step) {
+    job->phase = PD_JOB_PAUSING;
+    job->after_pause = step;
+    return PD_STEP_CONTINUE;
+}
+
+/* A lone thread flushes here too, so that its chunks are the same as those of many. */
+static pd_step end_stripe(pd_job *job, bool is_last) {
+    job->stripe.number = job->reader->stripe;
+    job->stripe.has_ended_last = is_last;
+    if (!pd_job_take_notes(job)) return pd_task_out_of_memory(&job->task);
+    bool stops = job->task.stops_at_stripes && !job->second.sink;
+    return pause_for(job, stops ? PD_STEP_STRIPE : PD_STEP_CONTINUE);
+}
+
 static pd_step read_events(pd_job *job) {
+    pd_reader *reader = job->reader;
     size_t count = 0;
-    pd_step step = job->reader->next(job->reader, job->events, PD_JOB_RUN_LENGTH, &count);
+    size_t warning_count = job->warnings.count;
+    pd_step step = reader->next(reader, job->events, PD_JOB_RUN_LENGTH, &count);
+    if (reader->stripe < reader->first_wanted_stripe) count = 0;
+    /* The first job scans the same bytes, and so has these warnings itself. */
+    if (job->stripe.is_worker && count == 0) job->warnings.count = warning_count;
+    bool ends_last = step == PD_STEP_END && job->stripe.number && !job->stripe.has_ended_last;
+    if (!job->is_scouting && (ends_last || reader->stripe != job->stripe.number))
+        return end_stripe(job, ends_last);
+    if (job->stripe.is_worker && step == PD_STEP_END) return step;
     if (job->sink->wants_span || (job->sink->wants_start && !job->trace->span.has_start))
         note_span(job, count, step == PD_STEP_END);
     if (job->is_scouting)
@@ -123,9 +151,7 @@ static pd_step read_events(pd_job *job) {
     }
     if (step == PD_STEP_READ && !job->trace->is_seekable && job->task.request.part >= 0 &&
         job->has_unflushed) {
-        job->phase = PD_JOB_PAUSING;
-        job->after_pause = step;
-        return PD_STEP_CONTINUE;
+        return pause_for(job, step);
     }
     if (job->filter_has_stacks || job->sink->wants_named_stacks ||
         job->labelling == PD_FIELD_AND_STACK_LABELS) {
@@ -203,6 +229,7 @@ static void free_job(pd_task *task) {
     if (job->second.sink) job->second.sink->free(job->second.sink);
     pd_filter_free(job->filter);
     pd_buffer_free(&job->out);
+    pd_buffer_free(&job->stripe.notes);
     pd_values_free(&job->values);
     free(job);
 }

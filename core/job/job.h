@@ -2,6 +2,7 @@
 #ifndef PD_JOB_JOB_H
 #define PD_JOB_JOB_H
 
+#include "base/cursor.h"
 #include "machine/machine.h"
 #include "query/filter.h"
 #include "query/labelled_shape.h"
@@ -14,6 +15,20 @@ typedef struct {
     const pd_event *end;
 } pd_event_run;
 
+/* A sink is flushed after each stripe, so one that gathers events into chunks takes large ones. */
+enum { PD_SMALL_STRIPE = 1 << 20, PD_LARGE_STRIPE = 4 << 20 };
+
+/* How threads share a sink's stripes: see stripes.h. The functions are optional. */
+typedef struct {
+    uint32_t stripe_size;
+    /* It changes whenever the sink keeps something that later output depends on. */
+    uint64_t (*version)(const pd_sink *sink);
+    /* For a sink that adds events up. The first appends its sums and sets them to 0. The second
+     * adds those to another copy's, and gives false when out of memory. */
+    void (*give)(pd_sink *sink, pd_buffer *notes);
+    bool (*take)(pd_sink *sink, pd_cursor *notes);
+} pd_sharing;
+
 /* An output or analysis embeds this as the first member of its own state. */
 struct pd_sink {
     /* Takes events by advancing `events->next`. PD_STEP_CONTINUE means that it took them all. Any
@@ -22,8 +37,8 @@ struct pd_sink {
      */
     pd_step (*write)(pd_sink *sink, pd_job *job, pd_event_run *events);
     /* Optional. Moves any output that the sink holds to `job->out`. It is called at the end, and
-     * whenever a live stream is about to wait. It is called again after any step but
-     * PD_STEP_CONTINUE. */
+     * whenever a live stream is about to wait or a stripe ends. It is called again after any step
+     * but PD_STEP_CONTINUE. */
     pd_step (*flush)(pd_sink *sink, pd_job *job, bool at_end);
     void (*free)(pd_sink *sink);
     bool wants_records; /* It wants every record, and not only the samples. */
@@ -39,7 +54,8 @@ struct pd_sink {
     /* It reads only what a sample's outline has (see PD_OUTLINE_FLAGS), and may be given no more.
      */
     bool ignores_payload;
-    bool takes_folded; /* It only adds up samples, and heeds PD_IS_FOLDED. */
+    bool takes_folded;         /* It only adds up samples, and heeds PD_IS_FOLDED. */
+    const pd_sharing *sharing; /* NULL keeps the pass on one thread. */
 };
 
 enum { PD_JOB_RUN_LENGTH = 384 };
@@ -74,6 +90,14 @@ struct pd_job {
         size_t count;
         bool is_for_filter;
     } naming;
+    struct {
+        uint32_t number; /* The reader's stripe, when the job last stopped. */
+        bool has_ended_last;
+        pd_buffer notes; /* Those of a worker, while its stripe is passed over. */
+        bool is_worker;
+        bool awaits_function;
+        uint64_t first_version;
+    } stripe;
     bool filter_has_stacks;
     uint8_t labelling; /* pd_labelling */
     enum { PD_JOB_READING, PD_JOB_PAUSING, PD_JOB_FINISHING, PD_JOB_FINISHED } phase;

@@ -56,6 +56,7 @@ struct pd_reader {
      * They are the same in each pass over a seekable file with the same options. The call that
      * changes `stripe` gives no events, so that the caller can decide whether it wants them. */
     uint32_t stripe;
+    uint32_t stripe_size; /* About how many bytes of records a stripe has; 0 for a single one. */
     /* The reader may pass over the events of earlier stripes. It still notes their threads and
      * maps. */
     uint32_t first_wanted_stripe;
@@ -128,7 +129,8 @@ struct pd_trace {
     struct pd_machine *machine; /* Maps and symbols; NULL for a format that has none. */
     pd_kernel_namer *kernel_namer;              /* NULL until the user brings kernel symbols. */
     struct pd_labelled_shapes *labelled_shapes; /* NULL until an output asks for labels. */
-    uint64_t kept_size;                         /* Bytes written to PD_PART_KEPT. */
+    uint32_t stripe_size; /* For tests. If not 0, the size of every stripe and segment. */
+    uint64_t kept_size;   /* Bytes written to PD_PART_KEPT. */
 };
 
 /* Each adds an item and sets its index. The item must live as long as the trace. They return false

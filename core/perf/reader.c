@@ -4,9 +4,6 @@
 #include "perf/records/event.h"
 #include "perf/usual_events.h"
 
-/* A stripe ends when segments of this many more bytes have begun. Every pass agrees on where that
- * is, without merging the entries in between. */
-enum { STRIPE_SIZE = 1 << 20 };
 enum { LONGEST_WAIT_FOR_CHAIN = 256 << 20 };
 
 typedef struct {
@@ -20,6 +17,7 @@ typedef struct {
     uint64_t last_limit;
     size_t prefetched; /* How many more events may be made before prefetching again. */
     bool may_pass_over;
+    bool has_passed_over; /* Since then, segments that have begun may be parked. */
     bool is_releasing;
     bool has_scanned_all;
     bool awaits_chain; /* The next sample awaits its deferred callchain, so scanning goes on. */
@@ -159,7 +157,10 @@ static pd_step make_events(perf_reader *reader, pd_event *events, size_t capacit
         uint64_t bound = 0;
         pd_segment *segment = pd_merge_first(merge, reader->limit, &bound, &task->error);
         if (!segment) return *count ? PD_STEP_CONTINUE : end_release(reader);
-        uint32_t stripe = (uint32_t)(merge->begun_size / STRIPE_SIZE);
+        /* A stripe ends when segments of so many more bytes have begun. Every pass agrees on where
+         * that is, without merging the entries in between. */
+        uint32_t stripe_size = reader->base.stripe_size;
+        uint32_t stripe = stripe_size ? (uint32_t)(merge->begun_size / stripe_size) : 0;
         if (stripe != reader->base.stripe) {
             if (*count == 0) reader->base.stripe = stripe;
             break;
@@ -167,10 +168,19 @@ static pd_step make_events(perf_reader *reader, pd_event *events, size_t capacit
         if (stripe < reader->base.first_wanted_stripe && segment->entries &&
             reader->may_pass_over) {
             pd_merge_pass_over(merge, bound);
+            reader->has_passed_over = true;
             continue;
         }
-        if (!pd_segment_is_ready(segment))
-            return *count ? PD_STEP_CONTINUE : pd_merge_load(merge, task, segment);
+        /* Outputs end their chunks where a call does, so that must not depend on which segments are
+         * parked. A call ends where any segment begins, and those that have begun are all loaded.
+         */
+        if (*count && (segment->next == segment->entries || !pd_segment_is_ready(segment))) break;
+        if (!pd_segment_is_ready(segment)) return pd_merge_load(merge, task, segment);
+        if (reader->has_passed_over && stripe >= reader->base.first_wanted_stripe) {
+            pd_segment *parked = pd_merge_parked(merge);
+            if (parked) return pd_merge_load(merge, task, parked);
+            reader->has_passed_over = false;
+        }
         pd_event *event = events + *count;
         verdict next = make_any_event(reader, segment, event);
         if (next == STOP_BEFORE) break;

@@ -6,15 +6,23 @@
     (unsigned long long)((time) / PD_NANOSECONDS_PER_SECOND),                                      \
         (unsigned)((time) % PD_NANOSECONDS_PER_SECOND)
 
+PD_HOT_INLINE void widen(pd_time_span *span, uint64_t start, uint64_t end) {
+    span->start = span->has_start ? PD_MIN(span->start, start) : start;
+    span->end = PD_MAX(span->end, end);
+    span->has_start = true;
+}
+
 void pd_meet_times(pd_times_met *met, const pd_event *events, size_t count) {
     for (const pd_event *event = events; event < events + count; event++) {
         bool is_sample = event->flags & PD_IS_SAMPLE;
         if (!pd_event_has_true_time(event) || !(is_sample || event->time)) continue;
-        pd_time_span *span = is_sample ? &met->samples : &met->records;
-        span->start = span->has_start ? PD_MIN(span->start, event->time) : event->time;
-        span->end = PD_MAX(span->end, event->time);
-        span->has_start = true;
+        widen(is_sample ? &met->samples : &met->records, event->time, event->time);
     }
+}
+
+void pd_times_join(pd_times_met *met, const pd_times_met *more) {
+    if (more->samples.has_start) widen(&met->samples, more->samples.start, more->samples.end);
+    if (more->records.has_start) widen(&met->records, more->records.start, more->records.end);
 }
 
 void pd_check_range(const pd_trace *trace, uint64_t from, uint64_t to, pd_warnings *warnings) {

@@ -24,6 +24,7 @@ typedef struct {
 } pd_times_met;
 
 void pd_meet_times(pd_times_met *met, const pd_event *events, size_t count);
+void pd_times_join(pd_times_met *met, const pd_times_met *more);
 
 /* Warns if the range, with both ends included, lies outside the recording. It also warns if `from`
  * is so long before the first sample that it was probably meant to count from there. Call it after

@@ -20,6 +20,7 @@ const sharedFlags: readonly Flag[] = [
       '/sys/kernel/tracing',
     'repeats',
   ],
+  ['--jobs <N>', 'use N threads, for the same output. By default, as many as help, up to 8'],
   ['--strict', 'if there is any warning, exit with status 1 and do not write the file of -o'],
   ['-h, --help', 'show this text'],
 ];

@@ -4,6 +4,7 @@ import type { FilePiece } from '../export/formats.js';
 import type { Query } from '../query/query.js';
 import { type OpenOptions, open } from '../trace/open.js';
 import type { Trace } from '../trace/trace.js';
+import { checkJobs } from '../wasm/threads/crew.js';
 import {
   type Call,
   type Command,
@@ -37,6 +38,7 @@ export class Run implements Call {
   readonly inputs: readonly string[];
   readonly query: Query;
   readonly #opened: [input: string, trace: Trace][] = [];
+  readonly #jobs: number | undefined;
   readonly #progress = new ProgressLine();
   /** Absent when the output is standard output. */
   readonly #staging: Staging | undefined;
@@ -47,6 +49,8 @@ export class Run implements Call {
     this.values = values;
     this.inputs = inputs;
     this.query = query;
+    const { jobs } = values;
+    this.#jobs = checkJobs('--jobs', /^\d+$/.test(String(jobs)) ? Number(jobs) : jobs);
     if (values.output !== undefined && values.output !== '-') {
       this.#staging = new Staging(new InputFiles(inputs, broughtPaths(values)));
     }
@@ -57,6 +61,7 @@ export class Run implements Call {
     const shared = {
       onProgress: this.#progress.listener(),
       formats: this.values.formats as string[] | undefined,
+      jobs: this.#jobs,
       ...symbolsFrom(this.values),
     };
     if (typeof source !== 'string') this.#recorder = source;

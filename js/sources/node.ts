@@ -2,6 +2,7 @@ import type * as Fs from 'node:fs';
 import type * as Os from 'node:os';
 import type * as Path from 'node:path';
 import type * as Url from 'node:url';
+import type * as Threads from 'node:worker_threads';
 import { ioError } from '../base/error.js';
 import type { Scratch, SyncSource } from './source.js';
 import { StreamSource } from './stream.js';
@@ -11,6 +12,7 @@ interface Builtins {
   os: typeof Os;
   path: typeof Path;
   url: typeof Url;
+  worker_threads: typeof Threads;
 }
 
 export const hasFileSystem = (): boolean => globalThis.process?.getBuiltinModule !== undefined;
@@ -29,7 +31,7 @@ export function attempt<T>(doing: string, action: () => T): T {
   }
 }
 
-function readFully(
+export function readFully(
   { readSync }: typeof Fs,
   descriptor: number,
   into: Uint8Array,
@@ -74,6 +76,7 @@ export function fileSource(path: string): SyncSource {
   const statsAtPath = (): Fs.BigIntStats => fs.statSync(fullPath, { bigint: true });
   return {
     size: Number(stats.size),
+    descriptor,
     file: {
       path,
       stats,
@@ -134,6 +137,7 @@ export function temporaryFile(): Scratch & SyncSource {
     get size(): number {
       return size;
     },
+    descriptor,
     write(bytes: Uint8Array, offset: number): void {
       attempt(doing, (): void => {
         for (let done = 0; done < bytes.length; ) {

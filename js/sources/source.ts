@@ -17,6 +17,8 @@ export interface SyncSource {
   readonly size: number;
   /** Present if the source is a file. */
   readonly file?: OpenFile;
+  /** Present if other threads can read it through this file descriptor. */
+  readonly descriptor?: number;
   /** Whether the bytes are the caller's, who may change them later. */
   readonly isBorrowed?: boolean;
   /** Fills `into`, or as much of it as there are bytes, and returns the count. */

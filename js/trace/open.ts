@@ -14,6 +14,7 @@ import { isOrdinaryFile } from '../symbols/search.js';
 import { allocated, type Core, newCore, type Pointer, setInput } from '../wasm/module.js';
 import type { RunOptions } from '../wasm/run.js';
 import { Session } from '../wasm/session.js';
+import { checkJobs, useThreads } from '../wasm/threads/crew.js';
 import { type ClockOption, checkedClock } from './clock-option.js';
 import type { Formats } from './format-donors.js';
 import { Trace, warningsOf } from './trace.js';
@@ -37,6 +38,11 @@ export interface OpenOptions extends RunOptions {
    * in Node, and off in browsers, where a Content Security Policy may forbid it.
    */
   readonly generateCode?: boolean | undefined;
+  /**
+   * In Node, how many threads may share a pass over a file, from 1 to 64. The results are the same.
+   * By default a long pass takes up to 8, and a short one takes 1.
+   */
+  readonly jobs?: number | undefined;
 }
 
 const OPTIONS = [
@@ -49,6 +55,7 @@ const OPTIONS = [
   'debuginfod',
   'inline',
   'generateCode',
+  'jobs',
 ];
 
 interface OpenBindings extends Core {
@@ -148,6 +155,7 @@ function checkOptions(options: OpenOptions): void {
  */
 export async function open(source: Source, options: OpenOptions = {}): Promise<Trace> {
   checkOptions(options);
+  checkJobs('jobs', options.jobs);
   throwIfAborted(options.signal);
   const clock = options.clock === undefined ? {} : checkedClock(options.clock);
   const session = new Session(await newCore(), options);
@@ -160,6 +168,7 @@ export async function open(source: Source, options: OpenOptions = {}): Promise<T
     const [{ folder }] = parts;
     if (folder !== undefined) await readFolder(session, folder, options);
     checkParts(session);
+    useThreads(session, options);
     if (!session.wantsInlines) omitInlines(session);
     setClock(session, clock);
     if (options.formats !== undefined) {

@@ -13,6 +13,12 @@ declare module 'generated:wasm-gzip' {
   export default bytes;
 }
 
+declare module 'generated:worker' {
+  /** js/wasm/threads/worker.ts as one script. As a text, it survives any bundler. */
+  const source: string;
+  export default source;
+}
+
 declare module 'generated:viewer' {
   /** The viewer as one page, to which a recording is appended: see scripts/build-viewer.js. */
   export const page: string;

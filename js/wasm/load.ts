@@ -1,4 +1,3 @@
-import createCore from 'generated:glue';
 import { checkedBytes } from '../sources/source.js';
 
 type Bytes = Uint8Array<ArrayBuffer>;
@@ -19,29 +18,13 @@ export function useCompiledCore(module: Promise<WebAssembly.Module>): void {
   loading = module;
 }
 
-/** Loads and compiles the core once, and gives a factory of isolated instances. */
-export async function loadCore(): Promise<() => unknown> {
+/** Loads and compiles the core once. */
+export function loadCore(): Promise<WebAssembly.Module> {
   loading ??= compileCore().catch((error: unknown): never => {
     loading = undefined;
     throw error;
   });
-  const webAssembly = withModule(await loading);
-  return (): unknown =>
-    createCore({
-      webAssembly,
-      // The glue wants bytes to compile, or it would try to fetch them.
-      wasmBinary: new Uint8Array(),
-      // With this the glue forms no URL of its own, which fails where `import.meta` is empty.
-      locateFile: (name: string): string => name,
-    });
-}
-
-/** A `WebAssembly` whose `new Module()` compiles nothing: see bindings/glue_prefix.js. */
-function withModule(module: WebAssembly.Module): typeof WebAssembly {
-  function Module(): WebAssembly.Module {
-    return module;
-  }
-  return Object.create(WebAssembly, { Module: { value: Module } });
+  return loading;
 }
 
 async function compileCore(): Promise<WebAssembly.Module> {

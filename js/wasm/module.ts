@@ -1,4 +1,5 @@
 import { outOfMemory, TraceError } from '../base/error.js';
+import { instantiate } from './instance.js';
 import { loadCore } from './load.js';
 import { nodeVersionFault } from './node-version.js';
 
@@ -13,8 +14,10 @@ export type Answer = Uint8Array | null;
  * this one.
  */
 export interface Core {
+  readonly module: WebAssembly.Module;
   reserveInput(size: number): Answer;
   stepTask(task: Pointer): number;
+  stopAtStripes(task: Pointer): void;
   freeTask(task: Pointer): void;
   requestPart(task: Pointer): number;
   requestOffset(task: Pointer): number;
@@ -38,7 +41,7 @@ export async function newCore<Bindings extends Core>(): Promise<Bindings> {
   const fault = nodeVersionFault();
   if (fault) throw new TraceError('no-core', fault);
   try {
-    return (await loadCore())() as Bindings;
+    return instantiate(await loadCore()) as Bindings;
   } catch (cause) {
     if (cause instanceof RangeError) throw outOfMemory();
     throw new TraceError('no-core', `Cannot load the WebAssembly core: ${cause}`, undefined, {

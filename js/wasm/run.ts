@@ -40,12 +40,34 @@ export interface Host {
   seekSymbols(newSignal?: () => AbortSignal): Promise<void> | undefined;
 }
 
+/** How far a pass has come, when it stops between two stripes. */
+export interface PassState {
+  readonly core: Core;
+  readonly job: Pointer;
+  readonly spill: Scratch | undefined;
+  readonly bytesRead: number;
+  /** The milliseconds that the pass has taken, without those of the loop that takes its outputs. */
+  readonly busyTime: number;
+}
+
+/** Decides which thread does each stripe of a pass. */
+export interface Sharer {
+  /**
+   * Is called between stripes until it gives `'go'`. Before that it may give the outputs of a stripe
+   * that another thread did, each valid until the next call.
+   */
+  between(pass: PassState): Uint8Array | 'wait' | 'go';
+  close(): void;
+}
+
 export interface TaskPlan extends RunOptions {
   /** Makes the task in the core. */
   start(): Pointer;
   readonly parts: readonly ByteSource[];
   /** Whether a second `start()` gives the same outputs, so that a paused task may be dropped. */
   readonly isRepeatable: boolean;
+  /** Is called at the end of the first stripe. Without it, the task runs on one thread. */
+  readonly newSharer?: (() => Sharer) | undefined;
   /** Called once, when the task has passed the core's checks and is about to read. */
   onFirstRead?: (() => void) | undefined;
 }
@@ -96,11 +118,14 @@ export class Task {
   #bytesToSkip = 0;
   #download: AbortController | undefined;
   #spare: Uint8Array | undefined;
+  #isBetweenStripes = false;
+  #busyTime = 0;
 
   constructor(host: Host, plan: TaskPlan) {
     makeRoom(host.paused);
     this.#held = { host, pointer: allocated(plan.start()), bytesGiven: 0, isDropped: false };
     this.#plan = plan;
+    if (plan.newSharer) host.core.stopAtStripes(this.#held.pointer);
     this.#mayBeDropped = plan.isRepeatable;
     abandoned.register(this, this.#held, this);
   }
@@ -149,6 +174,7 @@ export class Task {
   #advance(mayWait: boolean): Uint8Array | Promise<void> | undefined {
     const { host } = this.#held;
     host.paused.delete(this.#held);
+    const start = Date.now();
     try {
       if (this.#held.isDropped) this.#startAgain();
       const { pointer } = this.#held;
@@ -157,7 +183,14 @@ export class Task {
         throwIfAborted(this.#plan.signal);
         if (mayWait && Date.now() - this.#turnStart > TURN_MILLISECONDS) return this.#yieldTurn();
         const { core } = host;
+        if (this.#isBetweenStripes) {
+          const shared = this.#share(core, this.#busyTime + Date.now() - start);
+          if (typeof shared !== 'string') return this.#give(shared);
+          this.#isBetweenStripes = shared === 'wait';
+          continue;
+        }
         const step = core.stepTask(pointer);
+        this.#isBetweenStripes = step === Step.stripe;
         if (step === Step.output) {
           const output = core.taskOutput(pointer);
           if (this.#bytesToSkip === 0) return this.#give(output);
@@ -181,7 +214,16 @@ export class Task {
       throw new TraceError('internal', `The decoder failed: ${error.message}`, undefined, {
         cause: error,
       });
+    } finally {
+      this.#busyTime += Date.now() - start;
     }
+  }
+
+  #share(core: Core, busyTime: number): ReturnType<Sharer['between']> {
+    const { pointer: job, spill } = this.#held;
+    this.#held.sharer ??= this.#plan.newSharer?.();
+    const pass = { core, job, spill, bytesRead: this.#bytesRead, busyTime };
+    return this.#held.sharer?.between(pass) ?? 'go';
   }
 
   #seek(mayWait: boolean): Promise<void> | undefined {
@@ -200,7 +242,7 @@ export class Task {
 
   /** This loop was not abandoned after all, so it is never dropped a second time. */
   #startAgain(): void {
-    this.#mayBeDropped = false;
+    this.#mayBeDropped = this.#isBetweenStripes = false;
     this.#bytesToSkip = this.#held.bytesGiven;
     this.#held.isDropped = false;
     this.#held.pointer = allocated(this.#plan.start());
@@ -261,9 +303,10 @@ export class Task {
     this.#held.host.core.setReceived(this.#held.pointer, size);
     const { onProgress } = this.#plan;
     const reached = this.#reached[part] ?? 0;
-    if (!onProgress || part < 0 || size === 0 || offset + size <= reached) return;
+    if (part < 0 || size === 0 || offset + size <= reached) return;
     this.#reached[part] = offset + size;
     this.#bytesRead += offset + size - reached;
+    if (!onProgress) return;
     const total = this.#totalSize();
     const totalBytes = Number.isNaN(total) ? undefined : Math.max(total, this.#bytesRead);
     onProgress({ bytesRead: this.#bytesRead, totalBytes });

@@ -7,6 +7,7 @@ import type { Core, Pointer } from './module.js';
 import { copyOf, Outputs } from './outputs.js';
 import { checkRunOptions, type Host, type RunOptions, Task } from './run.js';
 import type { Held } from './task-memory.js';
+import { sharerOf, type Threads } from './threads/crew.js';
 
 /** Makes a task in the core. `Bindings` declares the calls that it uses. */
 export type Start<Bindings extends Core> = (core: Bindings, trace: Pointer) => Pointer;
@@ -43,6 +44,7 @@ export class Session implements Host {
   /** What was wrong with the files or streams themselves, which the core does not see. */
   readonly inputWarnings: TraceWarning[] = [];
   generatesCode = false;
+  threads: Threads = {};
   /** Whether an event's stack has a frame for each inlined call. */
   wantsInlines = true;
   /** Called whenever the core wants binaries that nobody has looked for yet. */
@@ -128,6 +130,7 @@ export class Session implements Host {
       signal: options.signal,
       onProgress: options.onProgress ?? (options.parts ? undefined : this.#onProgress),
       isRepeatable: Boolean(options.isRepeatable) && !stream,
+      newSharer: options.parts ? undefined : sharerOf(this),
       // A stream has one pass, which a call that is refused must not use up.
       onFirstRead: options.parts ? undefined : (): void => stream?.rewind(),
     });

@@ -1,7 +1,7 @@
 // Frees what tasks hold in the core, for loops that neither finish nor call `return()`.
 import type { Scratch } from '../sources/source.js';
 import type { Pointer } from './module.js';
-import type { Host } from './run.js';
+import type { Host, Sharer } from './run.js';
 
 /** A task's resources. They are a separate object so that they can be freed once the task is gone. */
 export interface Held {
@@ -9,6 +9,7 @@ export interface Held {
   /** 0 when the task has ended, or was dropped. */
   pointer: Pointer;
   spill?: Scratch | undefined;
+  sharer?: Sharer | undefined;
   /** The size of all the outputs that the task has given. */
   bytesGiven: number;
   /** It was freed to make room, and has to start again if its loop goes on. */
@@ -17,13 +18,14 @@ export interface Held {
 
 export function release(held: Held): void {
   const { host, pointer, spill } = held;
+  held.sharer?.close();
   if (pointer && !host.isClosed) {
     host.core.freeTask(pointer);
     if (spill) host.release(spill);
   }
   host.paused.delete(held);
   held.pointer = 0;
-  held.spill = undefined;
+  held.spill = held.sharer = undefined;
   held.isDropped = false;
 }
 

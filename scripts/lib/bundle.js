@@ -17,12 +17,28 @@ function generatedModules(coreDir) {
   const modules = {
     'generated:glue': { path: path.join(coreDir, 'core.mjs') },
     'generated:wasm-gzip': { path: './embedded-wasm.js', external: true },
+    'generated:worker': { path: 'script', namespace: 'worker' },
     'generated:viewer': { path: './viewer/standalone.js', external: true },
   };
   return {
     name: 'generated',
-    setup: (build) => build.onResolve({ filter: /^generated:/ }, (args) => modules[args.path]),
+    setup(build) {
+      build.onResolve({ filter: /^generated:/ }, (args) => modules[args.path]);
+      build.onLoad({ filter: /./, namespace: 'worker' }, () => workerScript(coreDir));
+    },
   };
+}
+
+async function workerScript(coreDir) {
+  const { outputFiles } = await compile({
+    entryPoints: ['js/wasm/threads/worker.ts'],
+    format: 'iife',
+    define: { 'import.meta.url': 'undefined' },
+    minify: true,
+    write: false,
+    plugins: [generatedModules(coreDir)],
+  });
+  return { contents: outputFiles[0].text, loader: 'text' };
 }
 
 /**

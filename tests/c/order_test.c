@@ -117,6 +117,7 @@ static pd_step step_pass(pd_task *task) {
     pd_step step = PD_STEP_CONTINUE;
     while (step == PD_STEP_CONTINUE) {
         size_t count = 0;
+        reader->stripe_size = 1 << 20;
         if (self->skips_odd_stripes) reader->first_wanted_stripe = (reader->stripe + 1) / 2 * 2;
         step = reader->next(reader, events, RUN_LENGTH, &count);
         for (size_t i = 0; i < count; i++, self->next++) {

@@ -224,7 +224,16 @@ static void free_sink(pd_sink *base) {
     free(sink);
 }
 
+static uint64_t version_of(const pd_sink *sink) {
+    return ((const csv_sink *)sink)->files.all.count;
+}
+
+static const pd_sharing sharing = {PD_LARGE_STRIPE, version_of};
+
 pd_sink *pd_csv_sink_new(void) {
     csv_sink *sink = calloc(1, sizeof *sink);
-    return sink ? pd_chunk_sink_init(&sink->chunks, write_chunk, free_sink) : NULL;
+    if (!sink) return NULL;
+    pd_sink *base = pd_chunk_sink_init(&sink->chunks, write_chunk, free_sink);
+    base->sharing = &sharing;
+    return base;
 }

@@ -195,11 +195,13 @@ static void free_sink(pd_sink *base) {
     free(base);
 }
 
+static const pd_sharing sharing = {PD_SMALL_STRIPE};
+
 pd_sink *pd_batch_sink_new(bool wants_records, const pd_selection *selection) {
     batch_sink *sink = calloc(1, sizeof *sink);
     if (!sink) return NULL;
-    sink->base =
-        (pd_sink){write_events, flush_rows, free_sink, wants_records, .frames_output = true};
+    sink->base = (pd_sink){write_events,          flush_rows,         free_sink, wants_records,
+                           .frames_output = true, .sharing = &sharing};
     sink->plans.reads_places = !selection;
     if (pd_shape_plans_select(&sink->plans, selection, &sink->base)) return &sink->base;
     free_sink(&sink->base);

@@ -102,10 +102,13 @@ static void free_sink(pd_sink *base) {
     free(sink);
 }
 
+static const pd_sharing sharing = {PD_LARGE_STRIPE};
+
 pd_sink *pd_tables_sink_new(const pd_selection *selection) {
     tables_sink *sink = calloc(1, sizeof *sink);
     if (!sink) return NULL;
     pd_sink *base = pd_chunk_sink_init(&sink->chunks, write_chunk, free_sink);
+    base->sharing = &sharing;
     sink->chunks.plans.reads_places = true;
     if (pd_shape_plans_select(&sink->chunks.plans, selection, base)) return base;
     free_sink(base);

@@ -58,6 +58,12 @@ static pd_step flush(pd_sink *sink, pd_job *job, bool at_end) {
     return PD_STEP_CONTINUE;
 }
 
+static uint64_t version_of(const pd_sink *sink) {
+    return ((const json_sink *)sink)->has_begun;
+}
+
+static const pd_sharing sharing = {PD_SMALL_STRIPE, version_of};
+
 static void free_sink(pd_sink *sink) {
     json_sink *json = (json_sink *)sink;
     pd_json_writer_free(json->writer);
@@ -71,6 +77,7 @@ pd_sink *pd_json_sink_new(const pd_trace *trace, pd_json_options options) {
     json->sink = (pd_sink){.write = write_events,
                            .flush = flush,
                            .free = free_sink,
+                           .sharing = &sharing,
                            .wants_records = options.with_records,
                            .takes_counters = !options.with_records,
                            .labelling = PD_FIELD_LABELS};

@@ -155,6 +155,7 @@ void pd_script_add_record(pd_script *script, const pd_script_record *record,
     pd_script_decoded values = {script, schema, pd_job_decode(job, schema, event, NULL), &job->out};
     if (!values.tape) return;
     if (record->note) record->note(&values);
+    script->kept_count += record->note != NULL;
     bool is_filtered = script->record_filter && event->flags & PD_HAS_CPU &&
                        !pd_filter_accepts(script->record_filter, event, &job->task.error);
     if (is_filtered || !(script->flags & record->flag)) return;

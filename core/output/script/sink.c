@@ -75,6 +75,7 @@ PD_HOT_INLINE pd_step add_line(pd_script *script, const pd_script_plan *plan, co
 
 /* This sees rejected events too. Otherwise their change would be added to the next event's. */
 static bool read_changes(pd_script *script, const pd_event *event) {
+    script->kept_count++;
     script->counters.count = script->next_counter = 0;
     if (!pd_array_reserve(&script->counters, MAX_COUNTERS)) return false;
     pd_counter *counters = script->counters.items;
@@ -145,6 +146,15 @@ static pd_step check_ranges(pd_sink *sink, pd_job *job, bool at_end) {
     return PD_STEP_CONTINUE;
 }
 
+static uint64_t version_of(const pd_sink *sink) {
+    const pd_script *script = (const pd_script *)sink;
+    uint64_t parts[] = {script->name_width, script->data_source_width, script->clock.origin,
+                        script->kept_count};
+    return pd_bytes_hash((pd_bytes){(const uint8_t *)parts, sizeof parts});
+}
+
+static const pd_sharing sharing = {PD_SMALL_STRIPE, version_of};
+
 static void free_script(pd_sink *sink) {
     pd_script *script = (pd_script *)sink;
     pd_filter_free(script->record_filter);
@@ -176,7 +186,8 @@ static bool only_counts(const pd_script *script) {
 pd_script *pd_script_new(pd_trace *trace, uint32_t flags, uint32_t max_stack) {
     pd_script *script = calloc(1, sizeof *script);
     if (!script) return NULL;
-    script->sink = (pd_sink){.write = write_events, .flush = check_ranges, .free = free_script};
+    script->sink = (pd_sink){
+        .write = write_events, .flush = check_ranges, .free = free_script, .sharing = &sharing};
     script->trace = trace;
     script->perf = trace->format->script_source;
     script->flags = flags;

@@ -67,6 +67,7 @@ struct pd_script {
     bool has_name_width;
     size_t name_width;
     size_t data_source_width;
+    uint64_t kept_count; /* How many events have left something behind for later lines. */
     pd_script_clock clock;
     pd_stack stack;
     pd_recent lines; /* The text of frames. */

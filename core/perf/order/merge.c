@@ -173,6 +173,14 @@ pd_segment *pd_merge_first(pd_merge *merge, uint64_t limit, uint64_t *bound, pd_
     return winner.key <= limit ? winner.segment : NULL;
 }
 
+pd_segment *pd_merge_parked(const pd_merge *merge) {
+    for (size_t i = 0; i < merge->begun.count; i++) {
+        pd_segment *segment = merge->begun.nodes[merge->begun.capacity + i].segment;
+        if (!pd_segment_is_ready(segment)) return segment;
+    }
+    return NULL;
+}
+
 void pd_merge_advance(pd_merge *merge, pd_segment *segment) {
     pd_tournament *begun = &merge->begun;
     if (segment->next < segment->end) {

@@ -35,6 +35,8 @@ bool pd_merge_resume(pd_merge *merge, pd_task *task);
  * with `error` set. After that entry, the winner of `begun` is next for as long as its key is below
  * `*bound`. */
 pd_segment *pd_merge_first(pd_merge *merge, uint64_t limit, uint64_t *bound, pd_problem *error);
+/* Returns a segment that has begun and is parked, or NULL. */
+pd_segment *pd_merge_parked(const pd_merge *merge);
 /* Takes note that a segment's `next` has moved on. */
 void pd_merge_advance(pd_merge *merge, pd_segment *segment);
 /* Passes over the entry that comes first, and all those below `bound`. The segment of the first

@@ -215,7 +215,9 @@ static pd_step cut_segment(const scan *s, size_t first_size, pd_scanned *segment
     pd_segment_order *order = &scanner->order;
     pd_bytes bytes = pd_record_window_unread(s->window);
     size_t share = SHARED_SIZE / (1 + scanner->overlapping_runs + scanner->part);
-    bytes.size = PD_MIN(bytes.size, PD_MAX(PD_MAX(share, SMALLEST_SHARE), first_size));
+    share = PD_MAX(share, SMALLEST_SHARE);
+    if (scanner->perf->trace->stripe_size) share = scanner->perf->trace->stripe_size;
+    bytes.size = PD_MIN(bytes.size, PD_MAX(share, first_size));
     bool starts_run = order->ends_run;
     uint64_t offset = pd_record_window_offset(s->window);
     if (!pd_segment_order_reserve(order, bytes.size)) return pd_task_out_of_memory(s->task);

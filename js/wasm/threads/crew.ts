@@ -1,0 +1,203 @@
+// The first thread's side of a shared pass. It goes through every stripe in order, and does those
+// that no worker has claimed. core/job/stripes.h says why the results are those of one thread.
+
+import source from 'generated:worker';
+import type { Worker } from 'node:worker_threads';
+import { refuse, TraceError } from '../../base/error.js';
+import { builtin } from '../../sources/node.js';
+import type { ByteSource, SyncSource } from '../../sources/source.js';
+import { answered, setInput } from '../module.js';
+import type { PassState, Sharer } from '../run.js';
+import type { Session } from '../session.js';
+import type { Shift, StripeBindings, WorkerData } from './bindings.js';
+import { Board, State } from './board.js';
+
+/** With this option of `open`, tests have small stripes, and know that workers do them. */
+const TRIAL = Symbol.for('perf-data.trial-of-threads');
+
+interface Trial {
+  readonly stripeSize: number;
+  /** Counts the stripes that workers did. */
+  sharedCount: number;
+}
+
+export interface Threads {
+  readonly jobs?: number | undefined;
+  readonly trial?: Trial | undefined;
+}
+
+const MOST_JOBS = 64;
+const MOST_JOBS_UNASKED = 8;
+/** Unasked, the workers' copies of the core take no more than this together. */
+const MOST_COPIED = 1 << 30;
+
+// These are milliseconds. The pace of a pass is judged anew after each stretch.
+const STRETCH = 30;
+const WORTH_SHARING = 250;
+/** After this, a worker is taken for dead. */
+const LONGEST_WAIT = 10_000;
+/** A pass spends no more than a fifth of its time on copies, and ever less while they are in vain. */
+const REST_FOR_A_COPY = 4;
+
+export function checkJobs(what: string, jobs: unknown): number | undefined {
+  if (jobs === undefined) return jobs;
+  if (typeof jobs === 'number' && Number.isInteger(jobs) && jobs >= 1 && jobs <= MOST_JOBS)
+    return jobs;
+  return refuse(what, `a whole number from 1 to ${MOST_JOBS}`, jobs);
+}
+
+export function useThreads(session: Session, options: Pick<Threads, 'jobs'>): void {
+  const trial: Trial | undefined = Reflect.get(options, TRIAL);
+  session.threads = { jobs: options.jobs, trial };
+  if (trial) (session.core as StripeBindings).setStripeSize(session.pointer, trial.stripeSize);
+}
+
+const descriptorOf = (part: ByteSource): number | undefined => (part as SyncSource).descriptor;
+
+/** Only files can be shared, and so only in Node. */
+export function sharerOf(session: Session): (() => Sharer) | undefined {
+  if (session.threads.jobs === 1 || session.parts.map(descriptorOf).includes(undefined))
+    return undefined;
+  if (process.permission?.has('worker') === false) return undefined;
+  return (): Sharer => new Crew(session);
+}
+
+class Crew implements Sharer {
+  readonly #session: Session;
+  readonly #workers: Worker[] = [];
+  #board: Board | undefined;
+  #memory = new Uint8Array();
+  /** The stripe that comes next, counted from the first stop. */
+  #stripe = 0;
+  /** The outputs of the stripe before it, if a worker did that, and as far as they are not given. */
+  #outputs: Uint8Array[] = [];
+  #holdsSlot = false;
+  #version: bigint | undefined;
+  #isInShift = false;
+  #shiftCount = 0;
+  #rest = REST_FOR_A_COPY;
+  #restsUntil = 0;
+  #waitsSince: number | undefined;
+  #stretch = { time: 0, share: Number.NaN };
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  between(pass: PassState): Uint8Array | 'wait' | 'go' {
+    const output = this.#outputs.shift();
+    if (output) return output;
+    const core = pass.core as StripeBindings;
+    if (this.#holdsSlot) this.#board?.leave(this.#stripe - 1);
+    this.#holdsSlot = false;
+    if (!this.#board) this.#hire(this.#threadsWanted(core, pass), core);
+    if (this.#board && this.#waitsIn(this.#board, core, pass)) {
+      this.#waitsSince ??= pass.busyTime;
+      if (pass.busyTime - this.#waitsSince > LONGEST_WAIT) this.#endShift();
+      return 'wait';
+    }
+    this.#waitsSince = undefined;
+    this.#stripe++;
+    return 'go';
+  }
+
+  close(): void {
+    this.#endShift();
+    for (const worker of this.#workers.splice(0)) worker.terminate();
+  }
+
+  /** Unasked, a pass is shared once its pace shows that much of it is left. */
+  #threadsWanted(core: StripeBindings, { job, bytesRead, busyTime }: PassState): number {
+    const { threads, parts } = this.#session;
+    if (threads.jobs) return threads.jobs;
+    const last = this.#stretch;
+    if (busyTime < last.time + STRETCH) return 1;
+    const size = parts.reduce((sum: number, part: ByteSource): number => sum + (part.size ?? 0), 0);
+    // Compressed stripes are larger than their bytes, and some files are read before any stripe.
+    const share = Math.min(bytesRead, this.#stripe * core.stripeSize(job)) / size;
+    this.#stretch = { time: busyTime, share };
+    const timeLeft = ((1 - share) * (busyTime - last.time)) / (share - last.share);
+    if (!(timeLeft > WORTH_SHARING && timeLeft < Infinity)) return 1;
+    const copies = Math.floor(MOST_COPIED / answered(core.memoryView(0)).length);
+    return Math.min(builtin('os').availableParallelism(), MOST_JOBS_UNASKED, copies);
+  }
+
+  #hire(threadCount: number, { module }: StripeBindings): void {
+    if (threadCount < 2) return;
+    const { parts, threads } = this.#session;
+    const board = Board.forThreads(threadCount);
+    this.#board = board;
+    const workerData: WorkerData = {
+      module,
+      board: board.buffer,
+      descriptors: parts.map(descriptorOf) as number[],
+      takesAll: !!threads.trial,
+    };
+    const { Worker } = builtin('worker_threads');
+    while (this.#workers.length < threadCount - 1) {
+      // The flags and preloaded modules of the caller's program are not for a worker.
+      const env = { ...process.env, NODE_OPTIONS: '' };
+      const worker = new Worker(source, { eval: true, workerData, execArgv: [], env });
+      worker.on('error', (error: Error): void => board.fail(error.message));
+      // A loop that is abandoned must not keep the process alive.
+      worker.unref();
+      this.#workers.push(worker);
+    }
+  }
+
+  /** Settles who does the next stripe, unless a worker is still at it. */
+  #waitsIn(board: Board, core: StripeBindings, pass: PassState): boolean {
+    const { failure } = board;
+    if (failure) throw new TraceError('internal', `A worker thread failed: ${failure}`);
+    const { trial } = this.#session.threads;
+    const version = core.jobVersion(pass.job);
+    const isSteady = version === this.#version;
+    this.#version = version;
+    if (!isSteady) this.#endShift();
+    if (!this.#isInShift) {
+      const isDue = trial ? true : isSteady && pass.busyTime >= this.#restsUntil;
+      if (!isDue || !board.isQuiet) return !!trial;
+      this.#beginShift(board, core, pass);
+    }
+    const stripe = this.#stripe;
+    const state = !trial && board.claim(stripe) ? undefined : board.stateOf(stripe);
+    if (state === State.free || state === State.claimed) {
+      board.awaitChange(stripe, state);
+      return true;
+    }
+    this.#holdsSlot = true;
+    if (state === State.givenBack) this.#endShift();
+    if (state !== State.done) return false;
+    this.#outputs = board.piecesOf(stripe);
+    setInput(core, this.#outputs.pop() as Uint8Array);
+    core.passOver(pass.job);
+    this.#rest = REST_FOR_A_COPY;
+    if (trial) trial.sharedCount++;
+    return false;
+  }
+
+  #beginShift(board: Board, core: StripeBindings, { job, spill, busyTime }: PassState): void {
+    const start = Date.now();
+    const used = answered(core.memoryView(0));
+    if (this.#memory.length < used.length)
+      this.#memory = new Uint8Array(new SharedArrayBuffer(2 * used.length));
+    this.#memory.set(used);
+    const shift: Shift = {
+      number: ++this.#shiftCount,
+      memory: this.#memory.subarray(0, used.length),
+      job,
+      stripe: this.#stripe,
+      spill: spill && { descriptor: descriptorOf(spill) as number, size: spill.size as number },
+    };
+    board.beginShift(shift.number, shift.stripe);
+    for (const worker of this.#workers) worker.postMessage(shift);
+    this.#isInShift = true;
+    this.#restsUntil = busyTime + (1 + this.#rest) * (1 + Date.now() - start);
+    this.#rest *= 2;
+  }
+
+  #endShift(): void {
+    this.#board?.endShift();
+    this.#isInShift = false;
+  }
+}

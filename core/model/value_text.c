@@ -133,6 +133,10 @@ PD_HOT_INLINE void add_scalar(pd_kind kind, pd_style style, const pd_value *valu
     if (at) pd_buffer_commit(out, pd_write_scalar(at, kind, style, value));
 }
 
+PD_HOT_INLINE bool is_scalar(pd_kind kind) {
+    return kind != PD_KIND_STRUCT && kind != PD_KIND_VARIANT;
+}
+
 PD_HOT_INLINE uint8_t *write_separator(uint8_t *at, bool has_comma) {
     return has_comma ? PD_WRITE_LITERAL(at, ", ") : PD_WRITE_LITERAL(at, " ");
 }
@@ -153,16 +157,17 @@ PD_HOT_INLINE uint8_t *write_name(uint8_t *at, pd_bytes name) {
 static const pd_value *add_fields(const pd_field *fields, size_t count, bool has_commas,
                                   const pd_value *value, pd_buffer *out) {
     for (const pd_field *field = fields; count > 0; field++, count--) {
-        uint8_t *at = pd_buffer_reserve(out, field->name.size + sizeof ", =");
+        bool is_simple = !field->is_array && is_scalar(field->kind);
+        size_t room = field->name.size + sizeof ", =";
+        uint8_t *at =
+            pd_buffer_reserve(out, room + (is_simple ? scalar_room(field->kind, value) : 0));
         if (at) {
             if (field > fields) at = write_separator(at, has_commas);
-            pd_buffer_commit(out, PD_WRITE_LITERAL(write_name(at, field->name), "="));
+            at = PD_WRITE_LITERAL(write_name(at, field->name), "=");
+            if (is_simple) at = pd_write_scalar(at, field->kind, field->style, value);
+            pd_buffer_commit(out, at);
         }
-        if (field->is_array || field->kind == PD_KIND_STRUCT || field->kind == PD_KIND_VARIANT) {
-            value = pd_field_text(field, value, out);
-        } else {
-            add_scalar(field->kind, field->style, value++, out);
-        }
+        value = is_simple ? value + 1 : pd_field_text(field, value, out);
     }
     return value;
 }
@@ -185,11 +190,17 @@ const pd_value *pd_element_text(const pd_field *field, const pd_value *value, pd
 const pd_value *pd_field_text(const pd_field *field, const pd_value *value, pd_buffer *out) {
     if (!field->is_array) return pd_element_text(field, value, out);
     size_t count = (size_t)(value++)->u;
+    bool is_simple = is_scalar(field->kind);
     pd_buffer_add_byte(out, '[');
     for (size_t i = 0; i < count; i++) {
-        uint8_t *at = i > 0 ? pd_buffer_reserve(out, sizeof ", ") : NULL;
-        if (at) pd_buffer_commit(out, write_separator(at, true));
-        value = pd_element_text(field, value, out);
+        uint8_t *at =
+            pd_buffer_reserve(out, sizeof ", " + (is_simple ? scalar_room(field->kind, value) : 0));
+        if (at) {
+            if (i > 0) at = write_separator(at, true);
+            if (is_simple) at = pd_write_scalar(at, field->kind, field->style, value);
+            pd_buffer_commit(out, at);
+        }
+        value = is_simple ? value + 1 : pd_element_text(field, value, out);
     }
     pd_buffer_add_byte(out, ']');
     return value;

@@ -107,6 +107,33 @@ describe('a source', () => {
     }
   });
 
+  describe('that is a Blob of many reads', () => {
+    const w = new Writer({ attrs: [{ sample: ['time', 'raw'] }] });
+    const times = Array.from({ length: 600 }, (_, i) => i + 1);
+    const sampleAt = (time) => w.sample({ time, raw: Buffer.alloc(10_004, time) });
+    const bytes = w.pipe(times.flatMap((time) => [sampleAt(time), w.round()]));
+
+    it('gives each of two loops that take turns its own bytes', async () => {
+      const trace = await open(await openAsBlob(saved(bytes)));
+      const loops = [0, 1].map(() => trace[Symbol.asyncIterator]());
+      for (const time of times) {
+        for (const { value } of await Promise.all(loops.map((loop) => loop.next()))) {
+          assert.ok(Buffer.alloc(10_004, time).equals(value.raw), `at ${time}`);
+        }
+      }
+      trace.close();
+    });
+
+    it('fails when its file is cut during a loop', async () => {
+      const file = saved(bytes);
+      const trace = await open(await openAsBlob(file));
+      const cutWhileReading = async () => {
+        for await (const { time } of trace) if (time === 100n) writeFileSync(file, '');
+      };
+      await assert.rejects(cutWhileReading, traceError('io', /may have changed/));
+    });
+  });
+
   it('is refused when its buffer is detached, before or after it is opened', async () => {
     const { buffer } = new Uint8Array(recordingBytes('perf61-sched'));
     const trace = await open(buffer);

@@ -1,10 +1,11 @@
 // Turns a file of symbols that may be gzipped, or a pipe, into one that the core can read.
 
 import { unlessAborted } from '../base/error.js';
-import { type Growth, gunzipped, isGzip } from '../sources/gzip.js';
+import { type Growth, isGzip } from '../sources/gzip.js';
 import { type ByteSource, concatenate, readFrom } from '../sources/source.js';
 import { store } from '../sources/store.js';
 import { StreamSource } from '../sources/stream.js';
+import { gunzipped } from '../wasm/gunzip.js';
 import type { Session } from '../wasm/session.js';
 import { keptFiles } from './kept-files.js';
 

@@ -1,7 +1,6 @@
 import { refuse, TraceError, type TraceWarning, throwIfAborted } from '../base/error.js';
 import type { ClockDocument } from '../events/clock.js';
 import { omitInlines } from '../query/query.js';
-import { gunzipped } from '../sources/gzip.js';
 import { builtin, hasFileSystem } from '../sources/node.js';
 import { partNumber } from '../sources/parts.js';
 import { type Part, partsOf, type Source } from '../sources/resolve.js';
@@ -11,6 +10,7 @@ import { StreamSource } from '../sources/stream.js';
 import { Debuginfod } from '../symbols/debuginfod.js';
 import { addSymbols, type SymbolFiles, seekSymbols } from '../symbols/index.js';
 import { isOrdinaryFile } from '../symbols/search.js';
+import { gunzipped } from '../wasm/gunzip.js';
 import { allocated, type Core, newCore, type Pointer, setInput } from '../wasm/module.js';
 import type { RunOptions } from '../wasm/run.js';
 import { Session } from '../wasm/session.js';

@@ -1,6 +1,7 @@
 import { refuse } from '../base/error.js';
-import { gunzipped, isGzip } from '../sources/gzip.js';
+import { isGzip } from '../sources/gzip.js';
 import { bufferSource } from '../sources/source.js';
+import { gunzipped } from '../wasm/gunzip.js';
 import { type Core, newCore, setInput } from '../wasm/module.js';
 
 interface RecognizeBindings extends Core {

@@ -11,7 +11,6 @@ export const BUNDLED_PACKAGES = [
   'commander',
   'hyparquet',
   'hyparquet-writer',
-  'pako',
   'preact',
 ];
 

@@ -73,14 +73,11 @@ describe('the packed package', function () {
     }
   });
 
-  it('pulls in no exporter, command or viewer for `open`, and only the library for gzip', () => {
+  it('pulls in no exporter, command, viewer or other package for `open`', () => {
     const sources = bundleOpen().chunks.flatMap(sourcesOf);
     assert.ok(sources.includes('js/wasm/load.ts'));
     const foreign = sources.filter((file) => /^(js\/(cli|export)|web)\/|node_modules\//.test(file));
-    assert.deepEqual(
-      foreign.map((file) => path.basename(file)),
-      ['pako.mjs'],
-    );
+    assert.deepEqual(foreign, []);
   });
 
   it(`costs under ${OPEN_BUDGET} gzipped bytes for \`open\`, with the module`, () => {

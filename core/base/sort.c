@@ -7,8 +7,8 @@ PD_HOT_INLINE bool precedes(const uint8_t *a, const uint8_t *b, pd_is_before *is
 }
 
 /* Merges the sorted runs [to, right) and [right, end). */
-PD_LOOP_BODY void merge(uint8_t *to, const uint8_t *right, const uint8_t *end, size_t item_size,
-                        uint8_t *scratch, pd_is_before *is_before) {
+PD_HOT_INLINE void merge_items(uint8_t *to, const uint8_t *right, const uint8_t *end,
+                               size_t item_size, uint8_t *scratch, pd_is_before *is_before) {
     const uint8_t *left = memcpy(scratch, to, (size_t)(right - to));
     for (; to < right; to += item_size) {
         size_t right_step = right < end ? item_size * precedes(right, left, is_before) : 0;
@@ -17,6 +17,17 @@ PD_LOOP_BODY void merge(uint8_t *to, const uint8_t *right, const uint8_t *end, s
         for (size_t at = item_size % 8; at < item_size; at += 8) memcpy(to + at, from + at, 8);
         right += right_step;
         left += item_size - right_step;
+    }
+}
+
+/* A key with one word is the most common item, and gets a loop that knows its size. */
+PD_LOOP_BODY void merge(uint8_t *to, const uint8_t *right, const uint8_t *end, size_t item_size,
+                        uint8_t *scratch, pd_is_before *is_before) {
+    enum { PAIR = 2 * sizeof(uint64_t) };
+    if (item_size == PAIR && !is_before) {
+        merge_items(to, right, end, PAIR, scratch, NULL);
+    } else {
+        merge_items(to, right, end, item_size, scratch, is_before);
     }
 }
 

@@ -25,14 +25,11 @@ bool pd_durations_add(pd_durations *durations, uint64_t start, uint64_t duration
            (durations->pending.count < MOST_PENDING || add_pending(durations));
 }
 
-static pd_frequency *sorted_durations(pd_durations *durations, pd_buffer *doc) {
-    doc->failed |= !add_pending(durations);
-    return pd_distribution_sorted(&durations->distribution, &doc->failed);
-}
-
-void pd_durations_describe(pd_durations *durations, const char *key, pd_buffer *doc) {
+void pd_durations_describe(pd_durations *durations, const char *key, const char *histogram_key,
+                           pd_buffer *doc) {
     const pd_distribution *all = &durations->distribution;
-    pd_frequency *sorted = sorted_durations(durations, doc);
+    doc->failed |= !add_pending(durations);
+    pd_frequency *sorted = pd_distribution_sorted(all, &doc->failed);
     if (!sorted) return;
     pd_doc_begin_object(doc, key);
     pd_doc_number(doc, "count", (int64_t)durations->count);
@@ -44,11 +41,6 @@ void pd_durations_describe(pd_durations *durations, const char *key, pd_buffer *
     pd_doc_number(doc, "max", (int64_t)all->max.bits);
     pd_doc_bigint(doc, "maxStart", durations->max_start);
     pd_doc_end_object(doc);
-    free(sorted);
-}
-
-void pd_durations_describe_histogram(pd_durations *durations, const char *key, pd_buffer *doc) {
-    pd_frequency *sorted = sorted_durations(durations, doc);
-    if (sorted) pd_histogram_describe(&durations->distribution, sorted, key, doc);
+    if (histogram_key) pd_histogram_describe(all, sorted, histogram_key, doc);
     free(sorted);
 }

@@ -19,10 +19,10 @@ typedef struct {
 void pd_durations_free(pd_durations *durations);
 /* False when out of memory. */
 bool pd_durations_add(pd_durations *durations, uint64_t start, uint64_t duration);
-/* These add nothing to the document when there is no duration. The second works as
- * pd_histogram_describe(). */
-void pd_durations_describe(pd_durations *durations, const char *key, pd_buffer *doc);
-void pd_durations_describe_histogram(pd_durations *durations, const char *key, pd_buffer *doc);
+/* Adds nothing to the document when there is no duration. Unless `histogram_key` is NULL, a second
+ * member is as pd_histogram_describe() writes it. */
+void pd_durations_describe(pd_durations *durations, const char *key, const char *histogram_key,
+                           pd_buffer *doc);
 
 /* A sum of nanoseconds or of periods. A damaged file's may not fit, and then stays at the limit. */
 static inline uint64_t pd_add_capped(uint64_t total, uint64_t more) {

@@ -124,7 +124,7 @@ static void describe_thread(const pd_thread_id *id, scheduled_thread *thread, pd
         pd_doc_number(doc, pd_interval_kind_name(state), (int64_t)thread->time_in[state]);
     }
     pd_doc_number(doc, "switches", (int64_t)thread->switches.count);
-    pd_durations_describe(&thread->delays, "delays", doc);
+    pd_durations_describe(&thread->delays, "delays", NULL, doc);
     pd_doc_end_object(doc);
 }
 
@@ -149,8 +149,7 @@ static void describe(pd_tracker *tracker, pd_buffer *doc) {
         pd_doc_end_object(doc);
     }
     pd_doc_end_array(doc);
-    pd_durations_describe(&self->delays, "delays", doc);
-    pd_durations_describe_histogram(&self->delays, "histogram", doc);
+    pd_durations_describe(&self->delays, "delays", "histogram", doc);
     pd_ranking_describe(&self->worst, "worstDelays", doc);
     pd_doc_end_object(doc);
 }

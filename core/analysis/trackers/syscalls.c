@@ -203,8 +203,7 @@ static void describe_call(const syscalls_tracker *self, syscall_totals *syscall,
         at = error->previous;
     }
     pd_doc_end_array(doc);
-    pd_durations_describe(&syscall->activity.durations, "durations", doc);
-    pd_durations_describe_histogram(&syscall->activity.durations, "histogram", doc);
+    pd_durations_describe(&syscall->activity.durations, "durations", "histogram", doc);
     pd_doc_end_object(doc);
 }
 

@@ -103,11 +103,6 @@ static void finish(pd_tracker *tracker) {
     pd_check_chosen_pairs((pd_spans *)tracker);
 }
 
-static void describe_durations(pd_durations *durations, pd_buffer *doc) {
-    pd_durations_describe(durations, "durations", doc);
-    pd_durations_describe_histogram(durations, "histogram", doc);
-}
-
 static void describe(pd_tracker *tracker, pd_buffer *doc) {
     const pd_spans *spans = (pd_spans *)tracker;
     if (!spans->begun && !spans->unmatched) return;
@@ -121,7 +116,7 @@ static void describe(pd_tracker *tracker, pd_buffer *doc) {
         pd_doc_string(doc, "category", activity->category);
         pd_doc_text(doc, "name", activity->name);
         pd_doc_number(doc, "unfinished", (int64_t)activity->unfinished);
-        describe_durations(&activity->durations, doc);
+        pd_durations_describe(&activity->durations, "durations", "histogram", doc);
         pd_doc_end_object(doc);
     }
     pd_doc_end_array(doc);
@@ -131,7 +126,7 @@ static void describe(pd_tracker *tracker, pd_buffer *doc) {
         if (!category->durations.count) continue;
         pd_doc_begin_object(doc, NULL);
         pd_doc_string(doc, "category", category->name);
-        describe_durations(&category->durations, doc);
+        pd_durations_describe(&category->durations, "durations", "histogram", doc);
         pd_ranking_describe(&category->slowest, "slowest", doc);
         pd_doc_end_object(doc);
     }

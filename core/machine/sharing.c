@@ -11,7 +11,7 @@ uint64_t pd_machine_version(const pd_machine *machine) {
         const pd_module *module = machine->modules.items[i];
         if (!module || module->bound_in != machine->generation) continue;
         sum += 1U + (module->sought_in == machine->generation) +
-               (module->unverified && module->has_named_frame);
+               (module->unverified && module->has_told_function);
     }
     for (size_t i = 0; i < machine->files.count; i++) {
         const pd_symbol_file *file = machine->files.items[i];

@@ -3,6 +3,8 @@
 #include "index/radix.h"
 
 enum { BLOCK_SIZE = 1 << 20 };
+/* So little of a larger file could be packed that a filter would have to read it anyway. */
+enum { LARGEST_PACKED_FILE = 1 << 30 };
 
 typedef struct {
     pd_sink sink;
@@ -35,13 +37,13 @@ static pd_location keep(builder *state, pd_trace *trace, pd_bytes record) {
 
 static pd_step add_events(pd_sink *sink, pd_job *job, pd_event_run *events) {
     builder *state = (builder *)sink;
+    bool packs = !job->trace->is_quick_to_read && job->trace->size <= LARGEST_PACKED_FILE;
     for (; events->next < events->end; events->next++) {
         const pd_event *event = events->next;
         if (!(event->flags & PD_IS_SAMPLE)) continue;
         pd_location location = {pd_event_offset(event), (uint32_t)event->record.size,
                                 (int32_t)(event->position >> PD_POSITION_PART_SHIFT)};
-        if (!job->trace->is_quick_to_read &&
-            pd_packed_records_have_room(&state->store->packed, event->record.size)) {
+        if (packs && pd_packed_records_have_room(&state->store->packed, event->record.size)) {
             location = (pd_location){.size = location.size, .part = PD_PART_PACKED};
         } else if (event->position == PD_NO_POSITION || !job->trace->is_seekable) {
             if (state->block.size && state->block.size + event->record.size > state->block_room) {

@@ -8,21 +8,20 @@ async function assertAccessible(page, where) {
   const { violations } = await page.evaluate(() =>
     axe.run({ preload: false, resultTypes: ['violations'] }),
   );
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
   assert.deepEqual(
-    serious.map(({ id, nodes }) => `${where}: ${id} at ${nodes[0].html}`),
+    violations.map(({ id, nodes }) => `${where}: ${id} at ${nodes[0].html}`),
     [],
   );
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 1024, where);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 768, where);
 }
 
 describe('viewer: accessibility', () => {
   const viewer = useViewer();
 
   for (const colorScheme of ['light', 'dark']) {
-    it(`has no serious axe-core finding at 1024 px in the ${colorScheme} theme`, async function () {
+    it(`has no axe-core finding at 768 px in the ${colorScheme} theme`, async function () {
       this.timeout(180_000);
-      const page = await viewer.visit('', { colorScheme, viewport: { width: 1024, height: 600 } });
+      const page = await viewer.visit('', { colorScheme, viewport: { width: 768, height: 600 } });
       await page.evaluate(axe.source);
       assert.equal(await page.locator('html').getAttribute('data-theme'), colorScheme);
       await assertAccessible(page, 'the empty page');
@@ -41,6 +40,10 @@ describe('viewer: accessibility', () => {
       await assertAccessible(page, 'Events');
       await button(page, 'Export').click();
       await assertAccessible(page, 'the export menu');
+      for (const popup of ['open', 'warning', 'help']) {
+        await page.locator(`[popovertarget=${popup}]`).first().press('Enter');
+        await assertAccessible(page, `#${popup}`);
+      }
     });
   }
 

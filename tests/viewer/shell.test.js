@@ -10,6 +10,7 @@ import {
   choose,
   drop,
   eventually,
+  exported,
   filter,
   folderOf,
   fragmentOf,
@@ -96,6 +97,14 @@ describe('viewer: the bars around the views', () => {
     await drop(page, recordingPath('tracepoint-callchains'));
     await button(page, 'Compare with profile.data').click();
     await eventually(() => fragmentOf(page), { view: 'flame', old: 'profile.data' });
+  });
+
+  it('exports the flame graph as a picture', async () => {
+    const page = await viewer.visit('?example=profile#view=flame');
+    await reads(page, '#view', /distance_row/);
+    const file = await exported(page, 'svg');
+    assert.equal(path.basename(file), 'profile.svg');
+    assert.match(readFileSync(file, 'utf8'), /<svg.*distance_row/s);
   });
 
   it('opens counters on the overview, with the totals of perf script', async () => {

@@ -13,12 +13,21 @@ const SLICES_AHEAD = 4;
 
 const ignore = (): void => {};
 
+/**
+ * The readers whose read is under way. Chromium may otherwise collect one as garbage, and its read
+ * then never ends.
+ */
+const waiting = new Set<ReadableStreamBYOBReader>();
+
 /** Reads into one buffer again and again. New buffers would take as long as the reading itself. */
 function streamed(reader: ReadableStreamBYOBReader): BlobChunks {
   let buffer = new ArrayBuffer(CHUNK_SIZE);
   return {
     async next(): Promise<Uint8Array | undefined> {
-      const { done, value } = await reader.read(new Uint8Array(buffer));
+      waiting.add(reader);
+      const { done, value } = await reader
+        .read(new Uint8Array(buffer))
+        .finally((): boolean => waiting.delete(reader));
       if (done) return undefined;
       buffer = value.buffer;
       return value;

@@ -91,6 +91,19 @@ describe('a source in Chromium', () => {
     await assert.rejects(keysInPage(damaged, sources['a File']), /gzip data is damaged/);
   });
 
+  it('is read to its end while the garbage collector runs', async () => {
+    const w = new Writer({ attrs: [{ sample: ['time', 'raw'] }] });
+    const raw = Buffer.alloc(30_000);
+    const file = path.join(scratchDir(), 'long.data');
+    writeFileSync(file, w.pipe(Array.from({ length: 1000 }, (_, time) => w.sample({ time, raw }))));
+    let isReading = true;
+    const keys = keysInPage(file, sources['a File']).finally(() => {
+      isReading = false;
+    });
+    while (isReading) await page.requestGC();
+    assert.equal((await keys).length, 1000);
+  });
+
   it('is put in time order when it is larger than the window', async () => {
     const w = new Writer({ attrs: [{ sample: ['time', 'raw'] }] });
     const sorted = Array.from({ length: 2400 }, (_, i) => i + 1);

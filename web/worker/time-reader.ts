@@ -18,7 +18,7 @@ import type { Jobs } from './jobs.js';
 import type { Row } from './row.js';
 import { keyOf, Slot } from './slot.js';
 import { type Lane, Layout, type Outline } from './timeline/layout.js';
-import { type Picture, pictureOf } from './timeline/pictures.js';
+import { Painter, type Picture } from './timeline/pictures.js';
 import { MATCHING, Rows, threadKey } from './timeline/rows.js';
 import { type Placed, placeOn, type Selection, selectionOf } from './timeline/selection.js';
 import { lanesIn, relatedLanes, type Sheet, type Window } from './timeline/sheet.js';
@@ -96,10 +96,10 @@ export class TimeReader {
     const layout = this.#layOut(rows, outline);
     const shown = lanesIn(layout, window);
     const related = relatedLanes(rows, others);
-    const rate = this.#rate(rows.line);
+    const painter = new Painter(rows, viewport, this.#rate(rows.line));
     const pictures = new Map<number, Picture>();
     for (const { id } of [...shown.lanes, ...related]) {
-      if (id !== MATCHING) pictures.set(id, pictureOf(rows, id, viewport, rate));
+      if (id !== MATCHING) pictures.set(id, painter.pictureOf(id));
     }
     const { height, emptyCount } = layout;
     return { ...shown, viewport, height, emptyCount, related, pictures };

@@ -64,7 +64,8 @@ function drawBoxes(
     if (inked !== boxes.label[i]) pen.context.fillStyle = colors.get(boxes.label[i]) as string;
     inked = boxes.label[i];
     // A pixel that its intervals barely fill is drawn shorter, so that a busy stretch stands out.
-    const tall = Math.round((height - 2) * (room > 1.5 ? 1 : 0.25 + 0.75 * boxes.fill[i]));
+    const fill = room > 1.5 ? 1 : Math.min(1, boxes.fill[i] / boxes.full);
+    const tall = Math.round((height - 2) * (0.25 + 0.75 * fill));
     pen.context.fillRect(left, y + height - 1 - tall, room > 4 ? room - 1 : room, tall);
     if (boxes.count[i] > 1 || room <= 4) continue;
     const start = Math.max(left, scale.left) + 3;

@@ -93,7 +93,9 @@ function ownerOf({ comm, pid, tid }: SliceEvent): string {
 export function EventsAndStack(props: Props): JSX.Element {
   const { recording, address, selection } = props;
   const [chosen, setChosen] = useState<{ of: Selection; index: number }>();
-  const answer = useAnswer(async (): Promise<SliceEvents & { query: Question; telling: number }> => {
+  const answer = useAnswer(async (): Promise<
+    SliceEvents & { query: Question; telling: number }
+  > => {
     const query = queryOf(props);
     const found = await recording.time.eventsOf(query);
     return { ...found, query, telling: tellingEvent(props, found.events) };

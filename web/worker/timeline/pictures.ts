@@ -13,6 +13,8 @@ export interface Graph {
 /** Rectangles, with the text of each label that they use. */
 export interface Boxes extends Slices {
   readonly names: ReadonlyMap<number, string>;
+  /** The `fill` that is drawn at the row's whole height. */
+  readonly full: number;
 }
 
 export type Picture = Graph | Boxes;
@@ -22,36 +24,68 @@ const PERIODS_A_COLUMN = 4;
 /** Closer up than this, in pixels, the samples themselves are drawn. */
 const WIDEST_COLUMN = 32;
 
-/** `rate` is the samples of a busy CPU in a second, if the recording is a profile at one rate. */
-function density({ line }: Rows, tracks: number[], viewport: Viewport, rate?: number): Graph {
-  const periods = (Number(viewport.to - viewport.from) * (rate ?? 0)) / 1e9;
-  const width = Math.min(viewport.width, Math.floor(periods / PERIODS_A_COLUMN));
-  if (width * WIDEST_COLUMN < viewport.width) {
-    return { unit: 'events', values: line.density(tracks, viewport), full: 2 };
-  }
-  const values = line.density(tracks, { ...viewport, width });
-  return { unit: 'events', values, full: periods / width };
-}
+/** Runs that are estimated from samples are drawn in columns of this many pixels, to even them out. */
+const SAMPLED_COLUMN = 5;
 
-export function pictureOf(rows: Rows, id: number, viewport: Viewport, rate?: number): Picture {
-  const { line } = rows;
-  const section = id < 0 ? rows.sectionOf(id) : undefined;
-  const tracks = section?.tracks ?? [line.tracks[id]];
-  const [{ kind, thread }] = tracks;
-  if (section?.type === 'named') {
-    return { unit: 'spans', values: line.load(idsOf(tracks), viewport), full: 1 };
+/** Draws rows for one view. */
+export class Painter {
+  readonly #rows: Rows;
+  readonly #viewport: Viewport;
+  readonly #coarse: Viewport;
+  readonly #rate: number;
+  /**
+   * The highest load that samples show on any CPU. It is well under 1 where the kernel or a
+   * hypervisor held samples back, and a profile's rows would then be too low to read.
+   */
+  readonly #sampledPeak: number;
+
+  /** `rate` is the samples of a busy CPU in a second, if the recording is a profile at one rate. */
+  constructor(rows: Rows, viewport: Viewport, rate: number = 0) {
+    this.#rows = rows;
+    this.#viewport = viewport;
+    this.#coarse = { ...viewport, width: Math.ceil(viewport.width / SAMPLED_COLUMN) };
+    this.#rate = rate;
+    let peak = 0;
+    for (const { id, kind } of rows.cpuTracks) {
+      if (kind === 'sampled') peak = Math.max(peak, ...rows.line.load(id, this.#coarse));
+    }
+    this.#sampledPeak = peak || 1;
   }
-  const running = section || (kind === 'sampled' && thread) ? tracks.filter(showsRunning) : [];
-  if (running.length > 0) {
-    const full = section?.type === 'cpus' ? rows.sizeOf(section) : 1;
-    return { unit: 'cpus', values: line.load(idsOf(running), viewport), full };
+
+  pictureOf(id: number): Picture {
+    const { line } = this.#rows;
+    const section = id < 0 ? this.#rows.sectionOf(id) : undefined;
+    const tracks = section?.tracks ?? [line.tracks[id]];
+    const [{ kind, thread }] = tracks;
+    if (section?.type === 'named') {
+      return { unit: 'spans', values: line.load(idsOf(tracks), this.#viewport), full: 1 };
+    }
+    const running = section || (kind === 'sampled' && thread) ? tracks.filter(showsRunning) : [];
+    if (running.length > 0) {
+      return this.#running(running, section?.type === 'cpus' ? this.#rows.sizeOf(section) : 1);
+    }
+    if (section || kind === 'events') {
+      return this.#density(tracks.filter((track: Track): boolean => track.kind === 'events'));
+    }
+    const slices = line.slices(id, this.#viewport);
+    const names = new Map<number, string>();
+    for (const label of slices.label) names.set(label, line.labels[label]);
+    return { ...slices, names, full: kind === 'sampled' ? this.#sampledPeak : 1 };
   }
-  if (section || kind === 'events') {
-    const events = tracks.filter((track: Track): boolean => track.kind === 'events');
-    return density(rows, idsOf(events), viewport, rate);
+
+  #running(tracks: readonly Track[], cpus: number): Graph {
+    const isSampled = tracks[0].kind === 'sampled';
+    const values = this.#rows.line.load(idsOf(tracks), isSampled ? this.#coarse : this.#viewport);
+    return { unit: 'cpus', values, full: isSampled ? cpus * this.#sampledPeak : cpus };
   }
-  const slices = line.slices(id, viewport);
-  const names = new Map<number, string>();
-  for (const label of slices.label) names.set(label, line.labels[label]);
-  return { ...slices, names };
+
+  #density(tracks: readonly Track[]): Graph {
+    const { from, to, width: pixels } = this.#viewport;
+    const periods = (Number(to - from) * this.#rate) / 1e9;
+    const columns = Math.min(pixels, Math.floor(periods / PERIODS_A_COLUMN));
+    const isEvened = columns * WIDEST_COLUMN >= pixels;
+    const width = isEvened ? columns : pixels;
+    const values = this.#rows.line.density(idsOf(tracks), { from, to, width });
+    return { unit: 'events', values, full: isEvened ? (periods / width) * this.#sampledPeak : 2 };
+  }
 }

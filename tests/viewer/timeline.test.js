@@ -17,7 +17,7 @@ import { grouped, milliseconds, samplesOf, tally } from './reference.js';
 /** The lines of `perf script`, with times in nanoseconds. */
 function scriptOf(name) {
   const lines = fixtureText(name).matchAll(
-    /^ *(.+?) +(?:\d+\/)?(\d+) +\[(\d+)\] +(\d+)\.(\d+): +(\w+:\w+): (.*)$/gm,
+    /^ *(.+?) +(-?\d+) +\[(\d+)\] +(\d+)\.(\d+): +(\w+:\w+): (.*)$/gm,
   );
   return [...lines].map(([, comm, tid, cpu, seconds, fraction, event, text]) => ({
     ...{ comm, tid, cpu: Number(cpu), event, text },
@@ -145,26 +145,11 @@ describe('viewer: timeline', () => {
 
   it('shows the stack at which a thread went to sleep', async () => {
     const script = fixtureText('recordings/tracepoint-callchains.default.txt.gz');
-    const [, tid, frames] = / (\d+) \[.*sched_switch: .*prev_state=[SD] .*\n((?:\t.*\n)+)/.exec(
-      script,
-    );
-    const page = await viewer.open(
-      recordingPath('tracepoint-callchains'),
-      `#view=timeline&thread=wl ${tid}`,
-    );
-    const rows = await listed(page);
-    await press(page, ...Array(rows.indexOf(`wl ${tid}: state`) + 1).fill('ArrowDown'));
-    for (let title = ''; !/sleeping|blocked/.test(title); ) {
-      const before = await page.locator('.selection-bar').textContent();
-      await press(page, 'ArrowRight');
-      await eventually(
-        async () => (await page.locator('.selection-bar').textContent()) !== before,
-        true,
-      );
-      title = await page.locator('.selection-bar strong').textContent();
-    }
-    await settled(page);
-    await reads(page, '.frames h2', `Stack of wl ${tid} at sched:sched_switch`);
+    const [, comm, tid, frames] = /(\S+) +(\d+) \[.*prev_state=S .*\n((?:\t.*\n)+)/.exec(script);
+    const page = await viewer.open(recordingPath('tracepoint-callchains'), `#view=timeline&thread=${tid}`);
+    await press(page, 'ArrowDown', 'ArrowDown', 'ArrowDown', 'ArrowRight');
+    await reads(page, '.selection-bar strong', 'sleeping');
+    await reads(page, '.frames h2', `Stack of ${comm} ${tid} at sched:sched_switch`);
     const addresses = await page
       .locator('.frames li .grow')
       .evaluateAll((all) => all.map(({ title }) => title.split('0x').at(-1)));

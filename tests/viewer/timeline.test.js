@@ -146,7 +146,10 @@ describe('viewer: timeline', () => {
   it('shows the stack at which a thread went to sleep', async () => {
     const script = fixtureText('recordings/tracepoint-callchains.default.txt.gz');
     const [, comm, tid, frames] = /(\S+) +(\d+) \[.*prev_state=S .*\n((?:\t.*\n)+)/.exec(script);
-    const page = await viewer.open(recordingPath('tracepoint-callchains'), `#view=timeline&thread=${tid}`);
+    const page = await viewer.open(
+      recordingPath('tracepoint-callchains'),
+      `#view=timeline&thread=${tid}`,
+    );
     await press(page, 'ArrowDown', 'ArrowDown', 'ArrowDown', 'ArrowRight');
     await reads(page, '.selection-bar strong', 'sleeping');
     await reads(page, '.frames h2', `Stack of ${comm} ${tid} at sched:sched_switch`);

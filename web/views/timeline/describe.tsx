@@ -61,7 +61,7 @@ export function intervalFacts(interval: Interval, { recording, address }: Contex
 
 /** What the column at `moment` says. Thin ones are hard to point at, so their neighbours count too. */
 function graphFact(
-  { unit, values }: Graph,
+  { unit, values, isSampled }: Graph,
   { span, width }: Drawn,
   moment: number,
 ): Fact | undefined {
@@ -75,7 +75,10 @@ function graphFact(
   if (unit === 'events') return ['Events', `${formatCount(sum)} in ${time}`];
   if (unit === 'spans')
     return ['At once', `${(sum / near.length).toFixed(2)} on average over ${time}`];
-  return ['Running', `${formatShare(sum, near.length)} of a CPU over ${time}`];
+  return [
+    isSampled ? 'Sampled' : 'Running',
+    `${formatShare(sum, near.length)} of a CPU over ${time}`,
+  ];
 }
 
 export function HoverCard(

@@ -107,6 +107,7 @@ function Timeline(props: ViewProps & { summary: TimelineSummary }): JSX.Element 
         {wait && (
           <WaitDetails
             {...{ navigator, selection, wait }}
+            hasWaking={recording.recordedEvents.includes('sched:sched_waking')}
             isSystemWide={!!scheduling?.systemWide}
           />
         )}
@@ -155,15 +156,17 @@ function Timeline(props: ViewProps & { summary: TimelineSummary }): JSX.Element 
             </span>
           )}
         </label>
-        <span class="muted end" id="in-view">
-          {formatDuration(to - from)} in view
-        </span>
-        <SignButton sign="−" label="Zoom out" onClick={(): void => navigator.zoom(2)} />
-        <SignButton sign="+" label="Zoom in" onClick={(): void => navigator.zoom(-2)} />
-        <Button disabled={!brush} onClick={(): void => navigator.show(brush)}>
-          Zoom to range
-        </Button>
-        <Button onClick={(): void => navigator.show(undefined)}>Show all</Button>
+        <div class="zooming end">
+          <span class="muted" id="in-view">
+            {formatDuration(to - from)} in view
+          </span>
+          <SignButton sign="−" label="Zoom out" onClick={(): void => navigator.zoom(2)} />
+          <SignButton sign="+" label="Zoom in" onClick={(): void => navigator.zoom(-2)} />
+          <Button disabled={!brush} onClick={(): void => navigator.show(brush)}>
+            Zoom to range
+          </Button>
+          <Button onClick={(): void => navigator.show(undefined)}>Show all</Button>
+        </div>
       </div>
       <Split
         side="bottom"

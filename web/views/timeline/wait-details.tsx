@@ -15,6 +15,8 @@ interface Props {
   wait: Interval;
   /** Whether every thread of the machine was recorded. */
   isSystemWide: boolean;
+  /** Whether sched_waking was recorded. The other wake-up event may come from the CPU that is woken. */
+  hasWaking: boolean;
 }
 
 function wakerText({ waker, interrupt }: Interval, { cpu, name }: Waker): string {
@@ -37,7 +39,13 @@ function share(name: string, time: number, whole: number, isMuted: boolean = fal
   );
 }
 
-export function WaitDetails({ navigator, selection, wait, isSystemWide }: Props): JSX.Element {
+export function WaitDetails({
+  navigator,
+  selection,
+  wait,
+  isSystemWide,
+  hasWaking,
+}: Props): JSX.Element {
   const { interval, waker, waitPlace, meanwhile } = selection;
   function link(text: string, place: Placed | undefined): ComponentChild {
     if (!place) return text;
@@ -83,6 +91,7 @@ export function WaitDetails({ navigator, selection, wait, isSystemWide }: Props)
     );
   }
 
+  const mayBeRelayed = !hasWaking && (wait.interrupt === 'hardirq' || wait.waker?.tid === 0);
   const isWait = interval?.kind === 'runnable';
   const facts: Fact[] = [
     ['Woken by', waker && link(wakerText(wait, waker), waker.place)],
@@ -94,6 +103,11 @@ export function WaitDetails({ navigator, selection, wait, isSystemWide }: Props)
   return (
     <section class="wait" aria-label="The wait for a CPU" tabIndex={0}>
       {waker && <Facts facts={facts} />}
+      {mayBeRelayed && (
+        <p class="muted">
+          It may only have passed on a wake-up from another CPU. Record sched:sched_waking to know.
+        </p>
+      )}
       {meanwhile.map(ranInstead)}
     </section>
   );

@@ -8,6 +8,8 @@ export interface Graph {
   readonly values: Uint32Array | Float32Array;
   /** The value that fills the row, unless another is greater. */
   readonly full: number;
+  /** Whether the CPUs are estimated from samples. */
+  readonly isSampled?: boolean;
 }
 
 /** Rectangles, with the text of each label that they use. */
@@ -76,7 +78,7 @@ export class Painter {
   #running(tracks: readonly Track[], cpus: number): Graph {
     const isSampled = tracks[0].kind === 'sampled';
     const values = this.#rows.line.load(idsOf(tracks), isSampled ? this.#coarse : this.#viewport);
-    return { unit: 'cpus', values, full: isSampled ? cpus * this.#sampledPeak : cpus };
+    return { unit: 'cpus', values, isSampled, full: isSampled ? cpus * this.#sampledPeak : cpus };
   }
 
   #density(tracks: readonly Track[]): Graph {

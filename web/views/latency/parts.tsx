@@ -4,7 +4,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { showOnTimeline } from '../../state/jump.js';
 import type { ViewProps } from '../../state/recording.js';
 import { threadName } from '../../text/names.js';
-import { formatCount } from '../../text/numbers.js';
+import { formatCount, formatDuration } from '../../text/numbers.js';
 import { formatTime } from '../../text/time.js';
 import { durationColumn, numberColumn, textColumn } from '../../widgets/list-columns.js';
 import { type ListColumn, ListTable } from '../../widgets/list-table.js';
@@ -26,9 +26,11 @@ const STATISTICS = {
 export function statisticColumns<Row>(of: (row: Row) => Durations | undefined): ListColumn<Row>[] {
   return Object.entries(STATISTICS).map(
     ([key, title]: [string, string]): ListColumn<Row> =>
-      durationColumn(
+      numberColumn(
         title,
         (row: Row): number | undefined => of(row)?.[key as keyof typeof STATISTICS],
+        formatDuration,
+        '76px',
       ),
   );
 }

@@ -1,6 +1,6 @@
 import type { Durations, Interval, SpanCategory, SpanSummary, Spans } from 'perf-data/analysis';
 import type { JSX } from 'preact';
-import { counted } from '../../text/numbers.js';
+import { counted, formatCount } from '../../text/numbers.js';
 import { numberColumn, textColumn } from '../../widgets/list-columns.js';
 import type { Moment } from '../../worker/time-reader.js';
 import { Distribution } from './distribution.js';
@@ -14,9 +14,17 @@ import {
 } from './parts.js';
 
 const SUMMARY_COLUMNS = [
-  textColumn('Span', ({ name }: SpanSummary): string => name, '200px'),
-  { ...textColumn('Category', ({ category }: SpanSummary): string => category), grows: false },
-  numberColumn('Count', ({ durations }: SpanSummary): number => durations?.count ?? 0),
+  textColumn('Span', ({ name }: SpanSummary): string => name),
+  {
+    ...textColumn('Category', ({ category }: SpanSummary): string => category, '96px'),
+    grows: false,
+  },
+  numberColumn(
+    'Count',
+    ({ durations }: SpanSummary): number => durations?.count ?? 0,
+    formatCount,
+    '80px',
+  ),
   unfinishedColumn<SpanSummary>(),
   ...statisticColumns(({ durations }: SpanSummary): Durations | undefined => durations),
 ];

@@ -148,6 +148,7 @@ describe('viewer: searching', () => {
     await filter(page, '$cpu == 1 && "next_comm=wget"');
     await reads(page, '#matches', `Match 1 of ${rows.length}`);
     await isAt(page, rows[0]);
+    await reads(page, '[id$=-cell] mark', 'next_comm=wget');
     const { where, find } = fragmentOf(page);
     assert.deepEqual([where, find], ['$cpu == 1', 'next_comm=wget']);
     await filter(page, 'no such words');

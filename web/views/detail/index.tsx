@@ -3,7 +3,6 @@ import { showEventOnTimeline } from '../../state/jump.js';
 import type { ViewProps } from '../../state/recording.js';
 import { useStore } from '../../state/store.js';
 import { useAnswer } from '../../state/use-answer.js';
-import { visible } from '../../text/names.js';
 import { counted, formatCount } from '../../text/numbers.js';
 import { formatSeconds, formatTime } from '../../text/time.js';
 import { Button, SignButton } from '../../widgets/button.js';
@@ -13,6 +12,7 @@ import { Unanswered } from '../../widgets/notice.js';
 import type { Detail } from '../../worker/detail.js';
 import type { Listing } from '../../worker/event-reader.js';
 import type { FieldNode } from '../../worker/field-tree.js';
+import { marked } from '../events/marked.js';
 import { Fields } from './fields.js';
 import { FieldHistogram } from './histogram.js';
 import { Block, HeaderFacts, hexDump, Stack } from './sections.js';
@@ -76,7 +76,7 @@ export function DetailPane(props: Props): JSX.Element {
       </header>
       {text && (
         <p class="event-text" tabIndex={0}>
-          {visible(text)}
+          {marked(text, address.find)}
         </p>
       )}
       <Facts facts={factsOf(detail, props)} />

@@ -40,14 +40,18 @@ function eventText({ text, labels }: Row, { find, values }: Address): ComponentC
   return [<b key="labels">{marked(labels.join(' '), find)} </b>, marked(text, find)];
 }
 
-function contentOf({ path, read }: Source, row: Row, address: Address): ComponentChild {
-  const { find } = address;
+/** A search does not look at times and ids. */
+export function isSearched({ path, isNumeric }: Source): boolean {
+  return !(isNumeric && path.startsWith('$'));
+}
+
+function contentOf(source: Source, row: Row, address: Address): ComponentChild {
+  const { path, read } = source;
+  const find = isSearched(source) ? address.find : '';
   if (path === '$name') return eventName(row.name, find);
   if (path === '$text') return eventText(row, address);
   const { text = '', label } = read(row) ?? {};
-  // A search does not look at times and ids.
-  if (label === undefined)
-    return marked(text, path.startsWith('$') && path !== '$comm' ? '' : find);
+  if (label === undefined) return marked(text, find);
   return (
     <span title={`${visible(label)} (${visible(text)})`}>
       {marked(label, find)}

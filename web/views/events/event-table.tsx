@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { navigate } from '../../state/address.js';
 import type { ViewProps } from '../../state/recording.js';
 import { clamp, formatCount } from '../../text/numbers.js';
@@ -10,13 +10,15 @@ import type { Column, Sorting } from '../../widgets/table-head.js';
 import type { Listing } from '../../worker/event-reader.js';
 import type { Row } from '../../worker/row.js';
 import { type Action, actionsOf, shortcutOf } from './actions.js';
-import { columnsOf, hasColumn, type Lengths } from './columns.js';
+import { columnsOf, hasColumn, isSearched, type Lengths } from './columns.js';
 import { GoTo } from './go-to.js';
 import { setWidth, shownAmong } from './layout.js';
+import { hasText } from './marked.js';
 import { Menu } from './menu.js';
-import type { Source } from './sources.js';
+import { type Source, shownText } from './sources.js';
 import { useCopy } from './use-copy.js';
 import type { Rows } from './use-rows.js';
+import type { Search } from './use-search.js';
 import type { Selection } from './use-selection.js';
 
 interface Props extends Pick<ViewProps, 'recording' | 'address'> {
@@ -26,6 +28,7 @@ interface Props extends Pick<ViewProps, 'recording' | 'address'> {
   /** Every column, shown or not. */
   sources: readonly Source[];
   selection: Selection;
+  landing: Search['landing'];
   /** The time step for grouping by time. */
   step: string | undefined;
 }
@@ -50,16 +53,25 @@ export function EventTable(props: Props): JSX.Element {
   const shown = (): Source[] => wanted.filter((one: Source): boolean => hasColumn(one, lengths));
   const sourceOf = (id: string | undefined): Source | undefined =>
     wanted.find(({ path }: Source): boolean => path === id);
-  const find = (selector: string): HTMLElement | null | undefined =>
+  const part = (selector: string): HTMLElement | null | undefined =>
     element.current?.querySelector(selector);
   const select = (row: number): void => selection.select(clamp(row, 0, length - 1));
+
+  // The column of a match becomes the current one, which brings it into view.
+  const match = props.landing && rows.rowAt(props.landing.row);
+  useLayoutEffect((): void => {
+    if (!match || props.landing?.row !== selected) return;
+    const hasMatch = (one: Source): boolean =>
+      isSearched(one) && hasText(shownText(one.read(match)), address.find);
+    setColumn(wanted.find(hasMatch)?.path ?? '$text');
+  }, [props.landing, match === undefined]);
 
   const actions = (): Action[] =>
     actionsOf({
       ...{ sources: shown(), source: sourceOf(column), step: props.step, copy },
       row: selected === undefined || menu?.isOfHeading ? undefined : rows.rowAt(selected),
       wholeRow: (): Promise<Row> => recording.events.wholeRow(listing, selected as number),
-      width: (): number => find(`[data-column="${CSS.escape(column ?? '')}"]`)?.offsetWidth ?? 0,
+      width: (): number => part(`[data-column="${CSS.escape(column ?? '')}"]`)?.offsetWidth ?? 0,
     });
 
   function onSort(sorting: Sorting): void {
@@ -79,7 +91,7 @@ export function EventTable(props: Props): JSX.Element {
     const { left = 0, bottom = 0 } = anchor?.getBoundingClientRect() ?? {};
     setMenu({ at: { x: left, y: bottom } });
   }
-  const openAtCell = (): void => openBelow(find('[role=gridcell][id]') ?? find('.table-head'));
+  const openAtCell = (): void => openBelow(part('[id$=-cell]') ?? part('.table-head'));
 
   function onKeyDown(event: KeyboardEvent): void {
     const shortcut = shortcutOf(event);

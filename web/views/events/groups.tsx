@@ -36,9 +36,10 @@ function showEvents({ by, time, where }: Group): void {
 }
 
 function summaryOf({ groups, isCut, grouping }: Answered): string {
-  if (!isCut) return counted(groups.length, 'group');
   const [measure] = grouping.measures;
   const size = measure ? `the largest sum of ${titleOf(measure)}` : 'the most events';
+  const order = grouping.every ? 'in time order' : `${size} first`;
+  if (!isCut) return `${counted(groups.length, 'group')}, ${order}`;
   const which = grouping.every ? 'earliest groups' : `groups with ${size}`;
   return `Only the ${formatCount(groups.length)} ${which} are here`;
 }

@@ -61,6 +61,7 @@ export function EventList(props: ViewProps & Offers): JSX.Element {
   const table = (
     <EventTable
       {...{ recording, address, listing, length, rows, sources, selection }}
+      landing={search.landing}
       step={steps.at(-2) ?? steps[0]}
     />
   );

@@ -6,6 +6,10 @@ function folded(text: string): string {
   return text.replace(/[A-Z]+/g, (letters: string): string => letters.toLowerCase());
 }
 
+export function hasText(text: string, find: string): boolean {
+  return folded(text).includes(folded(find));
+}
+
 /** Text from a file, with a mark on each place where it has `find`. */
 export function marked(text: string, find: string): ComponentChild {
   if (!find) return visible(text);

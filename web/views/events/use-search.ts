@@ -1,4 +1,4 @@
-import { useLayoutEffect } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Recording } from '../../state/recording.js';
 import { wantsMatch } from '../../state/search.js';
 import { useStore } from '../../state/store.js';
@@ -11,6 +11,8 @@ export interface Search extends Pick<Answer<unknown>, 'failure' | 'retry'> {
   readonly count: number | undefined;
   /** The selected row's place among them, from 0, if it is one of them. */
   readonly place: number | undefined;
+  /** The row that the search last went to. It is a new object each time. */
+  readonly landing: { readonly row: number } | undefined;
   /** Both go round at the ends. */
   next(): void;
   previous(): void;
@@ -47,8 +49,12 @@ export function useSearch(
   const before = rows && row !== undefined ? countBefore(rows, row) : 0;
   const place = row !== undefined && rows?.[before] === row ? before : undefined;
 
+  const [landing, setLanding] = useState<Search['landing']>();
   function go(to: number): void {
-    if (rows?.length) select(rows.at(to % rows.length) as number);
+    const match = rows?.at(to % rows.length);
+    if (match === undefined) return;
+    select(match);
+    setLanding({ row: match });
   }
   const isWanted = useStore(wantsMatch);
   const isPlaced = !isOpen || row !== undefined;
@@ -60,7 +66,7 @@ export function useSearch(
   useLayoutEffect((): (() => void) => (): void => wantsMatch.set(false), []);
 
   return {
-    ...{ failure: answer.failure, retry: answer.retry, count: rows?.length, place },
+    ...{ failure: answer.failure, retry: answer.retry, count: rows?.length, place, landing },
     next: (): void => go(place === undefined ? before : before + 1),
     previous: (): void => go(before - 1),
   };

@@ -17,6 +17,14 @@ const SECTIONS: Readonly<Record<string, readonly Fact[]>> = {
     ['Enter', 'Follow the row'],
     ['Esc', 'Close the details'],
   ],
+  Events: [
+    ['← →', 'Choose a column'],
+    ['M, right-click', "Open the value's menu"],
+    ['F, Shift+F', 'Keep or remove the value'],
+    ['C, Ctrl+C', 'Copy the value, or the row'],
+    ['G, H, + -', 'Group by, hide or resize the column'],
+    ['N, Shift+N', 'Next and previous match'],
+  ],
   Timeline: [
     ['W S, Ctrl+wheel', 'Zoom'],
     ['A D, Shift+drag', 'Pan'],
@@ -31,6 +39,7 @@ const SECTIONS: Readonly<Record<string, readonly Fact[]>> = {
     ['Esc', 'Show all'],
   ],
   Filters: [
+    ['openat', 'A bare word finds the rows that have it'],
     ['prev_pid == 0', 'A field, with == != < <= > >= or &'],
     ['$comm ~ "k*"', "The thread's name, by a glob"],
     ['$cpu $pid $tid', "The event's own"],

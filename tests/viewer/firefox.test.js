@@ -103,6 +103,23 @@ describe('viewer in Firefox', function () {
     await reads('#count', countText(matching, all));
   });
 
+  it('lists warnings, shows counters, and has the manual in an exported page', async () => {
+    await page.goto(site.url);
+    await pick(recordingPath('killed-tracepoints'));
+    await page.locator('#status button').click();
+    await reads('#warning:popover-open', /never finished/);
+    await page.keyboard.press('Escape');
+    await pick(recordingPath('stat-record'));
+    await reads('[aria-label=Counters]', /context-switches693/);
+    await page.goto(pathToFileURL(await exported('html', 'stat-record.html')).href);
+    await reads('[aria-label=Counters]', /context-switches693/);
+    await page.click('[popovertarget=help]');
+    await page.click('#help .manual-link');
+    const title = async () =>
+      (await browser.pages()).at(-1).$eval(':target h1', (heading) => heading.textContent);
+    await eventually(title, 'The viewer');
+  });
+
   it('selects the text of a value that is dragged over', async () => {
     await page.goto(`${site.url}?example=scheduler#event=sched:sched_switch`);
     await reads('#count', / of /);

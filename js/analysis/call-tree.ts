@@ -92,7 +92,8 @@ const OFF_CPU_NEEDS =
 export function noStacksOf(event: string, others: string[]): TraceError {
   const list = others.length ? ` Events: ${others.slice(0, 12).join(', ')}.` : '';
   const needs = event === 'off-cpu' ? ` It needs ${OFF_CPU_NEEDS}.` : '';
-  const message = `There are no stacks of ${JSON.stringify(event)}.${needs}${list}`;
+  const instead = needs && others.includes('wall-time') ? ' Here, "wall-time" has the waits.' : '';
+  const message = `There are no stacks of ${JSON.stringify(event)}.${needs}${instead}${list}`;
   return new TraceError('bad-argument', message);
 }
 

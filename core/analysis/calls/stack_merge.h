@@ -6,7 +6,8 @@
 #include "analysis/calls/weights.h"
 
 typedef struct {
-    uint64_t key; /* The owner's number for it. The merge sorts by what it puts in the high half. */
+    uint32_t number; /* The owner's. */
+    uint32_t branch; /* Used by the merge. */
     uint64_t samples;
     uint64_t period;
     uint32_t start; /* In `functions`. */
@@ -46,7 +47,7 @@ typedef struct {
     double period;
 } pd_least_weight;
 
-/* Appends the nodes depth first, with siblings in the order of their names. It reorders the list.
+/* Appends the nodes depth first, with siblings in the order of their names. It spoils the list.
  * Returns false when out of memory. */
 bool pd_merge_stacks(pd_stack_list *list, const pd_functions *functions, pd_least_weight least,
                      pd_merged_nodes *nodes);

@@ -1,64 +1,64 @@
-import type { ProfileFunction } from 'perf-data/analysis';
 import { fillBox, label, outline, type Pen } from '../../widgets/canvas.js';
-import { scatter } from '../../widgets/palette.js';
-import { type Flame, ROOT } from './flame.js';
+import { Field, Fill, type Picture } from '../../worker/stacks/picture.js';
 
 export const ROW = 20;
-const NARROWEST = 0.5;
-/** An inlined call is paler than a real one. */
-const INLINED_ALPHA = 0.65;
 
 export interface Scene {
-  readonly flame: Flame;
-  /** The node that fills the width. */
-  readonly zoomed: number;
+  readonly picture: Picture;
+  /** What fills the width. While the user pans, it is ahead of the picture's own. */
+  readonly span: Picture['span'];
   readonly selected: number | undefined;
-  /** Absent when nothing is searched for. */
-  readonly matches: ReadonlySet<ProfileFunction | undefined> | undefined;
   readonly scrollTop: number;
 }
 
-/** Warm for user code and cool for the kernel's, as flame graphs have it. */
-function colorOf({ palette }: Pen, { flame, matches }: Scene, node: number): string {
-  const code = flame.function(node);
-  if (matches) return matches.has(code) ? palette.match : palette.dimmed;
-  if (!code || code.isThread || code.isCut) return palette.dimmed;
-  if (!code.hasSymbol) return palette.unknown;
-  return palette.tint(Math.round((code.isKernel ? 195 : 4) + 36 * scatter(code.name)));
+function colorOf({ palette }: Pen, fill: number): string {
+  if (fill >= 0) return palette.tint(fill);
+  if (fill === Fill.match) return palette.match;
+  return fill === Fill.unknown ? palette.unknown : palette.dimmed;
 }
 
-export function drawFlame(pen: Pen, scene: Scene): void {
-  const { flame, zoomed, selected, scrollTop } = scene;
-  const perWeight = pen.width / flame.total(zoomed);
-
-  function boxOf(node: number): [x: number, y: number, width: number, height: number] {
-    const y = Math.round(flame.row(node) * ROW - scrollTop);
-    if (flame.row(node) <= flame.row(zoomed)) return [0, y, pen.width, ROW - 1];
-    const x = (flame.start(node) - flame.start(zoomed)) * perWeight;
-    const width = flame.total(node) * perWeight;
-    return [x, y, width > 3 ? width - 1 : width, ROW - 1];
+export function drawPicture(pen: Pen, { picture, span, selected, scrollTop }: Scene): void {
+  const { context, palette } = pen;
+  const { boxes, labels, headings } = picture;
+  const scale = pen.width / (span[1] - span[0]);
+  const outlined: [number, number, number, number][] = [];
+  for (let at = 0; at < boxes.length; at += Field.size) {
+    const y = Math.round(boxes[at + Field.row] * ROW - scrollTop);
+    const x = Math.max(0, (boxes[at + Field.start] - span[0]) * scale);
+    const room = Math.min(pen.width, (boxes[at + Field.end] - span[0]) * scale) - x;
+    if (y < -ROW || y > pen.height || !(room > 0)) continue;
+    const width = room > 3 ? room - 1 : room;
+    context.globalAlpha = boxes[at + Field.strength];
+    fillBox(pen, colorOf(pen, boxes[at + Field.fill]), x, y, width, ROW - 1);
+    if (boxes[at + Field.node] === selected) outlined.push([x + 1, y + 1, width - 2, ROW - 3]);
+    const name = labels.get(at);
+    if (!name) continue;
+    context.globalAlpha = 1;
+    if (name.isInline) context.font = `italic ${palette.font}`;
+    label(pen, name.text, [x + 4, y + ROW / 2], width - 7);
+    if (name.isInline) context.font = palette.font;
   }
-
-  /** Whether its descendants can be seen. */
-  function drawNode(node: number): boolean {
-    const [x, y, width, height] = boxOf(node);
-    if (width < NARROWEST || y > pen.height) return false;
-    if (y < -ROW) return true;
-    const { globalAlpha } = pen.context;
-    if (flame.isInline(node)) pen.context.globalAlpha *= INLINED_ALPHA;
-    fillBox(pen, colorOf(pen, scene, node), x, y, width, height);
-    pen.context.globalAlpha = globalAlpha;
-    label(pen, flame.name(node), [x + 4, y + ROW / 2], width - 7);
-    return true;
+  context.globalAlpha = 1;
+  for (const box of outlined) outline(pen, ...box);
+  for (const [row, name] of headings) {
+    const y = Math.round(row * ROW - scrollTop);
+    fillBox(pen, palette.raised, 0, y, pen.width, ROW - 1);
+    label(pen, name, [12, y + ROW / 2], pen.width, palette.muted);
   }
+}
 
-  pen.context.globalAlpha = 0.6;
-  for (let node = zoomed; node !== ROOT; node = flame.parent(node)) drawNode(flame.parent(node));
-  pen.context.globalAlpha = 1;
-  for (let node = zoomed; node < flame.end(zoomed); ) {
-    node = drawNode(node) ? node + 1 : flame.end(node);
+/** A box of a picture. */
+export interface Hit {
+  readonly flame: number;
+  readonly node: number;
+  readonly span: Picture['span'];
+}
+
+export function boxAt({ boxes, flame }: Picture, row: number, position: number): Hit | undefined {
+  for (let at = 0; at < boxes.length; at += Field.size) {
+    const [start, end] = [boxes[at + Field.start], boxes[at + Field.end]];
+    if (boxes[at + Field.row] === row && start <= position && position < end)
+      return { flame, node: boxes[at + Field.node], span: [start, end] };
   }
-  if (selected === undefined) return;
-  const [x, y, width, height] = boxOf(selected);
-  outline(pen, x + 1, y + 1, width - 2, height - 2);
+  return undefined;
 }

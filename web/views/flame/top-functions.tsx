@@ -1,63 +1,79 @@
-import type { ProfileFunction } from 'perf-data/analysis';
 import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
-import { baseName, visible } from '../../text/names.js';
-import { formatAmount } from '../../text/numbers.js';
-import { numberColumn, shareColumn, textColumn } from '../../widgets/list-columns.js';
+import { useMemo, useRef } from 'preact/hooks';
+import { useAnswer } from '../../state/use-answer.js';
+import { visible } from '../../text/names.js';
+import { formatCount } from '../../text/numbers.js';
+import { shareColumn, textColumn } from '../../widgets/list-columns.js';
 import { ListTable } from '../../widgets/list-table.js';
-import type { Flame } from './flame.js';
-import { hottestLine, markInlined, placeOfNamesake } from './function-text.js';
+import { useSize } from '../../widgets/use-size.js';
+import type { Code } from '../../worker/stacks/flame.js';
+import { keyOf } from '../../worker/stacks/paths.js';
+import type { Heaviest, Subject, Tables } from '../../worker/stacks/tables.js';
+import { toggleFunction } from './choices.js';
+import { binaryColumn, functionColumn, titled, weightColumn } from './columns.js';
+import { hottestLine, weightText } from './function-text.js';
+import { placeOf, type Stage } from './stage.js';
 
-interface Props {
-  flame: Flame;
-  /** The functions to list. */
-  functions: readonly ProfileFunction[];
-  onChoose(chosen: ProfileFunction): void;
+/** Below this width, only the shares and the name fit. */
+const ROOMY = 560;
+
+/** Says so if a table has only some of its rows. */
+export function shortfall({ rows, count }: Heaviest<unknown>): string {
+  if (rows.length === count) return '';
+  return ` These are the largest ${formatCount(rows.length)} of ${formatCount(count)}.`;
 }
 
-function nameOf({ name, distinctName, isInline }: ProfileFunction): string {
-  return markInlined(distinctName ?? name, isInline);
-}
-
-/** A cell whose longer form shows on hover. */
-function titled(text: string | undefined, title: string | undefined): JSX.Element {
-  return <span title={title && visible(title)}>{visible(text ?? '')}</span>;
-}
-
-export function TopFunctions({ flame, functions, onChoose }: Props): JSX.Element {
-  const bySamples = flame.weight === 'samples';
-  const self = (row: ProfileFunction): number => (bySamples ? row.selfSamples : row.selfPeriod);
-  const total = (row: ProfileFunction): number => (bySamples ? row.totalSamples : row.totalPeriod);
-  const format = (amount: number): string =>
-    formatAmount(amount, bySamples ? undefined : flame.tree.unit);
-  const rows = useMemo(
-    (): ProfileFunction[] =>
-      functions.toSorted((a: ProfileFunction, b: ProfileFunction): number => self(b) - self(a)),
-    [functions, bySamples],
+export function TopFunctions({ stage }: { stage: Stage }): JSX.Element {
+  const { recording, address, shown } = stage;
+  const element = useRef<HTMLDivElement>(null);
+  const isRoomy = useSize(element).width >= ROOMY;
+  const { zoom } = placeOf(address);
+  const { value, isPending } = useAnswer(
+    (): ReturnType<Tables['functions']> => recording.stacks.tables.functions(zoom),
+    [shown.flame, shown.search, zoom],
   );
+  const { rows = [], whole = 0, within } = value ?? {};
+  const hasLines = useMemo(
+    (): boolean => rows.some(({ code }: Subject): unknown => code.file),
+    [value],
+  );
+  const codeOf = (row: Subject): Code => row.code;
+  const self = (row: Subject): number => row.self;
+  const total = (row: Subject): number => row.total;
   const lineColumn = {
-    ...textColumn('Hottest line', hottestLine, '200px'),
-    cell: (row: ProfileFunction): JSX.Element => titled(hottestLine(row), row.file),
+    ...textColumn(
+      'Hottest line',
+      ({ code }: Subject): string | undefined => hottestLine(code),
+      '130px',
+    ),
+    cell: ({ code }: Subject): JSX.Element => titled(hottestLine(code), code.file),
     grows: false,
   };
   const columns = [
-    shareColumn('Self %', self, flame.whole),
-    numberColumn('Self', self, format, '120px'),
-    shareColumn('Total %', total, flame.whole),
-    numberColumn('Total', total, format, '120px'),
-    {
-      ...textColumn('Function', nameOf, '300px'),
-      cell: (row: ProfileFunction): JSX.Element => titled(nameOf(row), row.fullName),
-    },
-    ...(flame.tree.lines.length > 0 ? [lineColumn] : []),
-    {
-      ...textColumn(
-        'Binary',
-        (row: ProfileFunction): string => placeOfNamesake(row) ?? baseName(row.binary ?? ''),
-        '220px',
-      ),
-      grows: false,
-    },
-  ];
-  return <ListTable label="Top functions" columns={columns} rows={rows} onActivate={onChoose} />;
+    { ...shareColumn('Self %', self, whole), width: '72px' },
+    isRoomy && weightColumn('Self', self, shown),
+    { ...shareColumn('Total %', total, whole), width: '72px' },
+    isRoomy && weightColumn('Total', total, shown),
+    functionColumn(codeOf),
+    isRoomy && hasLines && lineColumn,
+    isRoomy && binaryColumn(codeOf),
+  ].filter((column: unknown): boolean => column !== false) as (typeof lineColumn)[];
+  const amount = weightText(whole, shown);
+  const scope = within === undefined ? `all ${amount}` : `the ${amount} in ${visible(within)}`;
+  return (
+    <div ref={element} class="column" aria-busy={isPending}>
+      <div class="pane-head">
+        <h2>Functions</h2>
+        <span class="muted one-line" id="functions-scope">
+          {value && `Shares are of ${scope}.${shortfall(value)}`}
+        </span>
+      </div>
+      <ListTable
+        label="Top functions"
+        columns={columns}
+        rows={rows}
+        onActivate={({ code }: Subject): void => toggleFunction(keyOf(code))}
+      />
+    </div>
+  );
 }

@@ -174,7 +174,8 @@ export class Loader {
       },
     );
     this.#offer(outcome, sorted, candidate);
-    if (before && !this.state.value.message) this.#offerComparison(before);
+    const { message } = this.state.value;
+    if (before && !message?.isError && !message?.actions?.length) this.#offerComparison(before);
   }
 
   #offerComparison(old: string): void {
@@ -185,7 +186,7 @@ export class Loader {
       showComparison({ old });
     };
     this.say({
-      text: `Opened ${recording.name}.`,
+      text: this.state.value.message?.text ?? `Opened ${recording.name}.`,
       actions: [{ title: `Compare with ${old}`, run }],
     });
   }

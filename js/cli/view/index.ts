@@ -5,6 +5,7 @@ import { viewerFiles } from '../../export/viewer-files.js';
 import { type Call, type Command, UsageError } from '../command.js';
 import { isTerminal, printError } from '../io/output.js';
 import { folderRoutes, serve } from './server.js';
+import { addSourceRoutes } from './source-code.js';
 
 function portOf(given: unknown = '0'): number {
   if (/^\d+$/.test(String(given)) && Number(given) <= 65535) return Number(given);
@@ -27,7 +28,8 @@ function openBrowser(url: string): void {
 
 async function run(call: Call): Promise<void> {
   const port = portOf(call.values.port);
-  const files = await viewerFiles(await call.open(undefined, { onProgress: undefined }));
+  const trace = await call.open(undefined, { onProgress: undefined });
+  const files = await viewerFiles(trace);
   const routes = folderRoutes(fileURLToPath(new URL('./viewer', import.meta.url)));
   const [input] = call.inputs;
   const link = new URLSearchParams(input === '-' ? {} : { name: basename(resolve(input)) });
@@ -38,6 +40,7 @@ async function run(call: Call): Promise<void> {
     routes.set(path, source);
     link.append(role, path);
   }
+  if (!call.values['no-source']) link.append('source', addSourceRoutes(routes, trace));
   const url = `${await serve(routes, port)}?${String(link).replaceAll('%2F', '/')}`;
   await call.write([`${url}\n`]);
   if (!isTerminal(1)) return;
@@ -49,6 +52,7 @@ export const command: Command = {
   flags: [
     ['--port <N>', 'the port on 127.0.0.1; by default, any that is free'],
     ['--no-open', 'only print the address, and start no browser'],
+    ['--no-source', 'do not show the source files that debug information names'],
   ],
   takesQuery: false,
   takesSymbols: true,

@@ -104,12 +104,12 @@ export function perfSamples(name) {
   const blocks = fixtureText(`stacks/${name}.stacks.txt.gz`).trim().split('\n\n');
   return blocks.map((block) => {
     const [head, ...lines] = block.split('\n');
-    const [, comm, period, event] = /^ *(.*?) +\d+\/\d+ .*: +(\d+) +(\S+): *$/.exec(head);
+    const [, comm, tid, period, event] = /^ *(.*?) +\d+\/(\d+) .*: +(\d+) +(\S+): *$/.exec(head);
     const frames = lines.map((line) => {
       const [, address, symbol, offset, binary] =
         /^\s*(\w+) (?:\[unknown\]|(.*)\+(0x\w+)) \((.*)\)$/.exec(line);
       return { address: BigInt(`0x${address}`), symbol, offset: offset && Number(offset), binary };
     });
-    return { comm, period: Number(period), event, frames };
+    return { comm, tid: Number(tid), period: Number(period), event, frames };
   });
 }

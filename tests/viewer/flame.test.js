@@ -30,7 +30,7 @@ describe('viewer: flame graph', () => {
     await page.locator('.selection-bar strong').textContent(),
     (await factsOf(page, '.selection-bar')).Total,
   ];
-  const amount = (part) => `${grouped(part)} samples (${share(part)})`;
+  const amount = (part) => `${grouped(part)} samples (${share(part)} of all)`;
 
   it('resolves symbols in place as binaries and kallsyms are dropped', async () => {
     const page = await viewer.open(example('profile.data'), '#view=flame&weight=samples');
@@ -90,10 +90,10 @@ describe('viewer: flame graph', () => {
     );
 
     const page = await viewer.open(file, '#view=flame&profile=cycles:P');
-    assert.deepEqual(await selected(page), ['all', '530 (100.0%)']);
+    await eventually(() => selected(page), ['all', '530 (100.0% of all)']);
     await page.getByText(`The sum of ${names.join(' and ')}`).waitFor();
     await page.getByLabel('Event', { exact: true }).selectOption(names[0]);
-    await eventually(() => selected(page), ['all', '30 (100.0%)']);
+    await eventually(() => selected(page), ['all', '30 (100.0% of all)']);
   });
 
   it('zooms by click and by key, inverts, and follows the filter', async () => {

@@ -15,6 +15,7 @@ const CHOICES = {
   boxes: ['by-name', 'heaviest'],
   about: ['', 'threads', 'calls', 'source'],
   scale: ['absolute', 'shares'],
+  changes: ['functions', 'syscalls', 'spans', 'events', 'notes'],
   tracks: ['all', 'cpus', 'threads', 'matching'],
   empty: ['hidden', 'shown'],
 } as const;

@@ -1,5 +1,5 @@
 import type { ComponentChild, JSX } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { clamp } from '../text/numbers.js';
 import { handleKey } from './keys.js';
 import { followDrag } from './pointer.js';
@@ -7,7 +7,7 @@ import { followDrag } from './pointer.js';
 interface Props {
   /** Where the second pane is. */
   side: 'right' | 'bottom';
-  /** The second pane's share at first, in percent. */
+  /** The second pane's share in percent, until the user moves the divider. */
   share: number;
   main: ComponentChild;
   /** Without it the first pane has all the room. */
@@ -18,6 +18,7 @@ interface Props {
 export function Split({ side, share: initialShare, main, pane }: Props): JSX.Element {
   const element = useRef<HTMLDivElement>(null);
   const [share, setShare] = useState(initialShare);
+  useLayoutEffect((): void => setShare(initialShare), [initialShare]);
   const resize = (percent: number): void => setShare(clamp(percent, 15, 80));
   const grow = (): void => resize(share + 5);
   const shrink = (): void => resize(share - 5);

@@ -14,7 +14,7 @@ import type { Stage } from './stage.js';
 /** A tooltip with a longer name would not fit the window. */
 const LONGEST_NAME = 1000;
 
-function weightFacts({ shown, place, address }: Stage, { total, self, change, row }: Box): Fact[] {
+function weightFacts({ shown, place }: Stage, { total, self, change, row }: Box): Fact[] {
   if (change) {
     const growth = formatGrowth(change.old, change.new);
     return [
@@ -23,9 +23,8 @@ function weightFacts({ shown, place, address }: Stage, { total, self, change, ro
       ['Change', change.isNoise ? `${growth}, within noise` : growth],
     ];
   }
-  const whole = address.transforms || address.tids ? 'all that is left' : 'all';
   const amount = (part: number): string =>
-    `${weightText(part, shown)} (${formatShare(part, shown.whole)} of ${whole})`;
+    `${weightText(part, shown)} (${formatShare(part, shown.whole)} of all)`;
   const zoomed = place.value?.zoomed;
   const isBelowZoom = zoomed && zoomed.row > 0 && row > zoomed.row;
   return [

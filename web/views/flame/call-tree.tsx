@@ -36,7 +36,9 @@ function weightColumns({ shown }: Stage, first: TreeRow | undefined): Column<Tre
   return [
     shareColumn(first?.step ? '% of zoom' : '% of all', total, first?.total ?? 0),
     weightColumn('Total', total, shown),
-    ...(shown.inverted ? [] : [weightColumn('Self', (row: TreeRow): number => row.self, shown)]),
+    ...(shown.inverted
+      ? []
+      : [weightColumn('Self', (row: TreeRow): number | undefined => row.self || undefined, shown)]),
   ];
 }
 

@@ -8,7 +8,6 @@ import type {
 } from 'perf-data/analysis';
 import type { JSX } from 'preact';
 import { type Address, navigate } from '../../state/address.js';
-import { visible } from '../../text/names.js';
 import { Choice, type Option } from '../../widgets/choice.js';
 import { durationColumn, numberColumn, textColumn } from '../../widgets/list-columns.js';
 import { ListTable } from '../../widgets/list-table.js';
@@ -82,7 +81,6 @@ interface Topic extends Option<Address['changes']> {
 export function Changes({ stage }: { stage: Stage<ShownComparison> }): JSX.Element {
   const { address, shown, subject } = stage;
   const { functions, syscalls, spans, events, notes } = shown;
-  const note = (text: string): JSX.Element => <li key={text}>{visible(text)}</li>;
   const all: Topic[] = [
     {
       value: 'functions',
@@ -107,7 +105,7 @@ export function Changes({ stage }: { stage: Stage<ShownComparison> }): JSX.Eleme
       value: 'notes',
       title: `Notes (${notes.length})`,
       length: notes.length,
-      table: <ul class="comparison-notes">{notes.map(note)}</ul>,
+      table: <ListTable label="Notes" columns={[textColumn('Note', String)]} rows={notes} />,
     },
   ];
   const topics = all.filter(({ length }: Topic): boolean => length > 0);

@@ -115,14 +115,14 @@ export function Chart({ stage, chart }: Props): JSX.Element {
         drawOver={(pen: Pen): void => draft && drawBrush(pen, scale, draft)}
       />
       <SelectionBar stage={stage}>
-          <span class="muted" id="chart-span">
-            {formatDuration(span[1] - span[0])} in view
-          </span>
-          <SignButton sign="+" label="Zoom in" onClick={keys.w} />
-          <SignButton sign="−" label="Zoom out" onClick={keys.s} />
-          {(address.start ?? address.end) !== undefined && (
-            <Button onClick={showAll}>Show all</Button>
-          )}
+        <span class="muted" id="chart-span">
+          {formatDuration(span[1] - span[0])} in view
+        </span>
+        <SignButton sign="+" label="Zoom in" onClick={keys.w} />
+        <SignButton sign="−" label="Zoom out" onClick={keys.s} />
+        {(address.start ?? address.end) !== undefined && (
+          <Button onClick={showAll}>Show all</Button>
+        )}
       </SelectionBar>
     </div>
   );

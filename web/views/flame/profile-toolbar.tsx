@@ -59,11 +59,12 @@ function TreeNotes({ shown }: { shown: ShownProfile }): JSX.Element {
     shown.weight === 'samples'
       ? [shown.allSamples, shown.cutSamples]
       : [shown.allPeriod, shown.cutPeriod];
-  const left = whole < all ? `, which is ${formatShare(whole, all)} of what there was before` : '';
+  const left =
+    whole < all ? `, which is ${formatShare(whole, all)} of the weight before these changes` : '';
   return (
     <>
       <span id="whole">
-        All is {weightText(whole, shown)} of {visible(event)}
+        100% is {weightText(whole, shown)} of {visible(event)}
         {left}.
       </span>
       {addedEvents.length > 1 && <span>The sum of {visible(addedEvents.join(' and '))}</span>}

@@ -65,15 +65,16 @@ function Panes(props: Pick<Stage<ShownProfile>, 'recording' | 'address' | 'shown
     if (shown.hasTimes) return <div class="notice is-waiting">Putting the stacks in order…</div>;
     return <Notice title="These samples have no times, so their order is not known" />;
   }
+  const isReading = address.about === 'source';
   const tables = (
     <Split
       side="right"
-      share={48}
+      share={isReading ? 62 : 48}
       main={<TopFunctions stage={stage} />}
       pane={<SidePane stage={stage} />}
     />
   );
-  return <Split side="bottom" share={42} main={main()} pane={tables} />;
+  return <Split side="bottom" share={isReading ? 55 : 42} main={main()} pane={tables} />;
 }
 
 function NoStacks({

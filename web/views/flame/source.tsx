@@ -127,11 +127,7 @@ function SourceFiles({ stage, lines, total }: FileProps): JSX.Element {
           />
         </div>
       )}
-      <SourceFile
-        key={`${file}:${lines[0].line}`}
-        {...{ stage, total }}
-        lines={ofFile}
-      />
+      <SourceFile key={`${file}:${lines[0].line}`} {...{ stage, total }} lines={ofFile} />
     </>
   );
 }

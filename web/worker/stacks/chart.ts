@@ -83,11 +83,13 @@ export class Chart {
   picture(marks: Marks, window: Window, span: Span): Picture {
     const painter = new Painter(this.#flame, marks, window, span);
     let top = 0;
-    for (const lane of this.#lanes) {
+    for (const [index, lane] of this.#lanes.entries()) {
       const first = this.#after(lane.first, lane.end, span[0]);
       if (first === lane.end || this.#sequence.start[first] >= span[1]) continue;
       if (top < window.endRow && top + lane.rows > window.firstRow) {
-        painter.headings.set(top, profileThreadName(this.#threads[lane.thread]));
+        const rank =
+          this.#lanes.length > 1 ? ` (thread ${index + 1} of ${this.#lanes.length})` : '';
+        painter.headings.set(top, profileThreadName(this.#threads[lane.thread]) + rank);
         this.#paint(painter, lane, top, span);
       }
       top += lane.rows;

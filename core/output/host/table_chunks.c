@@ -25,7 +25,7 @@ static void free_table(pd_chunk *chunk) {
     pd_tape_pools_free(&chunk->kept.pools);
     for (size_t i = 0; i < chunk->placed.count; i++) pd_buffer_free(&chunk->placed.items[i]);
     pd_array_free(&chunk->placed);
-    chunk->size = 0;
+    chunk->room = 0;
 }
 
 static pd_step flush_tables(pd_sink *base, pd_job *job, bool at_end) {
@@ -35,9 +35,11 @@ static pd_step flush_tables(pd_sink *base, pd_job *job, bool at_end) {
     while (sink->next_to_flush < sink->tables.count) {
         pd_chunk *chunk = &sink->tables.items[sink->next_to_flush++];
         pd_step step = chunk->rows.count ? write_chunk(sink, job, chunk) : PD_STEP_CONTINUE;
-        free_table(chunk);
+        chunk->size = 0;
+        if (sink->room > MOST_HELD) free_table(chunk);
         if (step != PD_STEP_CONTINUE) return step;
     }
+    if (sink->room > MOST_HELD) sink->room = 0;
     sink->held = sink->next_to_flush = 0;
     return PD_STEP_CONTINUE;
 }
@@ -94,13 +96,17 @@ static void begin_chunk(const pd_job *job, pd_chunk *chunk, const pd_shape_plan 
                    (header && header->related_activity_at ? PD_HAS_RELATED_ACTIVITY : 0);
 }
 
-/* A table keeps its memory for the next chunk, so the amount held only grows. */
+/* A table keeps its memory for the next chunk, so both amounts only grow. */
 static bool is_full(pd_chunk_sink *sink, pd_chunk *chunk) {
     size_t size = chunk->rows.count * sizeof(pd_chunk_row) + chunk->placed_size +
                   chunk->kept.values.tape.count * sizeof(uint64_t) + chunk->kept.pools.bytes.size;
     if (size > chunk->size) {
         sink->held += size - chunk->size;
         chunk->size = size;
+    }
+    if (size > chunk->room) {
+        sink->room += size - chunk->room;
+        chunk->room = size;
     }
     return chunk->rows.count >= MOST_ROWS || size >= MOST_BYTES;
 }

@@ -25,7 +25,8 @@ typedef struct {
     const pd_shape_plan *plan;
     uint32_t event_flags; /* Equal for all of its events. */
     uint32_t flags;
-    size_t size;
+    size_t size; /* Its largest since the last flush. */
+    size_t room; /* Its largest since its memory was last freed. */
     PD_ARRAY(pd_chunk_row) rows;
     pd_kept_values kept;
     /* A column for each field that has a place, at the field's position. */
@@ -55,7 +56,10 @@ struct pd_chunk_sink {
     pd_sink base;
     pd_chunk_writer *write_chunk;
     PD_ARRAY(pd_chunk) tables; /* Two for each shape: the second is for its malformed events. */
+    /* The sums of their `size` and `room`. Only the first decides where chunks end, so that those do
+     * not depend on which stripes a thread did before. */
     size_t held;
+    size_t room;
     size_t next_to_flush;
     /* The run that is being taken, and how far its current group has come. */
     size_t run_count;

@@ -10,7 +10,10 @@ typedef struct {
     pd_sink base;
     pd_tape_pools pools;
     pd_shape_plans plans;
-    uint32_t starts[PD_JOB_RUN_LENGTH]; /* Of the rows that have joined a group. */
+    uint32_t starts[PD_JOB_RUN_LENGTH];    /* Of each event's row, by its position in the run. */
+    uint16_t undecoded[PD_JOB_RUN_LENGTH]; /* The positions that have something to decode. */
+    size_t undecoded_count;
+    size_t used; /* How much of BATCH_SIZE is taken. */
 } batch_sink;
 
 static size_t slots_for(size_t size) {
@@ -72,40 +75,85 @@ static uint8_t *write_full_row(uint8_t *at, const pd_event *event, uint32_t left
     return (uint8_t *)end;
 }
 
-/* Writes rows until the batch is full, and groups those that have something to decode. This is kept
- * apart from the decoding, whose calls would push the loop's state out of the registers. */
+typedef enum { SHORT_ROWS, HEADS, ANY_ROWS } row_form;
+
+/* Writes rows from `position` on until the batch is full, or an event needs a plan or another form.
+ * `out` must have room for them. */
+PD_HOT_INLINE size_t write_rows_of(batch_sink *sink, pd_buffer *out, const pd_event *run,
+                                   size_t position, size_t count, row_form form) {
+    pd_shape_plan *const *plans = sink->plans.by_shape.items;
+    size_t plan_count = sink->plans.by_shape.count;
+    uint8_t *data = out->data;
+    uint8_t *at = data + out->size;
+    uint16_t *undecoded = sink->undecoded + sink->undecoded_count;
+    size_t used = sink->used;
+    for (const pd_event *event = run + position; position < count && used < BATCH_SIZE; event++) {
+        uint32_t shape = event->shape->index;
+        const pd_shape_plan *plan = PD_LIKELY(shape < plan_count) ? plans[shape] : NULL;
+        if (PD_UNLIKELY(!plan || (form == SHORT_ROWS && !has_values_in_place(plan, event)))) break;
+        sink->starts[position] = (uint32_t)(at - data);
+        /* Events with texts come at random, so a branch here would often be mispredicted. */
+        *undecoded = (uint16_t)position++;
+        undecoded += event->raw.size < plan->plain_size;
+        /* The decoded values grow with the records, even where those are not kept. */
+        used += sizeof(pd_batch_row) + event->record.size;
+        if (form == HEADS) {
+            at = write_head(at, event, event->flags & PD_OWN_FLAGS & ~PD_OPTIONAL_PARTS);
+        } else if (form == SHORT_ROWS || has_values_in_place(plan, event)) {
+            at = write_short_row(at, event);
+        } else {
+            at = write_full_row(at, event, sink->plans.selection.left_out);
+        }
+    }
+    pd_buffer_commit(out, at);
+    sink->undecoded_count = (size_t)(undecoded - sink->undecoded);
+    sink->used = used;
+    return position;
+}
+
+/* A loop for each form. The first two call nothing, so their state stays in registers. */
+#define DEFINE_ROW_LOOP(name, form)                                                                \
+    static __attribute__((noinline)) size_t name(                                                  \
+        batch_sink *sink, pd_buffer *out, const pd_event *run, size_t position, size_t count) {    \
+        return write_rows_of(sink, out, run, position, count, form);                               \
+    }
+
+DEFINE_ROW_LOOP(write_short_rows, SHORT_ROWS)
+DEFINE_ROW_LOOP(write_heads, HEADS)
+DEFINE_ROW_LOOP(write_any_rows, ANY_ROWS)
+
+/* Writes rows until the batch is full, and groups those that have something to decode. */
 static void write_rows(batch_sink *sink, pd_job *job, pd_event_run *events) {
     pd_shape_plans *plans = &sink->plans;
-    pd_buffer *out = &job->out;
-    uint32_t left_out = plans->selection.left_out;
-    const pd_event *event = events->next;
-    plans->groups = NULL;
-    /* The decoded values grow with the records, even where those are not kept. */
-    for (size_t i = 0, bytes = out->size; event < events->end && bytes < BATCH_SIZE; i++, event++) {
-        pd_shape_plan *plan = pd_plan_of(plans, job->trace, event);
-        /* A chain is inside its record. */
-        uint8_t *at =
-            pd_buffer_reserve(out, sizeof(pd_batch_full_row) + 2 * (event->record.size + SLOT));
-        if (PD_UNLIKELY(!plan || !at)) {
-            out->failed = true;
-            break;
-        }
-        if (event->raw.size < plan->plain_size) {
-            sink->starts[i] = (uint32_t)out->size;
-            pd_join_group(plans, plan, i);
-        }
-        bytes += sizeof(pd_batch_row) + event->record.size;
-        if (PD_LIKELY(has_values_in_place(plan, event))) {
-            at = write_short_row(at, event);
-        } else if (left_out == PD_OPTIONAL_PARTS) {
-            at = write_head(at, event, event->flags & PD_OWN_FLAGS & ~PD_OPTIONAL_PARTS);
+    const pd_event *run = events->next;
+    size_t count = (size_t)(events->end - run);
+    size_t largest = 0;
+    for (size_t i = 0; i < count; i++) largest = PD_MAX(largest, run[i].record.size);
+    /* A row has its record and its chain, which is inside the record. */
+    size_t room = count * (sizeof(pd_batch_full_row) + 2 * SLOT) + 2 * (BATCH_SIZE + largest);
+    if (!pd_buffer_reserve(&job->out, room)) return;
+    sink->used = job->out.size;
+    sink->undecoded_count = 0;
+    size_t done = 0;
+    while (done < count && sink->used < BATCH_SIZE) {
+        const pd_shape_plan *plan = pd_plan_of(plans, job->trace, run + done);
+        job->out.failed |= !plan;
+        if (!plan) return;
+        if (plans->selection.left_out == PD_OPTIONAL_PARTS) {
+            done = write_heads(sink, &job->out, run, done, count);
+        } else if (has_values_in_place(plan, run + done)) {
+            done = write_short_rows(sink, &job->out, run, done, count);
         } else {
-            at = write_full_row(at, event, left_out);
+            done = write_any_rows(sink, &job->out, run, done, count);
         }
-        pd_buffer_commit(out, at);
+    }
+    plans->groups = NULL;
+    for (size_t i = 0; i < sink->undecoded_count; i++) {
+        size_t position = sink->undecoded[i];
+        pd_join_group(plans, plans->by_shape.items[run[position].shape->index], position);
     }
     pd_end_groups(plans);
-    events->next = event;
+    events->next += done;
 }
 
 PD_COLD uint16_t add_fault(batch_sink *sink, pd_job *job, const pd_event *event,

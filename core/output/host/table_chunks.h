@@ -56,8 +56,8 @@ struct pd_chunk_sink {
     pd_sink base;
     pd_chunk_writer *write_chunk;
     PD_ARRAY(pd_chunk) tables; /* Two for each shape: the second is for its malformed events. */
-    /* The sums of their `size` and `room`. Only the first decides where chunks end, so that those do
-     * not depend on which stripes a thread did before. */
+    /* The sums of their `size` and `room`. Only the first decides where chunks end, so that those
+     * do not depend on which stripes a thread did before. */
     size_t held;
     size_t room;
     size_t next_to_flush;

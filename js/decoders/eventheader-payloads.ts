@@ -4,7 +4,7 @@ import type { JsonFormat } from '../events/json-options.js';
 import { type EventHeader, headerOf } from '../events/provider-header.js';
 import { jsonOf, type RestoredValues, restoredValues, textOf } from '../events/restored.js';
 import { checkedBytes } from '../sources/source.js';
-import { loadCore } from '../wasm/load.js';
+import { instantiate } from '../wasm/instance.js';
 import { allocated, type Core, newCore, type Pointer, type TraceHandle } from '../wasm/module.js';
 import type { Fields } from '../wasm/values.js';
 
@@ -96,7 +96,6 @@ function traceIn(core: BareBindings): TraceHandle {
 /** Loads the core, and gives a synchronous decoder. */
 export async function createEventHeaderDecoder(): Promise<EventHeaderDecoder> {
   let trace = traceIn(await newCore<BareBindings>());
-  const instantiate = await loadCore();
 
   function decode<Stated>(
     name: string,
@@ -111,7 +110,7 @@ export async function createEventHeaderDecoder(): Promise<EventHeaderDecoder> {
     let values = restore();
     if (!values.shape.header && (trace.core as BareBindings).bareTraceIsFull(trace.pointer)) {
       // The garbage collector frees the old trace once its events are gone.
-      trace = traceIn(instantiate() as BareBindings);
+      trace = traceIn(instantiate(trace.core.module) as BareBindings);
       values = restore();
     }
     return new EventHeaderEvent(trace, record, raw, values);

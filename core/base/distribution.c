@@ -82,19 +82,51 @@ PD_COLD bool start_rounding(pd_distribution *distribution) {
     return rebuild(distribution, capacity);
 }
 
-PD_HOT_INLINE bool add(pd_distribution *distribution, pd_number number) {
-    if (number.type == PD_NUMBER_FLOAT && isnan(number.real)) return true;
+PD_HOT_INLINE void extend(pd_distribution *distribution, pd_number min, pd_number max,
+                          uint64_t count) {
+    bool is_first = distribution->count == 0;
+    distribution->count += count;
+    if (is_first || pd_number_is_less(min, distribution->min)) distribution->min = min;
+    if (is_first || pd_number_is_less(distribution->max, max)) distribution->max = max;
+}
+
+PD_HOT_INLINE bool add_frequency(pd_distribution *distribution, pd_number number, uint64_t count) {
     uint32_t capacity = distribution->capacity;
     if (4 * distribution->distinct >= 3 * capacity &&
         !rebuild(distribution, capacity ? 2 * capacity : 4)) {
         return false;
     }
-    bool is_first = distribution->count++ == 0;
-    if (is_first || pd_number_is_less(number, distribution->min)) distribution->min = number;
-    if (is_first || pd_number_is_less(distribution->max, number)) distribution->max = number;
-    count_in(distribution, number, 1);
+    count_in(distribution, number, count);
     return distribution->distinct <= PD_EXACT_NUMBERS || distribution->is_rounded ||
            start_rounding(distribution);
+}
+
+PD_HOT_INLINE bool add(pd_distribution *distribution, pd_number number) {
+    if (number.type == PD_NUMBER_FLOAT && isnan(number.real)) return true;
+    if (!add_frequency(distribution, number, 1)) return false;
+    extend(distribution, number, number, 1);
+    return true;
+}
+
+void pd_distribution_give(pd_distribution *distribution, pd_buffer *out) {
+    pd_buffer_add(out, distribution, sizeof *distribution);
+    for (size_t i = 0; i < distribution->capacity; i++) {
+        const pd_frequency *slot = &distribution->slots[i];
+        if (slot->count) pd_buffer_add(out, slot, sizeof *slot);
+    }
+    pd_distribution_free(distribution);
+}
+
+bool pd_distribution_take(pd_distribution *distribution, pd_cursor *given) {
+    pd_distribution more;
+    pd_take_copy(given, &more, sizeof more);
+    if (more.count) extend(distribution, more.min, more.max, more.count);
+    for (size_t i = 0; i < more.distinct; i++) {
+        pd_frequency next;
+        pd_take_copy(given, &next, sizeof next);
+        if (!add_frequency(distribution, pd_frequency_number(&next), next.count)) return false;
+    }
+    return !more.is_rounded || distribution->is_rounded || start_rounding(distribution);
 }
 
 bool pd_distribution_add(pd_distribution *distribution, pd_number number) {

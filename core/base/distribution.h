@@ -5,6 +5,7 @@
 #define PD_BASE_DISTRIBUTION_H
 
 #include "base/buffer.h"
+#include "base/cursor.h"
 #include "base/number.h"
 
 enum { PD_EXACT_NUMBERS = 4096 };
@@ -30,6 +31,15 @@ void pd_distribution_free(pd_distribution *distribution);
 bool pd_distribution_add(pd_distribution *distribution, pd_number number);
 bool pd_distribution_add_naturals(pd_distribution *distribution, const uint64_t *values,
                                   size_t count);
+
+/* The first appends its numbers and empties it. The second adds those to another, and gives false
+ * when out of memory. */
+void pd_distribution_give(pd_distribution *distribution, pd_buffer *out);
+bool pd_distribution_take(pd_distribution *distribution, pd_cursor *given);
+
+static inline size_t pd_distribution_size(const pd_distribution *distribution) {
+    return distribution->capacity * sizeof(pd_frequency);
+}
 
 static inline pd_number pd_frequency_number(const pd_frequency *frequency) {
     return (pd_number){.bits = frequency->bits, .type = (pd_number_type)frequency->type};

@@ -168,9 +168,9 @@ PD_HOT_INLINE void measure(pd_group_counting *self, pd_group *group, const colum
         return;
     }
     pd_distribution *distribution = &pd_group_distributions(table, group)[reader->position];
-    table->size -= distribution->capacity * sizeof(pd_frequency);
+    table->size -= pd_distribution_size(distribution);
     self->out_of_memory |= !pd_distribution_add(distribution, number);
-    table->size += distribution->capacity * sizeof(pd_frequency);
+    table->size += pd_distribution_size(distribution);
 }
 
 /* Every element of an array is measured. */
@@ -219,7 +219,7 @@ pd_group *pd_group_count(pd_group_counting *self, pd_job *job, const pd_event *e
         pd_group_key_set(&plan->key, table->key_count - 1, step);
     }
     if (!group && !(group = plan->group = pd_group_for(table, &plan->key))) return NULL;
-    group->count++;
+    if (!pd_group_add_count(table, group, 1)) return NULL;
     for (; reader < plan->end; reader++) {
         if (reader->way == READ_ANY) {
             measure_any(self, group, reader);

@@ -2,6 +2,7 @@
 
 #include "analysis/groups/counting.h"
 #include "analysis/groups/rows.h"
+#include "analysis/groups/sharing.h"
 
 enum { SHORT_CUT_BITS = 11 };
 
@@ -26,6 +27,7 @@ typedef struct {
     pd_group_counting counting;
     pd_group_rows rows;
     bool has_ended;
+    uint64_t run_count;
     /* The commonest questions read no field, and add at most the period. For them, a cache leads
      * from an event straight to its group. */
     bool has_short_cuts;
@@ -86,6 +88,7 @@ static const pd_event *count_each(grouping *self, pd_job *job, const pd_event *e
 static pd_step add_events(pd_sink *sink, pd_job *job, pd_event_run *events) {
     grouping *self = (grouping *)sink;
     const pd_group_table *table = &self->counting.table;
+    self->run_count++;
     const pd_event *reached = (self->has_short_cuts ? count_by_short_cuts : count_each)(
         self, job, events->next, events->end);
     if (reached < events->end || pd_group_counting_failed(&self->counting))
@@ -111,6 +114,33 @@ static pd_step give_rows(pd_sink *sink, pd_job *job, bool at_end) {
     pd_group_rows_begin(&self->rows, &self->counting.table, job->trace->span.start, &job->out);
     return PD_STEP_OUTPUT;
 }
+
+/* A plan notes the types of its shape's columns. A sum of floats depends on the order of its terms,
+ * and the limit on memory must be met at the same event, so those keep the pass on one thread. */
+static uint64_t version_of(const pd_sink *sink) {
+    const grouping *self = (const grouping *)sink;
+    const pd_group_table *table = &self->counting.table;
+    bool needs_order = table->size + table->keys.size > table->question.options.memory_limit / 4;
+    for (size_t i = 0; i < table->question.counts[PD_GROUP_SUM]; i++)
+        needs_order |= table->question.columns[PD_GROUP_SUM][i].has_floats;
+    uint64_t version = needs_order ? self->run_count : 0;
+    for (size_t i = 0; i < self->counting.plans.count; i++)
+        version += self->counting.plans.items[i] != NULL;
+    return version;
+}
+
+static void give_groups(pd_sink *sink, pd_buffer *notes) {
+    grouping *self = (grouping *)sink;
+    pd_group_table_give(&self->counting.table, notes);
+    /* A short cut leads only to a group that has events. */
+    memset(self->short_cuts, 0, sizeof self->short_cuts);
+}
+
+static bool take_groups(pd_sink *sink, pd_cursor *notes) {
+    return pd_group_table_take(&((grouping *)sink)->counting.table, notes);
+}
+
+static const pd_sharing sharing = {PD_LARGE_STRIPE, version_of, give_groups, take_groups};
 
 static void free_grouping(pd_sink *sink) {
     grouping *self = (grouping *)sink;
@@ -159,8 +189,12 @@ static void plan_pass(grouping *self) {
 pd_task *pd_group_job(pd_trace *trace, const pd_query *query, const pd_group_options *options) {
     grouping *self = calloc(1, sizeof *self);
     if (!self) return NULL;
-    self->sink = (pd_sink){add_events, give_rows, free_grouping, .wants_start = options->every != 0,
-                           .takes_counters = true};
+    self->sink = (pd_sink){add_events,
+                           give_rows,
+                           free_grouping,
+                           .wants_start = options->every != 0,
+                           .takes_counters = true,
+                           .sharing = &sharing};
     self->counting.inspection.trace = trace;
     pd_group_question *question = &self->counting.table.question;
     pd_problem error = {0};

@@ -57,22 +57,55 @@ pd_key pd_key_of(pd_keys *keys, const pd_scalar *scalar) {
     return intern(keys, PD_KEY_TEXT, (pd_bytes){text, (size_t)(end - text)});
 }
 
+static uint8_t *write_item(uint8_t *at, pd_key item) {
+    at[0] = (uint8_t)item.type;
+    memcpy(at + 1, &item.word, sizeof item.word);
+    return at + ITEM_SIZE;
+}
+
 pd_key pd_key_of_list(pd_keys *keys, uint8_t array_step, const pd_scalar *items, size_t count) {
     uint8_t *start = pd_buffer_reserve(&keys->list, 1 + count * ITEM_SIZE);
     keys->out_of_memory |= !start;
     if (!start) return PD_NULL_KEY;
     uint8_t *at = start;
     *at++ = array_step;
-    for (size_t i = 0; i < count; i++, at += ITEM_SIZE) {
-        pd_key item = pd_key_of(keys, &items[i]);
-        at[0] = (uint8_t)item.type;
-        memcpy(at + 1, &item.word, sizeof item.word);
-    }
+    for (size_t i = 0; i < count; i++) at = write_item(at, pd_key_of(keys, &items[i]));
     return intern(keys, PD_KEY_LIST, (pd_bytes){start, (size_t)(at - start)});
 }
 
 static pd_key item_at(pd_bytes list, size_t offset) {
     return (pd_key){pd_load_u64(list.data + offset + 1, false), (pd_key_type)list.data[offset]};
+}
+
+static bool is_interned(pd_key_type type) {
+    return type >= PD_KEY_TEXT && type <= PD_KEY_LIST;
+}
+
+void pd_key_give(const pd_keys *keys, pd_key key, pd_buffer *out) {
+    pd_bytes bytes = is_interned(key.type) ? bytes_of(keys, key) : (pd_bytes){0};
+    uint64_t word = is_interned(key.type) ? bytes.size : key.word;
+    pd_buffer_add_byte(out, (uint8_t)key.type);
+    pd_buffer_add(out, &word, sizeof word);
+    if (key.type != PD_KEY_LIST) {
+        pd_buffer_add_bytes(out, bytes);
+        return;
+    }
+    pd_buffer_add_byte(out, bytes.data[0]);
+    for (size_t at = 1; at < bytes.size; at += ITEM_SIZE)
+        pd_key_give(keys, item_at(bytes, at), out);
+}
+
+pd_key pd_key_take(pd_keys *keys, pd_cursor *given) {
+    pd_key_type type = (pd_key_type)pd_take_u8(given);
+    uint64_t word = pd_take_u64(given);
+    if (!is_interned(type)) return (pd_key){word, type};
+    if (type != PD_KEY_LIST) return intern(keys, type, pd_take_bytes(given, word));
+    uint8_t *start = pd_buffer_reserve(&keys->list, (size_t)word);
+    keys->out_of_memory |= !start;
+    if (!start) return PD_NULL_KEY;
+    *start = pd_take_u8(given);
+    for (uint8_t *at = start + 1; at < start + word;) at = write_item(at, pd_key_take(keys, given));
+    return intern(keys, type, (pd_bytes){start, (size_t)word});
 }
 
 static pd_number number_of(pd_key key) {

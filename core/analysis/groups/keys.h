@@ -3,6 +3,7 @@
 #ifndef PD_ANALYSIS_GROUPS_KEYS_H
 #define PD_ANALYSIS_GROUPS_KEYS_H
 
+#include "base/cursor.h"
 #include "base/number.h"
 #include "query/compare.h"
 
@@ -44,6 +45,10 @@ pd_key pd_key_of_text(pd_keys *keys, pd_bytes text);
 pd_key pd_key_of(pd_keys *keys, const pd_scalar *scalar);
 /* `array_step` is the step of the path that names the array. */
 pd_key pd_key_of_list(pd_keys *keys, uint8_t array_step, const pd_scalar *items, size_t count);
+
+/* The first appends a key's value, from which the second makes the key of other `keys`. */
+void pd_key_give(const pd_keys *keys, pd_key key, pd_buffer *out);
+pd_key pd_key_take(pd_keys *keys, pd_cursor *given);
 
 /* Negative, zero or positive. The order does not depend on which value was met first. */
 int pd_keys_compare(const pd_keys *keys, pd_key a, pd_key b);

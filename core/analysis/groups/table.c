@@ -19,6 +19,7 @@ void pd_group_table_free(pd_group_table *table) {
         }
     }
     pd_interned_free(&table->groups);
+    pd_array_free(&table->counted);
     pd_arena_free(&table->arena);
     pd_keys_free(&table->keys);
     pd_group_question_free(&table->question);

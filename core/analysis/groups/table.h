@@ -24,6 +24,7 @@ typedef struct {
     pd_group_question question;
     pd_keys keys;
     PD_INTERNED(pd_group *) groups;
+    PD_ARRAY(pd_group *) counted; /* Those whose count is not 0. */
     pd_arena arena;
     size_t key_count;
     size_t sums_at; /* These are offsets in a group. */
@@ -37,6 +38,13 @@ void pd_group_table_lay_out(pd_group_table *table);
 void pd_group_table_free(pd_group_table *table);
 /* Adds the group if it is new. NULL when out of memory. */
 pd_group *pd_group_for(pd_group_table *table, const pd_group_key *key);
+
+/* False when out of memory. */
+PD_HOT_INLINE bool pd_group_add_count(pd_group_table *table, pd_group *group, uint64_t count) {
+    if (PD_UNLIKELY(!group->count) && !pd_array_push(&table->counted, group)) return false;
+    group->count += count;
+    return true;
+}
 
 PD_HOT_INLINE pd_key pd_group_key_at(const pd_group_key *key, size_t position) {
     uint64_t type = key->types >> PD_KEY_TYPE_BITS * position & ((1 << PD_KEY_TYPE_BITS) - 1);

@@ -190,6 +190,8 @@ pd_task *pd_analysis_job(pd_analysis *analysis, const pd_query *query, pd_sink *
                            .free = free_sink,
                            .wants_records = true,
                            .wants_unfiltered = true};
+    /* The trackers read no stacks, so only a companion can have unwinding to share. */
+    if (companion && companion->sharing == &pd_relaying) self->sink.sharing = &pd_relaying;
     self->sink.takes_folded =
         !analysis->has_chosen_pairs && (!companion || companion->takes_folded);
     pd_pass *pass = self->pass = &analysis->pass;

@@ -1,6 +1,7 @@
 #include "job/job.h"
 
 #include "job/counter_reader.h"
+#include "job/relay.h"
 #include "job/stripes.h"
 
 /* Small enough to be still in the processor's cache when the host copies it. */
@@ -119,26 +120,40 @@ static pd_step pause_for(pd_job *job, pd_step step) {
 }
 
 /* A lone thread flushes here too, so that its chunks are the same as those of many. */
-static pd_step end_stripe(pd_job *job, bool is_last) {
+static pd_step end_stripe(pd_job *job) {
     job->stripe.number = job->reader->stripe;
-    job->stripe.has_ended_last = is_last;
-    if (!pd_job_take_notes(job)) return pd_task_out_of_memory(&job->task);
+    job->stripe.is_ending = false;
     bool stops = job->task.stops_at_stripes && !job->second.sink;
     return pause_for(job, stops ? PD_STEP_STRIPE : PD_STEP_CONTINUE);
 }
 
-static pd_step read_events(pd_job *job) {
+/* Calls the reader, and gives only the events of the stripes that this job does. */
+static pd_step read_stripe(pd_job *job, size_t *count) {
     pd_reader *reader = job->reader;
-    size_t count = 0;
     size_t warning_count = job->warnings.count;
-    pd_step step = reader->next(reader, job->events, PD_JOB_RUN_LENGTH, &count);
-    if (reader->stripe < reader->first_wanted_stripe) count = 0;
+    pd_step step = reader->next(reader, job->events, PD_JOB_RUN_LENGTH, count);
+    if (reader->stripe < reader->first_wanted_stripe) *count = 0;
     /* The first job scans the same bytes, and so has these warnings itself. */
-    if (job->stripe.is_worker && count == 0) job->warnings.count = warning_count;
+    if (job->stripe.is_worker && *count == 0) job->warnings.count = warning_count;
     bool ends_last = step == PD_STEP_END && job->stripe.number && !job->stripe.has_ended_last;
-    if (!job->is_scouting && (ends_last || reader->stripe != job->stripe.number))
-        return end_stripe(job, ends_last);
-    if (job->stripe.is_worker && step == PD_STEP_END) return step;
+    if (job->is_scouting || (!ends_last && reader->stripe == job->stripe.number)) return step;
+    job->stripe.is_ending = true;
+    job->stripe.has_ended_last = ends_last;
+    return pd_job_take_notes(job) ? PD_STEP_CONTINUE : pd_task_out_of_memory(&job->task);
+}
+
+static pd_step read_events(pd_job *job) {
+    size_t count = 0;
+    pd_step step = PD_STEP_CONTINUE;
+    if (job->stripe.is_ending) {
+        count = pd_relay_take(job);
+        if (count == 0) return end_stripe(job);
+    } else {
+        step = read_stripe(job, &count);
+    }
+    if (job->stripe.is_worker && step != PD_STEP_CONTINUE) return step;
+    if (job->stripe.is_worker && job->sink->sharing == &pd_relaying)
+        return pd_relay_give(job, count);
     if (job->sink->wants_span || (job->sink->wants_start && !job->trace->span.has_start))
         note_span(job, count, step == PD_STEP_END);
     if (job->is_scouting)
@@ -207,11 +222,14 @@ static pd_step step_job(pd_task *task) {
     if (job->has_handed_over) job->out.size = 0;
     pd_step step = PD_STEP_CONTINUE;
     pd_machine_count_in(job->trace->machine, &job->tally);
+    if (!job->stripe.is_worker)
+        job->trace->relayed = (pd_bytes){job->stripe.notes.data, job->stripe.notes.capacity};
     while (step == PD_STEP_CONTINUE || (step == PD_STEP_OUTPUT && job->out.size == 0)) {
         step = task->error.code ? PD_STEP_FAILED : advance(job);
         if (job->out.failed || job->trace->arena.failed) step = pd_task_out_of_memory(task);
     }
     pd_machine_count_in(job->trace->machine, NULL);
+    job->trace->relayed = (pd_bytes){0};
     job->has_handed_over = step == PD_STEP_OUTPUT;
     task->output = pd_buffer_bytes(&job->out);
     pd_warnings_merge(&job->trace->warnings, &job->warnings);
@@ -274,6 +292,7 @@ static void begin_labelling(pd_job *job) {
 
 pd_task *pd_job_new(pd_trace *trace, const pd_query *query, pd_sink *sink) {
     if (!sink) return NULL;
+    if (sink->sharing == &pd_relaying && !pd_may_relay(trace, query)) sink->sharing = NULL;
     pd_problem error = {0};
     pd_filter *filter = pd_filter_new(trace, query, &error);
     /* Only time order shows which sample is the first. A stream cannot begin again, so it keeps

@@ -29,6 +29,10 @@ typedef struct {
     bool (*take)(pd_sink *sink, pd_cursor *notes);
 } pd_sharing;
 
+/* For a sink that reads stacks and keeps what cannot be added up: see relay.h. Its stacks must not
+ * be `is_literal`. */
+extern const pd_sharing pd_relaying;
+
 /* An output or analysis embeds this as the first member of its own state. */
 struct pd_sink {
     /* Takes events by advancing `events->next`. PD_STEP_CONTINUE means that it took them all. Any
@@ -93,8 +97,11 @@ struct pd_job {
     struct {
         uint32_t number; /* The reader's stripe, when the job last stopped. */
         bool has_ended_last;
-        pd_buffer notes; /* Those of a worker, while its stripe is passed over. */
+        pd_buffer notes; /* Those of the worker that does the stripe. */
+        bool is_ending;
+        pd_cursor relayed; /* The events that are left of those notes. */
         bool is_worker;
+        bool is_spoiled;
         bool awaits_function;
         uint64_t first_version;
     } stripe;

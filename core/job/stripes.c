@@ -36,6 +36,8 @@ static void add_notes(pd_job *job, pd_buffer *notes) {
     pd_tally_give(&job->tally, notes);
     pd_tally_give(&job->naming.tally, notes);
     if (job->sink->sharing->give) job->sink->sharing->give(job->sink, notes);
+    pd_buffer_add_bytes(notes, pd_buffer_bytes(&job->stripe.notes));
+    job->stripe.notes.size = 0;
 }
 
 void pd_job_become_worker(pd_job *job) {
@@ -52,18 +54,22 @@ void pd_job_become_worker(pd_job *job) {
 
 bool pd_job_give_notes(pd_job *job, pd_buffer *notes) {
     add_notes(job, notes);
-    return job->trace->warnings.count == 0 && pd_job_version(job) == job->stripe.first_version;
+    return !job->stripe.is_spoiled && job->trace->warnings.count == 0 &&
+           pd_job_version(job) == job->stripe.first_version;
 }
 
 bool pd_job_take_notes(pd_job *job) {
     pd_buffer *kept = &job->stripe.notes;
-    if (kept->size == 0) return !kept->failed;
+    if (kept->size == 0 || job->stripe.is_worker) return !kept->failed;
     pd_cursor notes = pd_cursor_over(pd_buffer_bytes(kept), false);
     kept->size = 0;
     pd_times_met times;
     pd_take_copy(&notes, &times, sizeof times);
     pd_times_join(&job->times, &times);
     const pd_sharing *sharing = job->sink->sharing;
-    return pd_tally_take(&job->tally, &notes) && pd_tally_take(&job->naming.tally, &notes) &&
-           (!sharing->take || sharing->take(job->sink, &notes));
+    bool is_taken = pd_tally_take(&job->tally, &notes) &&
+                    pd_tally_take(&job->naming.tally, &notes) &&
+                    (!sharing->take || sharing->take(job->sink, &notes));
+    job->stripe.relayed = notes;
+    return is_taken;
 }

@@ -22,6 +22,10 @@ uint64_t pd_machine_version(const pd_machine *machine) {
     return (uint64_t)machine->generation << 32 | sum;
 }
 
+bool pd_machine_has_late_change(const pd_machine *machine) {
+    return machine->is_cache_stale;
+}
+
 /* A module that is counted was bound before the machine was copied, so both copies have it at the
  * same address. The counts of the modules follow the tally, up to one that has no module. */
 void pd_tally_give(pd_tally *tally, pd_buffer *notes) {

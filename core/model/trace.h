@@ -130,6 +130,7 @@ struct pd_trace {
     pd_kernel_namer *kernel_namer;              /* NULL until the user brings kernel symbols. */
     struct pd_labelled_shapes *labelled_shapes; /* NULL until an output asks for labels. */
     uint32_t stripe_size; /* For tests. If not 0, the size of every stripe and segment. */
+    pd_bytes relayed;     /* Holds the records of the events that another thread has unwound. */
     uint64_t kept_size;   /* Bytes written to PD_PART_KEPT. */
 };
 

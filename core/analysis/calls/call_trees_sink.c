@@ -179,6 +179,7 @@ pd_sink *pd_call_trees_sink(pd_call_trees *trees) {
     self->sink = (pd_sink){.write = write_events,
                            .free = free_collector,
                            .wants_unfiltered = true,
+                           .sharing = &pd_relaying,
                            .takes_folded = !(trees->options & PD_TREES_WITH_THREADS)};
     self->sources.trees = self->trees = trees;
     self->paths = pd_call_paths_of(trees);

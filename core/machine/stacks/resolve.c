@@ -1,5 +1,6 @@
 /* From an event to its stack: which addresses it has, and whose they are. */
 #include "machine/generated.h"
+#include "machine/sharing.h"
 #include "machine/stacks/symbolize.h"
 #include "machine/stacks/unwind.h"
 
@@ -52,9 +53,18 @@ static bool may_need_unwinding(const pd_event *event) {
     return event->flags & PD_HAS_CALLCHAIN && (event->misc & PD_MODE_MASK) <= PD_MODE_USER;
 }
 
+/* Takes what another thread has found, if the event comes from one. */
+static void take_relayed(const pd_machine *machine, const pd_event *event, pd_unwound *unwound) {
+    pd_bytes relayed = machine->trace->relayed;
+    if ((uintptr_t)event->record.data - (uintptr_t)relayed.data >= relayed.size) return;
+    const uint8_t *stored = event->record.data - sizeof *unwound;
+    memcpy(unwound, stored, sizeof *unwound);
+    unwound->callers.data = stored - unwound->callers.size;
+}
+
 /* The kernel's frames are as recorded, and the user's are found or mended. */
 static pd_step add_unwound_frames(pd_machine *machine, const pd_event *event, pd_cursor chain,
-                                  pd_stack *stack, pd_cut *cut) {
+                                  pd_stack *stack, pd_unwound *unwound) {
     pd_user_frames user = {.recorded = chain, .is_literal = stack->is_literal};
     pd_cursor kernel = chain;
     for (kernel.left = 0; user.recorded.left; kernel.left += 8) {
@@ -62,18 +72,27 @@ static pd_step add_unwound_frames(pd_machine *machine, const pd_event *event, pd
         if (word == PD_CONTEXT_USER_DEFERRED) return add_frames(machine, event, chain, stack);
         if (word == PD_CONTEXT_USER) break;
     }
-    pd_view view;
-    if (!pd_view_of_mode(machine, event, PD_MODE_USER, event->time, &view)) return PD_STEP_FAILED;
-    pd_step step = pd_find_user_frames(machine, event, &view, &user);
-    *cut = user.cut;
-    if (step == PD_STEP_CONTINUE) {
-        step = add_frames(machine, event, user.chain.size ? kernel : chain, stack);
+    take_relayed(machine, event, unwound);
+    if (!unwound->is_known) {
+        pd_view view;
+        if (!pd_view_of_mode(machine, event, PD_MODE_USER, event->time, &view))
+            return PD_STEP_FAILED;
+        pd_step step = pd_find_user_frames(machine, event, &view, &user);
+        if (step != PD_STEP_CONTINUE) return step;
+        *unwound = (pd_unwound){true, user.chain, user.cut};
     }
+    pd_step step = add_frames(machine, event, unwound->callers.size ? kernel : chain, stack);
     if (step != PD_STEP_CONTINUE) return step;
-    return add_frames(machine, event, pd_cursor_over(user.chain, false), stack);
+    return add_frames(machine, event, pd_cursor_over(unwound->callers, false), stack);
 }
 
 pd_step pd_machine_resolve_stack(pd_machine *machine, const pd_event *event, pd_stack *stack) {
+    pd_unwound unwound = {0};
+    return pd_machine_unwind(machine, event, stack, &unwound);
+}
+
+pd_step pd_machine_unwind(pd_machine *machine, const pd_event *event, pd_stack *stack,
+                          pd_unwound *unwound) {
     stack->count = 0;
     pd_reads_begin(&machine->reads);
     pd_machine_note_time(machine, event->time);
@@ -86,9 +105,8 @@ pd_step pd_machine_resolve_stack(pd_machine *machine, const pd_event *event, pd_
     if (PD_UNLIKELY(tally->revision != machine->revision))
         pd_tally_restart(tally, machine->revision);
     pd_cursor chain = pd_cursor_over(event->chain, pd_event_swapped(event));
-    pd_cut cut = {0};
     pd_step step = may_need_unwinding(event)
-                       ? add_unwound_frames(machine, event, chain, stack, &cut)
+                       ? add_unwound_frames(machine, event, chain, stack, unwound)
                        : add_frames(machine, event, chain, stack);
     if (step == PD_STEP_CONTINUE && stack->count == 0 && event->flags & PD_HAS_IP) {
         pd_bytes ip = {(const uint8_t *)&event->ip, sizeof event->ip};
@@ -100,6 +118,7 @@ pd_step pd_machine_resolve_stack(pd_machine *machine, const pd_event *event, pd_
         return PD_STEP_FAILED;
     }
     if (step != PD_STEP_CONTINUE || stack->count == 0) return step;
+    pd_cut cut = unwound->cut;
     if (cut.cause && !pd_array_push(stack, (pd_frame){.symbol = &cut_symbol, .is_cut = true})) {
         return PD_STEP_FAILED;
     }

@@ -8,7 +8,7 @@ import { EXPORT_FORMATS, LOOPS, OUTPUT_LOOPS } from './loops.js';
 
 const REPORT_SECTIONS = ['functions', 'syscalls', 'sched', 'spans'];
 
-const cli = (...args) => [process.execPath, cliPath, ...args];
+const cliOf = (...args) => [process.execPath, cliPath, ...args];
 const pipeline = (line, ...args) => ['bash', '-o', 'pipefail', '-c', line, ...args];
 
 function script(name, ...args) {
@@ -24,13 +24,14 @@ export function baselineOf(file) {
   return { ...job, installed: which(job.command[0]) !== undefined };
 }
 
-export function jobsOf(file, symbols) {
+export function jobsOf(file, symbols, threads = '') {
+  const cli = (name, ...args) => cliOf(name, ...(threads ? ['--jobs', threads] : []), ...args);
   const writes = path.join(scratchDir(), 'export');
   const named = [...symbols.flatMap((source) => ['--symbols', source]), file];
   const loops = Object.keys(LOOPS).map((name) => ({
     name,
     needsOneFile: 'source' in LOOPS[name],
-    ...script('loop.js', name, file, ...symbols),
+    ...script('loop.js', name, file, threads, ...symbols),
   }));
   const jobs = [
     ...loops,
@@ -75,7 +76,7 @@ export function libzstdJob(file) {
 
 export const START_UP = {
   baseline: { name: 'bare Node', command: [process.execPath, '-e', ''], installed: true },
-  jobs: [{ name: 'start-up', command: cli('info', example('scheduler.data')) }],
+  jobs: [{ name: 'start-up', command: cliOf('info', example('scheduler.data')) }],
 };
 
 /** Reads `JOB=COMMAND`, where `{}` in the command stands for the file. */

@@ -1,9 +1,9 @@
-// Usage: node tests/bench/loop.js JOB FILE [SYMBOLS...]
-// Runs one job of loops.js in Node, and prints its figures.
+// Usage: node tests/bench/loop.js JOB FILE [THREADS [SYMBOLS...]]
+// Runs one job of loops.js in Node, and prints its figures. THREADS may be empty.
 import { createReadStream, openAsBlob, readFileSync, statSync } from 'node:fs';
 import { timeLoop } from './loops.js';
 
-const [job, file, ...symbols] = process.argv.slice(2);
+const [job, file, threads, ...symbols] = process.argv.slice(2);
 const sources = {
   usual: () => file,
   buffer: () => readFileSync(file),
@@ -14,4 +14,8 @@ const sources = {
   },
   stream: () => createReadStream(file),
 };
-console.log(JSON.stringify(await timeLoop(job, sources, symbols.length > 0 ? { symbols } : {})));
+const options = {
+  ...(symbols.length > 0 && { symbols }),
+  ...(threads && { jobs: Number(threads) }),
+};
+console.log(JSON.stringify(await timeLoop(job, sources, options)));

@@ -16,6 +16,7 @@ const { values: options, positionals } = parseArgs({
   options: {
     jobs: { type: 'string', default: process.env.JOBS ?? '.*' },
     runs: { type: 'string', default: process.env.RUNS ?? '3' },
+    threads: { type: 'string' },
     peer: repeatable,
     symbols: repeatable,
     as: repeatable,
@@ -43,7 +44,7 @@ function bench(name, file, extraJobs = []) {
   const symbols = options.symbols.map(fromCaller);
   const peers = options.peer.map((option) => peerOf(option, file));
   const baseline = options.alone ? undefined : baselineOf(file);
-  const jobs = [...jobsOf(file, symbols), ...extraJobs].filter(isWanted);
+  const jobs = [...jobsOf(file, symbols, options.threads), ...extraJobs].filter(isWanted);
   printTable(title, jobs, { runs, baseline, peers });
   if (options.chromium && statSync(file).isFile()) {
     printTable(`${title}, in Chromium`, browserJobsOf(file, symbols).filter(isWanted), { runs });

@@ -23,12 +23,14 @@ export interface TaskOptions extends RunOptions {
 
 const closedError = (): TraceError => new TraceError('closed', 'The trace is closed.');
 
-function closeAll(sources: Set<ByteSource>): void {
+type Closable = Pick<ByteSource, 'close'>;
+
+function closeAll(sources: Set<Closable>): void {
   for (const source of sources) source.close?.();
   sources.clear();
 }
 
-const forgotten = new FinalizationRegistry<Set<ByteSource>>(closeAll);
+const forgotten = new FinalizationRegistry<Set<Closable>>(closeAll);
 
 /**
  * An open trace's instance of the core, and its sources. Events keep it from being garbage
@@ -56,7 +58,7 @@ export class Session implements Host {
   /** Each rejects one promise of `unlessClosed()`. */
   readonly #waiting = new Set<(error: TraceError) => void>();
   readonly #onProgress: RunOptions['onProgress'];
-  readonly #owned = new Set<ByteSource>();
+  readonly #owned = new Set<Closable>();
   #core: Core | undefined;
   #kept: Scratch | undefined;
 
@@ -86,12 +88,12 @@ export class Session implements Host {
   }
 
   /** Closes `source` with the session. */
-  own<Source extends ByteSource>(source: Source): Source {
+  own<Source extends Closable>(source: Source): Source {
     this.#owned.add(source);
     return source;
   }
 
-  release(source: ByteSource): void {
+  release(source: Closable): void {
     if (this.#owned.delete(source)) source.close?.();
   }
 

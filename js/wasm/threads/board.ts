@@ -12,19 +12,31 @@ const HEADER_SIZE = 1 << 16;
 const MESSAGE_SIZE = 1 << 10;
 
 /** The words of the header. After them each slot has one, for its stripe and state together. */
-const Word = { shift: 0, workerCount: 1, position: 2, failure: 3, firstSlot: 4 } as const;
+const Word = {
+  shift: 0,
+  workerCount: 1,
+  position: 2,
+  failure: 3,
+  slotCount: 4,
+  firstSlot: 5,
+} as const;
 
 /** A slot has pieces, each after its size and aligned for a quick copy. Size -1 ends them. */
 const ALIGNMENT = 8;
 const roomFor = (size: number): number => ALIGNMENT * (1 + Math.ceil(size / ALIGNMENT));
 
+/** As `to.set(from)`, which copies shared memory a word at a time and takes twice as long. */
+export function copyInto(to: Uint8Array, from: Uint8Array): void {
+  if (from.length) Buffer.from(to.buffer, to.byteOffset, from.length).fill(from);
+}
+
 export class Board {
   readonly buffer: SharedArrayBuffer;
   readonly #words: Int32Array;
-  readonly #slotCount: number;
   /** How much this thread has put in the slot that it claimed. */
   #filled = 0;
 
+  /** It has room for up to `count` threads. */
   static forThreads(count: number): Board {
     return new Board(new SharedArrayBuffer(HEADER_SIZE + SLOTS_FOR_A_THREAD * count * SLOT_SIZE));
   }
@@ -32,7 +44,6 @@ export class Board {
   constructor(buffer: SharedArrayBuffer) {
     this.buffer = buffer;
     this.#words = new Int32Array(buffer, 0, HEADER_SIZE / 4);
-    this.#slotCount = (buffer.byteLength - HEADER_SIZE) / SLOT_SIZE;
   }
 
   /** The stripe that the first thread is at. */
@@ -54,7 +65,8 @@ export class Board {
     Atomics.compareExchange(this.#words, Word.failure, 0, this.#message.write(message));
   }
 
-  beginShift(number: number, stripe: number): void {
+  beginShift(number: number, stripe: number, threadCount: number): void {
+    Atomics.store(this.#words, Word.slotCount, SLOTS_FOR_A_THREAD * threadCount);
     for (let i = 0; i < this.#slotCount; i++) this.set(stripe + i, State.free);
     Atomics.store(this.#words, Word.position, stripe);
     Atomics.store(this.#words, Word.shift, number);
@@ -84,9 +96,9 @@ export class Board {
     Atomics.notify(this.#words, this.#wordOf(stripe));
   }
 
-  /** Returns when the stripe's state is no longer `state`, or after a moment. */
-  awaitChange(stripe: number, state: number): void {
-    Atomics.wait(this.#words, this.#wordOf(stripe), STATE_COUNT * stripe + state, 10);
+  /** Returns when the stripe's state is no longer `state`, the shift ends, or the time is up. */
+  awaitChange(stripe: number, state: number, milliseconds: number): void {
+    Atomics.wait(this.#words, this.#wordOf(stripe), STATE_COUNT * stripe + state, milliseconds);
   }
 
   claim(stripe: number): boolean {
@@ -109,7 +121,7 @@ export class Board {
     const view = new DataView(this.buffer, at);
     view.setInt32(0, piece.length);
     view.setInt32(roomFor(piece.length), -1);
-    new Uint8Array(this.buffer, at + ALIGNMENT).set(piece);
+    copyInto(new Uint8Array(this.buffer, at + ALIGNMENT), piece);
     return true;
   }
 
@@ -120,6 +132,10 @@ export class Board {
       pieces.push(new Uint8Array(this.buffer, at + ALIGNMENT, view.getInt32(at)));
     }
     return pieces;
+  }
+
+  get #slotCount(): number {
+    return Atomics.load(this.#words, Word.slotCount);
   }
 
   get #message(): Buffer {

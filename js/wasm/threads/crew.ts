@@ -10,7 +10,8 @@ import { answered, setInput } from '../module.js';
 import type { PassState, Sharer } from '../run.js';
 import type { Session } from '../session.js';
 import type { Shift, StripeBindings, WorkerData } from './bindings.js';
-import { Board, State } from './board.js';
+import { Board, copyInto, State } from './board.js';
+import { type Mark, stretchFor, threadsFor } from './pace.js';
 
 /** With this option of `open`, tests have small stripes, and know that workers do them. */
 const TRIAL = Symbol.for('perf-data.trial-of-threads');
@@ -31,11 +32,10 @@ const MOST_JOBS_UNASKED = 8;
 /** Unasked, the workers' copies of the core take no more than this together. */
 const MOST_COPIED = 1 << 30;
 
-// These are milliseconds. The pace of a pass is judged anew after each stretch.
-const STRETCH = 30;
-const WORTH_SHARING = 250;
-/** After this, a worker is taken for dead. */
+/** After so many milliseconds, the first thread does a worker's stripe itself. */
 const LONGEST_WAIT = 10_000;
+/** It waits this long at a time, between which it heeds signals. */
+const GLANCE = 10;
 /** A pass spends no more than a fifth of its time on copies, and ever less while they are in vain. */
 const REST_FOR_A_COPY = 4;
 
@@ -62,6 +62,26 @@ export function sharerOf(session: Session): (() => Sharer) | undefined {
   return (): Sharer => new Crew(session);
 }
 
+function startWorker(workerData: WorkerData, board: Board): Worker {
+  const worker = new (builtin('worker_threads').Worker)(source, {
+    eval: true,
+    workerData,
+    // The flags and preloaded modules of the caller's program are not for a worker.
+    execArgv: [],
+    env: { ...process.env, NODE_OPTIONS: '' },
+    // Otherwise Node opens `process.stdout`, which makes a pipe non-blocking and writing to it slow.
+    stdout: true,
+    stderr: true,
+  });
+  // A worker reports its other failures itself, and one that cannot start has taken no work.
+  worker.on('error', (error: Error): void => {
+    if (Reflect.get(error, 'code') === 'ERR_WORKER_OUT_OF_MEMORY') board.fail(error.message);
+  });
+  // A loop that is abandoned must not keep the process alive.
+  worker.unref();
+  return worker;
+}
+
 class Crew implements Sharer {
   readonly #session: Session;
   readonly #workers: Worker[] = [];
@@ -78,7 +98,13 @@ class Crew implements Sharer {
   #rest = REST_FOR_A_COPY;
   #restsUntil = 0;
   #waitsSince: number | undefined;
-  #stretch = { time: 0, share: Number.NaN };
+  /** It counts workers that could not be started too, so that they are not tried again. */
+  #threadCount = 1;
+  #mark: Mark = { time: Date.now(), ownTime: 0, progress: Number.NaN };
+  #ownTime = 0;
+  #lastBusyTime = 0;
+  #isPassingOver = false;
+  #hasSharedSinceMark = false;
 
   constructor(session: Session) {
     this.#session = session;
@@ -89,9 +115,15 @@ class Crew implements Sharer {
     if (output) return output;
     const core = pass.core as StripeBindings;
     if (this.#holdsSlot) this.#board?.leave(this.#stripe - 1);
-    this.#holdsSlot = false;
-    if (!this.#board) this.#hire(this.#threadsWanted(core, pass), core);
-    if (this.#board && this.#waitsIn(this.#board, core, pass)) {
+    if (!this.#isPassingOver) this.#ownTime += pass.busyTime - this.#lastBusyTime;
+    this.#lastBusyTime = pass.busyTime;
+    this.#holdsSlot = this.#isPassingOver = false;
+    const version = core.jobVersion(pass.job);
+    const isSteady = version === this.#version;
+    this.#version = version;
+    if (!isSteady) this.#endShift();
+    this.#hire(this.#threadsWanted(core, pass, isSteady), core);
+    if (this.#board && this.#waitsIn(this.#board, core, pass, isSteady)) {
       this.#waitsSince ??= pass.busyTime;
       if (pass.busyTime - this.#waitsSince > LONGEST_WAIT) this.#endShift();
       return 'wait';
@@ -104,56 +136,55 @@ class Crew implements Sharer {
   close(): void {
     this.#endShift();
     for (const worker of this.#workers.splice(0)) worker.terminate();
+    this.#session.release(this);
   }
 
-  /** Unasked, a pass is shared once its pace shows that much of it is left. */
-  #threadsWanted(core: StripeBindings, { job, bytesRead, busyTime }: PassState): number {
+  #threadsWanted(core: StripeBindings, { job, bytesRead }: PassState, isSteady: boolean): number {
     const { threads, parts } = this.#session;
     if (threads.jobs) return threads.jobs;
-    const last = this.#stretch;
-    if (busyTime < last.time + STRETCH) return 1;
+    const count = this.#threadCount;
+    const time = Date.now();
+    const last = this.#mark;
+    if (!isSteady || time < last.time + stretchFor(count)) return count;
     const size = parts.reduce((sum: number, part: ByteSource): number => sum + (part.size ?? 0), 0);
     // Compressed stripes are larger than their bytes, and some files are read before any stripe.
-    const share = Math.min(bytesRead, this.#stripe * core.stripeSize(job)) / size;
-    this.#stretch = { time: busyTime, share };
-    const timeLeft = ((1 - share) * (busyTime - last.time)) / (share - last.share);
-    if (!(timeLeft > WORTH_SHARING && timeLeft < Infinity)) return 1;
+    const progress = Math.min(bytesRead, this.#stripe * core.stripeSize(job)) / size;
+    this.#mark = { time, ownTime: this.#ownTime, progress };
+    const helps = count === 1 || this.#hasSharedSinceMark;
+    this.#hasSharedSinceMark = false;
+    const wanted = helps ? threadsFor(count, last, this.#mark) : count;
+    if (wanted === count) return count;
     const copies = Math.floor(MOST_COPIED / answered(core.memoryView(0)).length);
-    return Math.min(builtin('os').availableParallelism(), MOST_JOBS_UNASKED, copies);
+    return Math.min(wanted, builtin('os').availableParallelism(), MOST_JOBS_UNASKED, copies);
   }
 
   #hire(threadCount: number, { module }: StripeBindings): void {
-    if (threadCount < 2) return;
+    const newCount = threadCount - this.#threadCount;
+    if (newCount <= 0) return;
+    this.#threadCount = threadCount;
+    // A worker can join only at the start of a shift.
+    this.#endShift();
     const { parts, threads } = this.#session;
-    const board = Board.forThreads(threadCount);
-    this.#board = board;
-    const workerData: WorkerData = {
-      module,
-      board: board.buffer,
-      descriptors: parts.map(descriptorOf) as number[],
-      takesAll: !!threads.trial,
-    };
-    const { Worker } = builtin('worker_threads');
-    while (this.#workers.length < threadCount - 1) {
-      // The flags and preloaded modules of the caller's program are not for a worker.
-      const env = { ...process.env, NODE_OPTIONS: '' };
-      const worker = new Worker(source, { eval: true, workerData, execArgv: [], env });
-      worker.on('error', (error: Error): void => board.fail(error.message));
-      // A loop that is abandoned must not keep the process alive.
-      worker.unref();
-      this.#workers.push(worker);
+    this.#session.own(this);
+    try {
+      this.#board ??= Board.forThreads(threads.jobs ?? MOST_JOBS_UNASKED);
+      const data: WorkerData = {
+        module,
+        board: this.#board.buffer,
+        descriptors: parts.map(descriptorOf) as number[],
+        takesAll: !!threads.trial,
+      };
+      for (let i = 0; i < newCount; i++) this.#workers.push(startWorker(data, this.#board));
+    } catch {
+      // The system has no more threads or memory to give, and the pass can do without them.
     }
   }
 
   /** Settles who does the next stripe, unless a worker is still at it. */
-  #waitsIn(board: Board, core: StripeBindings, pass: PassState): boolean {
+  #waitsIn(board: Board, core: StripeBindings, pass: PassState, isSteady: boolean): boolean {
     const { failure } = board;
     if (failure) throw new TraceError('internal', `A worker thread failed: ${failure}`);
     const { trial } = this.#session.threads;
-    const version = core.jobVersion(pass.job);
-    const isSteady = version === this.#version;
-    this.#version = version;
-    if (!isSteady) this.#endShift();
     if (!this.#isInShift) {
       const isDue = trial ? true : isSteady && pass.busyTime >= this.#restsUntil;
       if (!isDue || !board.isQuiet) return !!trial;
@@ -162,7 +193,7 @@ class Crew implements Sharer {
     const stripe = this.#stripe;
     const state = !trial && board.claim(stripe) ? undefined : board.stateOf(stripe);
     if (state === State.free || state === State.claimed) {
-      board.awaitChange(stripe, state);
+      board.awaitChange(stripe, state, GLANCE);
       return true;
     }
     this.#holdsSlot = true;
@@ -172,6 +203,7 @@ class Crew implements Sharer {
     setInput(core, this.#outputs.pop() as Uint8Array);
     core.passOver(pass.job);
     this.#rest = REST_FOR_A_COPY;
+    this.#isPassingOver = this.#hasSharedSinceMark = true;
     if (trial) trial.sharedCount++;
     return false;
   }
@@ -181,7 +213,7 @@ class Crew implements Sharer {
     const used = answered(core.memoryView(0));
     if (this.#memory.length < used.length)
       this.#memory = new Uint8Array(new SharedArrayBuffer(2 * used.length));
-    this.#memory.set(used);
+    copyInto(this.#memory, used);
     const shift: Shift = {
       number: ++this.#shiftCount,
       memory: this.#memory.subarray(0, used.length),
@@ -189,7 +221,7 @@ class Crew implements Sharer {
       stripe: this.#stripe,
       spill: spill && { descriptor: descriptorOf(spill) as number, size: spill.size as number },
     };
-    board.beginShift(shift.number, shift.stripe);
+    board.beginShift(shift.number, shift.stripe, this.#threadCount);
     for (const worker of this.#workers) worker.postMessage(shift);
     this.#isInShift = true;
     this.#restsUntil = busyTime + (1 + this.#rest) * (1 + Date.now() - start);

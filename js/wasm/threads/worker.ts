@@ -7,7 +7,7 @@ import { instantiate } from '../instance.js';
 import { answered, type Pointer, setInput } from '../module.js';
 import { type Host, type Sharer, Task } from '../run.js';
 import type { Shift, StripeBindings, WorkerData } from './bindings.js';
-import { Board, State } from './board.js';
+import { Board, copyInto, State } from './board.js';
 
 const { parentPort, workerData } = builtin('worker_threads');
 const { module, descriptors, takesAll, ...shared } = workerData as WorkerData;
@@ -23,6 +23,8 @@ const FAILURES = ['io', 'out-of-memory', 'internal'];
 /** The first thread's work, where a stripe that it passes over counts 1 and one that it does 4. */
 const OWN_STRIPE_COST = 4;
 const SAFE_LEAD = 6;
+/** In milliseconds. A worker misses the end of a shift if that comes just before it sleeps. */
+const LONGEST_SLEEP = 250;
 
 function sourceOf(descriptor: number): SyncSource {
   const fs = builtin('fs');
@@ -84,7 +86,7 @@ class Claimer implements Sharer {
     const stripe = this.#next;
     const state = board.stateOf(stripe);
     if (state < 0) {
-      board.awaitChange(stripe, state);
+      board.awaitChange(stripe, state, LONGEST_SLEEP);
       return 'wait';
     }
     this.#next++;
@@ -109,7 +111,7 @@ class Claimer implements Sharer {
 }
 
 function work(shift: Shift, claimer: Claimer, spill: Scratch): void {
-  answered(core.memoryView(shift.memory.length)).set(shift.memory);
+  copyInto(answered(core.memoryView(shift.memory.length)), shift.memory);
   core.becomeWorker(shift.job);
   const host: Host = {
     core,

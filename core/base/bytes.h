@@ -42,6 +42,12 @@ static inline bool pd_bytes_equal(pd_bytes a, pd_bytes b) {
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
+/* As memcmp() does, with a text before any longer one that starts with it. */
+static inline int pd_bytes_compare(pd_bytes a, pd_bytes b) {
+    int order = a.size && b.size ? memcmp(a.data, b.data, PD_MIN(a.size, b.size)) : 0;
+    return order ? order : (a.size > b.size) - (a.size < b.size);
+}
+
 static inline bool pd_bytes_start_with(pd_bytes bytes, pd_bytes prefix) {
     return bytes.size >= prefix.size && pd_bytes_equal((pd_bytes){bytes.data, prefix.size}, prefix);
 }

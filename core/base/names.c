@@ -30,13 +30,8 @@ const pd_name *pd_names_intern(pd_names *names, pd_bytes text) {
     return !names->arena.failed && pd_interned_add(&names->all, hash, name) ? name : NULL;
 }
 
-bool pd_is_name_before(const pd_name *a, const pd_name *b) {
-    int order = memcmp(a->text.data, b->text.data, PD_MIN(a->text.size, b->text.size));
-    return order ? order < 0 : a->text.size < b->text.size;
-}
-
 static bool is_name_before(const void *a, const void *b) {
-    return pd_is_name_before(*(const pd_name *const *)a, *(const pd_name *const *)b);
+    return pd_bytes_compare((*(const pd_name *const *)a)->text, (*(const pd_name *const *)b)->text) < 0;
 }
 
 bool pd_sort_names(const pd_name **names, size_t count) {

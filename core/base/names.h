@@ -20,9 +20,7 @@ void pd_names_free(pd_names *names);
 const pd_name *pd_names_intern(pd_names *names, pd_bytes text);
 /* NULL when the text was never interned. */
 const pd_name *pd_names_find(const pd_names *names, pd_bytes text);
-/* Compares their bytes. */
-bool pd_is_name_before(const pd_name *a, const pd_name *b);
-/* Sorts names in that order. Returns false when out of memory. */
+/* Sorts names by their bytes. Returns false when out of memory. */
 bool pd_sort_names(const pd_name **names, size_t count);
 
 #endif

@@ -1,5 +1,7 @@
 #include "analysis/calls/call_walk.h"
 
+#include "base/sort.h"
+
 /* Chains the nodes of each function through `next_sibling`, and gives each function's last. */
 static uint32_t *chain_by_function(const pd_call_trees *trees, pd_call_links *links) {
     uint32_t *last_nodes = calloc(trees->frames.functions.all.count + 1, sizeof *last_nodes);
@@ -16,14 +18,18 @@ static uint32_t *chain_by_function(const pd_call_trees *trees, pd_call_links *li
     return last_nodes;
 }
 
+static bool is_function_before(const void *a, const void *b) {
+    return pd_is_function_before(*(const pd_function *const *)a, *(const pd_function *const *)b);
+}
+
 static pd_call_links *new_links(const pd_call_trees *trees) {
-    const pd_names *identities = &trees->frames.functions.identities;
-    size_t count = identities->all.count;
+    const pd_functions *functions = &trees->frames.functions;
+    size_t count = functions->all.count;
     pd_call_links *links = calloc(trees->nodes.count + 1, sizeof *links);
     uint32_t *last_nodes = links ? chain_by_function(trees, links) : NULL;
-    const pd_name **sorted = last_nodes ? calloc(count + 1, sizeof(const pd_name *)) : NULL;
-    for (size_t i = 0; sorted && i < count; i++) sorted[i] = identities->all.items[i];
-    if (!sorted || !pd_sort_names(sorted, count)) {
+    const pd_function **sorted = last_nodes ? calloc(count + 1, sizeof(pd_function *)) : NULL;
+    for (size_t i = 0; sorted && i < count; i++) sorted[i] = &functions->all.items[i];
+    if (!sorted || !pd_sort((void *)sorted, count, sizeof(pd_function *), is_function_before)) {
         free(sorted);
         free(last_nodes);
         free(links);
@@ -31,7 +37,7 @@ static pd_call_links *new_links(const pd_call_trees *trees) {
     }
     /* Each node goes to the front of its parent's list, so the last name goes first. */
     for (size_t i = count; i-- > 0;) {
-        for (uint32_t node = last_nodes[sorted[i]->index]; node;) {
+        for (uint32_t node = last_nodes[sorted[i]->number]; node;) {
             uint32_t next = links[node].next_sibling;
             pd_call_links *parent = &links[trees->nodes.items[node].parent];
             links[node].next_sibling = parent->first_child;

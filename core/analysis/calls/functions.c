@@ -3,9 +3,10 @@
 #include "base/document.h"
 
 void pd_functions_free(pd_functions *functions) {
-    pd_array_free(&functions->all);
+    pd_interned_free(&functions->all);
     pd_map_free(&functions->by_pointers);
-    pd_names_free(&functions->identities);
+    pd_names_free(&functions->homes);
+    pd_arena_free(&functions->arena);
     pd_buffer_free(&functions->scratch);
 }
 
@@ -30,44 +31,57 @@ void pd_add_build_identity(pd_buffer *text, const pd_binary *binary) {
     }
 }
 
-/* The offset comes last and is big-endian, so that functions of one name sort by offset. */
-static void add_place(pd_buffer *text, const pd_function *function, pd_sameness sameness) {
-    pd_buffer_add_byte(text, (uint8_t)(function->is_kernel | function->has_symbol << 1 |
-                                       function->is_inline << 2));
-    if (function->binary && sameness == PD_SAME_BY_PATH) {
+static void add_home(pd_buffer *text, const pd_function *function, pd_sameness sameness) {
+    pd_buffer_add_byte(text, function->is_thread);
+    if (sameness == PD_SAME_BY_NAME) return;
+    bool kind = sameness == PD_SAME_BY_KIND ? function->is_jit : function->has_symbol;
+    pd_buffer_add_byte(text, (uint8_t)(function->is_kernel | kind << 1 | function->is_inline << 2));
+    if (sameness == PD_SAME_BY_BUILD) pd_add_build_identity(text, function->binary);
+    if (sameness == PD_SAME_BY_PATH && function->binary) {
         pd_buffer_add_bytes(text, function->binary->path);
         pd_buffer_add_bytes(text, function->binary->build_id);
-    } else {
-        pd_add_build_identity(text, function->binary);
     }
-    uint64_t offset = pd_swap_u64(function->offset);
-    pd_buffer_add(text, &offset, sizeof offset);
 }
 
-/* `scratch` holds the short name. One binary can be several modules, and one function several
- * symbols. */
+static bool is_same_function(const void *first, const void *second) {
+    const pd_function *a = first;
+    const pd_function *b = second;
+    return a->home == b->home && a->offset == b->offset && pd_bytes_equal(a->name, b->name) &&
+           pd_bytes_equal(a->full_name, b->full_name);
+}
+
+bool pd_is_function_before(const pd_function *a, const pd_function *b) {
+    int order = pd_bytes_compare(a->name, b->name);
+    if (!order) order = pd_bytes_compare(a->full_name, b->full_name);
+    if (!order) order = pd_bytes_compare(a->home->text, b->home->text);
+    return order ? order < 0 : a->offset < b->offset;
+}
+
+/* `scratch` holds the short name, which is copied only if it is not the full name. One binary can
+ * be several modules, and one function several symbols. */
 static uint32_t intern(pd_functions *functions, pd_function function) {
     pd_buffer *text = &functions->scratch;
     size_t name_size = text->size;
-    pd_buffer_add_byte(text, function.is_thread);
-    pd_buffer_add_bytes(text, function.full_name);
-    pd_buffer_add_byte(text, 0);
-    if (functions->sameness == PD_SAME_BY_KIND) {
-        pd_buffer_add_byte(
-            text, (uint8_t)(function.is_kernel | function.is_jit << 1 | function.is_inline << 2));
-    } else if (functions->sameness != PD_SAME_BY_NAME) {
-        add_place(text, &function, functions->sameness);
-    }
-    if (text->failed || !pd_array_reserve(&functions->all, 1)) return PD_NO_NUMBER;
-    const pd_name *identity = pd_names_intern(&functions->identities, pd_buffer_bytes(text));
-    if (!identity) return PD_NO_NUMBER;
-    function.name = (pd_bytes){identity->text.data, name_size};
-    if (!function.full_name.size) function.full_name = function.name;
-    function.counted_as = identity->index;
-    if (identity->index == functions->all.count) {
-        functions->all.items[functions->all.count++] = function;
-    }
-    return identity->index;
+    add_home(text, &function, functions->sameness);
+    if (text->failed) return PD_NO_NUMBER;
+    pd_bytes home = {text->data + name_size, text->size - name_size};
+    function.home = pd_names_intern(&functions->homes, home);
+    if (!function.home) return PD_NO_NUMBER;
+    function.name = (pd_bytes){text->data, name_size};
+    bool is_shortened = function.full_name.size > name_size;
+    bool is_borrowed = pd_bytes_equal(function.name, function.full_name);
+    if (is_borrowed) function.name = function.full_name;
+    if (!is_shortened) function.full_name = function.name;
+
+    uint64_t place = function.offset + ((uint64_t)function.home->index << 40);
+    uint64_t hash = pd_bytes_hash(function.full_name) + place * PD_HASH_MULTIPLIER;
+    uint32_t found = pd_interned_find(&functions->all, hash, is_same_function, &function);
+    if (found) return found - 1;
+    if (!is_borrowed) function.name = pd_arena_copy(&functions->arena, function.name);
+    if (!is_shortened) function.full_name = function.name;
+    function.number = function.counted_as = (uint32_t)functions->all.count;
+    if (functions->arena.failed) return PD_NO_NUMBER;
+    return pd_interned_add(&functions->all, hash, function) - 1;
 }
 
 static pd_bytes without_clone_suffix(pd_bytes name) {
@@ -84,10 +98,11 @@ static void add_name(pd_functions *functions, const pd_frame *frame, bool is_com
     pd_buffer *text = &functions->scratch;
     text->size = 0;
     function->name_start = (uint32_t)pd_add_function_name(text, frame);
-    if (!is_compiled || !frame->symbol) return;
-    pd_bytes name = frame->symbol->name;
-    if (functions->sameness == PD_SAME_BY_NAME) name = without_clone_suffix(name);
-    if (text->size < name.size) function->full_name = name;
+    if (!frame->symbol || !frame->symbol->name.size) return;
+    function->full_name = frame->symbol->name;
+    if (is_compiled && functions->sameness == PD_SAME_BY_NAME) {
+        function->full_name = without_clone_suffix(function->full_name);
+    }
 }
 
 uint32_t pd_functions_add(pd_functions *functions, const pd_frame *frame) {
@@ -102,10 +117,11 @@ uint32_t pd_functions_add(pd_functions *functions, const pd_frame *frame) {
     bool is_compiled = pd_frame_is_compiled(frame);
     add_name(functions, frame, is_compiled, &function);
     /* A JIT compiles the same method again at another place, and inlined code is in many places. */
-    function.has_offset =
-        is_compiled && !frame->is_inline && (frame->symbol || frame->has_function_start);
+    bool is_placed = functions->sameness <= PD_SAME_BY_BUILD;
+    function.has_offset = is_placed && is_compiled && !frame->is_inline &&
+                          (frame->symbol || frame->has_function_start);
     if (function.has_offset) function.offset = frame->binary_offset - frame->symbol_offset;
-    if (frame->is_inline && frame->symbol) function.offset = frame->symbol->declaration_line;
+    if (is_placed && frame->is_inline && frame->symbol) function.offset = frame->symbol->declaration_line;
     uint32_t number = intern(functions, function);
     bool is_known = number != PD_NO_NUMBER &&
                     pd_map_set(&functions->by_pointers, pd_frame_pointers(frame), number + 1);

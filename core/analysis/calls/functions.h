@@ -14,6 +14,9 @@ typedef struct {
     /* Tells it apart from other overloads and instantiations. See analysis/calls/overloads.h. */
     pd_bytes distinct_name;
     uint32_t name_start; /* In `full_name`, after any return type. */
+    uint32_t number;
+    /* The kind of code and the binary, as far as they tell functions apart. */
+    const pd_name *home;
     /* The function whose totals it adds to. That is itself, unless it stands for the inlined copies
      * of one that is also called. */
     uint32_t counted_as;
@@ -43,11 +46,12 @@ typedef enum {
 } pd_sameness;
 
 typedef struct {
-    PD_ARRAY(pd_function) all;
+    PD_INTERNED(pd_function) all;
     pd_sameness sameness;
     bool is_qualified;
-    pd_map by_pointers;
-    pd_names identities;
+    pd_map by_pointers; /* It is only a cache. */
+    pd_names homes;
+    pd_arena arena; /* Holds the names that no symbol has. */
     pd_buffer scratch;
 } pd_functions;
 
@@ -61,6 +65,9 @@ static inline uint32_t pd_function_of(pd_functions *functions, const pd_frame *f
     uint32_t found = pd_map_get(&functions->by_pointers, pd_frame_pointers(frame));
     return PD_LIKELY(found) ? found - 1 : pd_functions_add(functions, frame);
 }
+
+/* Orders functions by name, and those of one name by their binaries and offsets. */
+bool pd_is_function_before(const pd_function *a, const pd_function *b);
 
 /* Appends bytes that are equal for all the copies of a build. Accepts NULL. */
 void pd_add_build_identity(pd_buffer *text, const pd_binary *binary);

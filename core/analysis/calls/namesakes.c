@@ -133,6 +133,8 @@ static void join_inlined_copies(tally *self, const bool *is_shared, pd_function 
 
 bool pd_qualify_namesakes(pd_functions *functions) {
     if (functions->is_qualified) return true;
+    /* The pass is over, and a view can use this memory. */
+    pd_map_free(&functions->by_pointers);
     tally self = {0};
     pd_function *all = functions->all.items;
     size_t count = functions->all.count;
@@ -146,7 +148,7 @@ bool pd_qualify_namesakes(pd_functions *functions) {
     }
     for (size_t i = 0; i < count; i++) {
         if (may_have_namesake(is_shared, all, i) && count_alike(&self, &all[i], SAME_NAME, 0) > 1) {
-            qualify(&self, &all[i], &functions->identities.arena);
+            qualify(&self, &all[i], &functions->arena);
         }
     }
     free(is_shared);

@@ -17,16 +17,11 @@ static size_t common_size(pd_bytes a, pd_bytes b) {
     return size;
 }
 
-static bool is_text_before(pd_bytes a, pd_bytes b) {
-    size_t at = common_size(a, b);
-    return at < b.size && (at == a.size || a.data[at] < b.data[at]);
-}
-
 static bool is_before(const void *first, const void *second) {
     const pd_function *a = *(pd_function *const *)first;
     const pd_function *b = *(pd_function *const *)second;
-    return pd_bytes_equal(a->name, b->name) ? is_text_before(signature_of(a), signature_of(b))
-                                            : is_text_before(a->name, b->name);
+    int order = pd_bytes_compare(a->name, b->name);
+    return (order ? order : pd_bytes_compare(signature_of(a), signature_of(b))) < 0;
 }
 
 static bool is_inside_character(pd_bytes text, size_t at) {
@@ -100,7 +95,7 @@ bool pd_name_overloads(pd_functions *functions) {
     }
     pd_function **sorted = namesakes.items;
     size_t count = namesakes.count;
-    pd_arena *arena = &functions->identities.arena;
+    pd_arena *arena = &functions->arena;
     is_done = is_done && pd_sort(sorted, count, sizeof(pd_function *), is_before);
     for (size_t first = 0, end = 0; is_done && first < count; first = end) {
         while (end < count && pd_bytes_equal(sorted[end]->name, sorted[first]->name)) end++;

@@ -8,7 +8,7 @@
 typedef struct {
     uint64_t samples;
     uint64_t period;
-    const pd_name *identity; /* Its function's, whose number is the index. */
+    const pd_function *function;
     uint32_t first;
     uint32_t end;
     int32_t parent;
@@ -50,7 +50,7 @@ bool pd_stack_list_commit(pd_stack_list *list, size_t length, pd_stack_weight we
 
 /* The pending branches are taken from the end. */
 static bool is_taken_later(const void *a, const void *b) {
-    return pd_is_name_before(((const branch *)b)->identity, ((const branch *)a)->identity);
+    return pd_is_function_before(((const branch *)b)->function, ((const branch *)a)->function);
 }
 
 /* Adds a branch for each function that the run has at `depth`, with its count of stacks in `end`. A
@@ -68,8 +68,7 @@ static bool weigh_branches(merger *self, uint32_t first, uint32_t end, int32_t p
         }
         uint32_t function = list->functions.items[each->start + depth];
         if (!self->branches[function]) {
-            const pd_name *identity = self->functions->identities.all.items[function];
-            branch added = {.identity = identity, .parent = parent};
+            branch added = {.function = &self->functions->all.items[function], .parent = parent};
             if (!pd_array_push(&self->pending, added)) return false;
             self->branches[function] = (uint32_t)self->pending.count;
         }
@@ -91,7 +90,7 @@ static bool group_stacks(merger *self, uint32_t first, uint32_t end, size_t earl
     uint32_t next = first;
     for (branch *run = self->pending.items + earlier; earlier < self->pending.count;
          earlier++, run++) {
-        self->branches[run->identity->index] = 0;
+        self->branches[run->function->number] = 0;
         if (!is_shown(self, run)) continue;
         uint32_t count = run->end;
         run->first = run->end = next;
@@ -128,7 +127,7 @@ static bool add_node(merger *self, const branch *run) {
     pd_merged_nodes *nodes = self->nodes;
     if (!pd_array_reserve(nodes, 1)) return false;
     uint32_t depth = run->parent < 0 ? 0 : nodes->items[run->parent].depth + 1;
-    uint32_t function = run->identity->index;
+    uint32_t function = run->function->number;
     nodes->items[nodes->count] =
         (pd_merged_node){.total_samples = (double)run->samples,
                          .total_period = (double)run->period,

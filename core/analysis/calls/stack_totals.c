@@ -33,6 +33,10 @@ static bool find_binary(pd_stack_totals *totals, pd_function_total *total) {
 PD_COLD uint32_t add_function(pd_stack_totals *totals, uint32_t number) {
     uint32_t *positions = totals->positions.items;
     uint32_t counted_as = totals->all->all.items[number].counted_as;
+    /* Room that is not used takes no memory, whereas the copies that an array outgrows do. */
+    if (!totals->functions.count && !pd_array_reserve(&totals->functions, totals->all->all.count)) {
+        return 0;
+    }
     if (!positions[counted_as]) {
         pd_function_total total = {.function = counted_as, .least_depth = UINT32_MAX};
         if (!find_binary(totals, &total) || !pd_array_push(&totals->functions, total)) return 0;

@@ -144,8 +144,7 @@ static pd_ranked_function rank_of(const pd_tree_view *view, const pd_function_to
     const pd_weights *weights = &total->weights;
     bool is_by_samples = view->options & PD_VIEW_BY_SAMPLES;
     bool is_by_total = view->options & PD_VIEW_BY_TOTAL;
-    pd_ranked_function rank = {.identity =
-                                   functions_of(view)->identities.all.items[total->function],
+    pd_ranked_function rank = {.function = &functions_of(view)->all.items[total->function],
                                .depth = total->least_depth};
     rank.weights[is_by_total] = is_by_samples ? weights->self_samples : weights->self_period;
     rank.weights[!is_by_total] = is_by_samples ? weights->total_samples : weights->total_period;
@@ -159,7 +158,7 @@ static bool is_ranked_before(const void *first, const void *second) {
     if (a->weights[0] != b->weights[0]) return a->weights[0] > b->weights[0];
     if (a->weights[1] != b->weights[1]) return a->weights[1] > b->weights[1];
     if (a->depth != b->depth) return a->depth < b->depth;
-    return pd_is_name_before(a->identity, b->identity);
+    return pd_is_function_before(a->function, b->function);
 }
 
 static bool keep_best(pd_tree_view *view, size_t top) {
@@ -184,7 +183,7 @@ static bool rank_top(pd_tree_view *view, size_t top) {
 
 static void note_ranks(const pd_tree_view *view, uint32_t *ranks) {
     for (uint32_t i = 0; i < view->ranked.count; i++) {
-        ranks[view->totals.positions.items[view->ranked.items[i].identity->index]] = i + 1;
+        ranks[view->totals.positions.items[view->ranked.items[i].function->number]] = i + 1;
     }
 }
 

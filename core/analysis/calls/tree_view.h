@@ -19,7 +19,7 @@ enum {
 
 typedef struct {
     uint64_t weights[2];
-    const pd_name *identity; /* The function's, whose number is the index. */
+    const pd_function *function;
     uint32_t depth;
 } pd_ranked_function;
 

@@ -22,7 +22,7 @@ void pd_tree_view_describe_functions(const pd_tree_view *view, size_t first, pd_
     const pd_stack_totals *totals = &view->totals;
     pd_doc_begin_array(doc, NULL);
     for (size_t i = first; i < PD_MIN(view->ranked.count, first + FUNCTIONS_AT_ONCE); i++) {
-        uint32_t position = totals->positions.items[view->ranked.items[i].identity->index];
+        uint32_t position = totals->positions.items[view->ranked.items[i].function->number];
         const pd_function_total *total = &totals->functions.items[position - 1];
         pd_doc_begin_object(doc, NULL);
         describe_function(&totals->all->all.items[total->function], doc);

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { cliOutput, runCli, startCli } from '../support/cli.js';
-import { example, scratchDir } from '../support/paths.js';
+import { example, fixture, fixtureText, scratchDir } from '../support/paths.js';
 
 const built = (name) => example(`builds/${name}`);
 const [OLD, NEW] = [built('old.data'), built('new.data')];
@@ -45,6 +45,45 @@ describe('diff', () => {
     const child = startCli(['diff', ...SYMBOLS, OLD, NEW, '--fail-above', '5%']);
     child.stdout.destroy();
     assert.equal((await once(child, 'exit'))[0], 1);
+  });
+
+  describe('of perf stat record', () => {
+    const [less, more] = ['less', 'more'].map((name) => fixture(`analysis/stat-${name}.data`));
+
+    it('gives the totals that perf stat report gives', () => {
+      const totals = (name) =>
+        Object.fromEntries(
+          fixtureText(`analysis/stat-${name}.csv`)
+            .trim()
+            .split('\n')
+            .map((line) => line.split(','))
+            .map(([total, , counter]) => [counter, Number(total)]),
+        );
+      const { events } = JSON.parse(diff('--json', less, more).stdout);
+      const found = (side) =>
+        Object.fromEntries(
+          events.map((row) => [
+            row.name,
+            row.unit ? Number((row[side] / 1e6).toFixed(2)) : row[side],
+          ]),
+        );
+      assert.deepEqual([found('old'), found('new')], [totals('less'), totals('more')]);
+      assert.match(diff(less, more).stdout, /^ +\+[\d,]+ +\+\d+% .* page-faults$/m);
+    });
+
+    it('tests the counter of --event', () => {
+      const gate = ['--fail-above', '5%', '--event', 'page-faults'];
+      const statuses = [diff(...gate, less, more), diff(...gate, more, less)].map(
+        (run) => run.status,
+      );
+      assert.deepEqual(statuses, [1, 0]);
+      assert.equal(diff(...gate, '--variation', '9000%', less, more).status, 0);
+      assert.match(diff('--fail-above', '5%', less, more).stderr, /needs --event, .*page-faults/);
+    });
+
+    it('refuses a recording of samples beside it', () => {
+      assert.match(diff(less, NEW).stderr, /old one has counts of .*, and the new one has samples/);
+    });
   });
 
   it('gives status 2 for every error', () => {

@@ -11,21 +11,23 @@ function fixedLength({ commandLine = [] }: TraceInfo): string | undefined {
   return commandLine.at(-2) === 'sleep' ? commandLine.at(-1) : undefined;
 }
 
-export function recordingCaveats(
-  infos: Both<TraceInfo>,
-  overviews: Both<Overview>,
-  unshared: Both<string[]>,
-): string[] {
+export function lossCaveats(overviews: Both<Overview>): string[] {
+  return overviews.flatMap(({ lost, count }: Overview, side: number): string[] =>
+    lost > count / 100
+      ? [
+          `The ${SIDE_NAMES[side]} recording lost ${grouped(lost)} events, so its figures are too low.`,
+        ]
+      : [],
+  );
+}
+
+export function recordingCaveats(infos: Both<TraceInfo>, unshared: Both<string[]>): string[] {
   const notes: string[] = [];
   for (const [side, name] of SIDE_NAMES.entries()) {
-    const { lost, count } = overviews[side];
     if (unshared[side].length) {
       notes.push(
         `Only the ${name} recording has ${listed(unshared[side])}, which cannot be compared.`,
       );
-    }
-    if (lost > count / 100) {
-      notes.push(`The ${name} recording lost ${grouped(lost)} events, so its figures are too low.`);
     }
   }
   const cpus = each(infos, ({ cpuDescription }: TraceInfo): unknown => cpuDescription);

@@ -9,14 +9,16 @@ import { analyzeWith } from '../analyze.js';
 import { TreeCollection, type TreeOfStacks } from '../call-tree.js';
 import { checkView } from '../call-tree-reader.js';
 import type { CallTree } from '../call-tree-types.js';
+import { hasCounters } from '../counters.js';
 import type { Overview, SpanSummary, SyscallSummary } from '../results.js';
-import { profileCaveats, recordingCaveats } from './caveats.js';
-import { compareEvents, compareIntervals, type Findings } from './counts.js';
+import { lossCaveats, profileCaveats, recordingCaveats } from './caveats.js';
+import { compareCounters } from './counters.js';
+import { amountsOf, compareEvents, compareIntervals, type Findings } from './counts.js';
 import { countedBy } from './event-names.js';
 import { noNodes } from './merged-tree.js';
 import { compareProfiles } from './profiles.js';
 import { type Both, changeOf, each, SIDE_NAMES } from './sides.js';
-import type { CompareOptions, Comparison } from './types.js';
+import type { Change, CompareOptions, Comparison } from './types.js';
 
 const DEFAULT_VARIATION = 0.4;
 
@@ -72,8 +74,8 @@ function refuseSides(sides: Both<Findings>, event: string | undefined): never {
 
 /**
  * What changed from one recording to another: the functions of their main event, then system calls,
- * spans and counts of events. The query applies to both. Throws `not-comparable` if they have
- * samples of no event in common.
+ * spans and counts of events; or the counters of `perf stat record`. The query applies to both.
+ * Throws `not-comparable` if they have no event in common.
  */
 export async function compare(
   old: Trace,
@@ -87,13 +89,13 @@ export async function compare(
   checkView({ minPercent });
   // A wrong second argument is refused before the first recording is read.
   sessionOf(latest);
+  if (hasCounters(old) || hasCounters(latest))
+    return compareCounters([old, latest], query, variation);
   const sides = [await find(old, query, options), await find(latest, query, options)] as const;
   const overviews = each(sides, ({ overview }: Findings): Overview => overview);
   const trees = sharedTrees(sides);
-  const { events, unshared } = compareEvents(sides);
-  const hasShared = events.some(
-    (row: { old: number; new: number }): boolean => row.old > 0 && row.new > 0,
-  );
+  const { events, unshared } = compareEvents(each(sides, amountsOf));
+  const hasShared = events.some((row: Change): boolean => row.old > 0 && row.new > 0);
   if (!trees && (event || !hasShared)) refuseSides(sides, event);
   const { notes, ...profiles } = trees
     ? compareProfiles(trees, { variation, normalize, minPercent })
@@ -107,9 +109,10 @@ export async function compare(
     spans: compareIntervals(
       each(sides, ({ spans }: Findings): SpanSummary[] | undefined => spans?.spans),
     ),
-    events,
+    events: events.filter((row: Change): boolean => row.old + row.new > 0),
     notes: [
-      ...recordingCaveats([old.info, latest.info], overviews, unshared),
+      ...recordingCaveats([old.info, latest.info], unshared),
+      ...lossCaveats(overviews),
       ...(trees ? profileCaveats(trees, overviews) : []),
       ...notes,
     ],

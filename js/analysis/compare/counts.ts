@@ -45,7 +45,7 @@ export function compareIntervals(sides: Both<readonly Summary[] | undefined>): I
   );
 }
 
-interface Amount {
+export interface Amount {
   readonly name: string;
   readonly unit?: string | undefined;
   /** Absent for a tracepoint that was sampled by frequency, whose count says nothing. */
@@ -55,7 +55,7 @@ interface Amount {
 }
 
 /** Each event that was chosen or that happened, by what it counts. */
-function amountsOf({ eventTypes, overview, trees }: Findings): Map<string, Amount> {
+export function amountsOf({ eventTypes, overview, trees }: Findings): Map<string, Amount> {
   const amounts = new Map<string, Amount>();
   const counts = new Map(
     overview.events.map(({ name, count }: { name: string; count: number }): [string, number] => [
@@ -81,11 +81,10 @@ const relativeChange = ({ old, new: latest, change }: Change): number =>
   Math.abs(change) / (old + latest || 1);
 
 /** `unshared` names the events that only one recording looked for, which the other may have had. */
-export function compareEvents(sides: Both<Findings>): {
+export function compareEvents(amounts: Both<Map<string, Amount>>): {
   events: EventChange[];
   unshared: Both<string[]>;
 } {
-  const amounts = each(sides, amountsOf);
   const events: EventChange[] = [];
   const unshared: Both<string[]> = [[], []];
   for (const key of new Set([...amounts[1].keys(), ...amounts[0].keys()])) {
@@ -98,7 +97,7 @@ export function compareEvents(sides: Both<Findings>): {
       continue;
     }
     const [before, after] = [old ? old.amount : 0, latest ? latest.amount : 0];
-    if (before === undefined || after === undefined || before + after === 0) continue;
+    if (before === undefined || after === undefined) continue;
     events.push({ name, ...(unit && { unit }), ...changeOf(before, after) });
   }
   events.sort((a: Change, b: Change): number => relativeChange(b) - relativeChange(a));

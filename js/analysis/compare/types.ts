@@ -104,10 +104,15 @@ export interface IntervalChange {
   newDurations?: Durations;
 }
 
-/** How often an event happened. For a sampled event it is the sum of periods, whatever the rate. */
+/**
+ * How often an event happened, or a counter's total. For a sampled event it is the sum of periods,
+ * whatever the rate.
+ */
 export interface EventChange extends Change {
   name: string;
   unit?: string;
+  /** Only a counter has this: the largest change that a second run of the same build explains. */
+  noise?: number;
 }
 
 /** What `compare()` gives. Each list has the largest change first, whether up or down. */

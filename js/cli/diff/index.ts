@@ -1,9 +1,15 @@
 import { compare } from '../../analysis/compare/compare.js';
-import type { Comparison } from '../../analysis/compare/types.js';
+import { countedBy } from '../../analysis/compare/event-names.js';
+import type {
+  Change,
+  Comparison,
+  EventChange,
+  ProfileChange,
+} from '../../analysis/compare/types.js';
 import { formatGrowth } from '../../base/amounts.js';
 import { refuse } from '../../base/error.js';
 import { inert } from '../../base/inert.js';
-import { baseName } from '../../base/naming.js';
+import { baseName, listed } from '../../base/naming.js';
 import { drawComparison } from '../../export/flame-graph/difference.js';
 import { LEAST_PERCENT } from '../../export/flame-graph/drawing.js';
 import type { Trace } from '../../trace/trace.js';
@@ -24,7 +30,10 @@ const flags: readonly Flag[] = [
     'how much longer the same code may take in another run, which counts as noise; 40% by default',
   ],
   ['--normalize', 'scale the old profile to the new total, to compare shares'],
-  ['--event <NAME>', 'the event whose functions to compare; by default the main one'],
+  [
+    '--event <NAME>',
+    'the event whose functions to compare, by default the main one; or the counter to test',
+  ],
   ...pairFlags,
   ['-n, --top <N|all>', 'rows in each table: 15 by default'],
   ['--json', 'write one JSON object, with every row'],
@@ -55,21 +64,36 @@ function topFrom({ top }: FlagValues): number | undefined {
   return top === 'all' ? Number.POSITIVE_INFINITY : Number(top);
 }
 
+type Gated = Change & Pick<ProfileChange, 'event' | 'clearChange'>;
+
+/** What `--fail-above` tests: the profile, or else the counter that `--event` names. */
+function gated({ profile, events }: Comparison, event: unknown): Gated {
+  if (profile) return profile;
+  const counters = events.filter(({ noise }: EventChange): boolean => noise !== undefined);
+  const chosen = counters.find(
+    ({ name }: EventChange): boolean => countedBy(name) === countedBy(String(event)),
+  );
+  if (chosen) {
+    const isNoise = Math.abs(chosen.change) <= (chosen.noise as number);
+    return { ...chosen, event: chosen.name, clearChange: isNoise ? 0 : chosen.change };
+  }
+  const names = listed(counters.map(({ name }: EventChange): string => name));
+  throw new UsageError(
+    names
+      ? `--fail-above needs --event, to choose one of the counters ${names}.`
+      : '--fail-above needs a profile in both recordings. To test the count of a tracepoint, give --event.',
+  );
+}
+
 /** The outcome of `--fail-above`. Growth that only noise excuses passes, but not in silence. */
 function gate(
-  { profile }: Comparison,
+  { event, old, change, clearChange }: Gated,
   limit: number,
   limitText: unknown,
 ): { fails: boolean; message?: string } {
-  if (!profile) {
-    throw new UsageError(
-      '--fail-above needs a profile in both recordings. To test the count of a tracepoint, give --event.',
-    );
-  }
-  const { event, old, change, clearChange } = profile;
   if (change <= limit * old) return { fails: false };
   const fails = clearChange > limit * old;
-  const growth = `${event} grew by ${formatGrowth(old, profile.new).replace('+', '')}, which is above ${limitText}`;
+  const growth = `${event} grew by ${formatGrowth(old, old + change).replace('+', '')}, which is above ${limitText}`;
   const advice =
     'but noise may explain that. To tell, record for longer, or on a quiet machine with a lower --variation';
   return { fails, message: `${growth}${fails ? '' : `, ${advice}`}.` };
@@ -122,7 +146,10 @@ async function run(call: Call): Promise<'failed' | undefined> {
       ...(values.event !== undefined && { event: String(values.event) }),
     },
   );
-  const verdict = limit === undefined ? undefined : gate(comparison, limit, values['fail-above']);
+  const verdict =
+    limit === undefined
+      ? undefined
+      : gate(gated(comparison, values.event), limit, values['fail-above']);
   // A reader that stops early, as `head` does, must not open the gate.
   await show(call, comparison, top).catch((error: unknown): void => {
     if (!(error instanceof ClosedPipe)) throw error;

@@ -16,7 +16,11 @@ import { grouped } from '../text.js';
 
 type Unit = string | undefined;
 
-const rounded = (value: number, unit: Unit): string => amount(Math.round(value), unit);
+/** A counter may have a unit of its own, such as Joules, in which fractions matter. */
+function rounded(value: number, unit: Unit): string {
+  const isWhole = !unit || unit === 'nanoseconds' || unit === 'bytes';
+  return isWhole ? amount(Math.round(value), unit) : `${value.toFixed(2)} ${inert(unit)}`;
+}
 
 function signed(change: number, unit: Unit): string {
   return `${change > 0 ? '+' : change < 0 ? '-' : ''}${rounded(Math.abs(change), unit)}`;
@@ -130,6 +134,10 @@ function eventTable({ events, profile }: Comparison, top: number): string[] {
       (row: EventChange): Change => row,
       ({ unit }: EventChange): Unit => unit,
     ),
+    [
+      'Noise',
+      ({ noise, unit }: EventChange): string => (noise === undefined ? '' : rounded(noise, unit)),
+    ],
     ['Event', ({ name }: EventChange): string => name, 'text'],
   ];
   const changed = events.filter(

@@ -228,6 +228,16 @@ describe('the command line', () => {
     });
   });
 
+  it('keeps the control characters of CSV from a terminal', function () {
+    if (process.platform !== 'linux') skipWithout(this, "util-linux's script");
+    const copy = `cp '${recordingPath('odd-names')}' perf.data`;
+    for (const line of ['group --by comm --csv', 'export -f csv --name task:task_rename']) {
+      const { stdout } = shell(`${copy}; script -qec 'perf-data ${line} 2>/dev/null' /dev/null`);
+      assert.match(stdout, /\\x1b\[31mred/);
+      assert.ok(!stdout.includes('\x1b'));
+    }
+  });
+
   it('shows progress on a terminal only, and takes it away at the end', function () {
     if (process.platform !== 'linux') skipWithout(this, "util-linux's script");
     const slowly = '{ head -c 60000 pipe; sleep 2; tail -c +60001 pipe; }';

@@ -1,5 +1,4 @@
 import { refuse } from '../../base/error.js';
-import { inert } from '../../base/inert.js';
 import { exportFile, exportFiles, zipped } from '../../export/files.js';
 import {
   type ExportOptions,
@@ -86,14 +85,6 @@ async function writeMany(
   if (count === 0) note('No event matches, so no table is written.');
 }
 
-/** CSV keeps the control characters of names, which a terminal would act on. */
-async function* shown(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string, void> {
-  const decoder = new TextDecoder();
-  for await (const chunk of chunks) {
-    yield decoder.decode(chunk, { stream: true }).split('\n').map(inert).join('\n');
-  }
-}
-
 function print(
   call: Call,
   trace: Trace,
@@ -107,8 +98,7 @@ function print(
       `${format} writes a table for each event. Give -o FOLDER, or --name EVENT.`,
     );
   }
-  if (!isTerminal(1)) return call.write(chunks);
-  if (/^text\/|(\/json|\+xml)$/.test(mediaType)) return call.write(shown(chunks));
+  if (!isTerminal(1) || /^text\/|(\/json|\+xml)$/.test(mediaType)) return call.write(chunks);
   throw new UsageError(`${format} is not text. Give -o FILE, or redirect the output.`);
 }
 

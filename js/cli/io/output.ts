@@ -1,6 +1,7 @@
 // Writes are synchronous, so output never piles up behind a slow reader.
 import type { Stats } from 'node:fs';
 import { ioError } from '../../base/error.js';
+import { inert } from '../../base/inert.js';
 import { attempt } from '../../sources/node.js';
 import { Outputs } from '../../wasm/outputs.js';
 import type { Output } from '../command.js';
@@ -46,13 +47,19 @@ export function printError(text: string): void {
   if (text) process.stderr.write(text);
 }
 
-/** Writes to standard output. Before each chunk, `prepare` is told whether that is a terminal. */
+/**
+ * Writes to standard output. Before each chunk, `prepare` is told whether that is a terminal. A
+ * terminal gets no control characters but line ends and tabs, even from CSV, which keeps them.
+ */
 export function print(output: Output, prepare?: (isShown: boolean) => void): Promise<void> {
   const isShown = isTerminal(1);
+  let decoder: TextDecoder | undefined;
   return drain(output, (chunk: Uint8Array | string): void => {
     prepare?.(isShown);
     if (isShown) {
-      process.stdout.write(typeof chunk === 'string' ? chunk : chunk.slice());
+      decoder ??= new TextDecoder();
+      const text = typeof chunk === 'string' ? chunk : decoder.decode(chunk, { stream: true });
+      process.stdout.write(text.replace(/[^\n\t]+/g, inert));
     } else {
       writeAll(1, chunk, 'standard output');
     }

@@ -34,7 +34,7 @@ static pd_step release(perf_reader *reader, uint64_t limit) {
 
 static void count_late(perf_reader *reader, const pd_scanned *segment) {
     const pd_segment_order *order = &reader->scanner.order;
-    if (segment->keys.least >= reader->limit) return;
+    if (reader->merge.options.file_order || segment->keys.least >= reader->limit) return;
     for (size_t i = 0; i < order->entries.count; i++) {
         const pd_entry *entry = &order->entries.items[i];
         if (entry->key >= reader->limit || !entry->sample_size ||

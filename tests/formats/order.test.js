@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { open } from 'perf-data';
+import { group } from 'perf-data/analysis';
 import { assertSameList, chunked, read } from '../support/reading.js';
 import { Writer } from '../support/writer.js';
 import { frameHeader, storedBlock } from '../support/zstd.js';
@@ -29,6 +30,12 @@ for (const [kind, sourceOf] of Object.entries(SOURCES)) {
       const { times, warnings } = await read(source);
       assert.deepEqual(ascending(times), [10, 20, 30, 40, 50, 60, 70]);
       assert.equal(warnings['late-events'].count, 1);
+    });
+
+    it('says nothing of a late record where the order makes no difference', async () => {
+      const trace = await open(sourceOf(rounds([10, 30], [40, 50], [60], [20, 70])));
+      assert.equal((await group(trace))[0].count, 7);
+      assert.deepEqual(trace.warnings, []);
     });
 
     it('keeps equal times in the order of the file', async () => {

@@ -1,5 +1,7 @@
 #include "model/spelling.h"
 
+#include "base/digits.h"
+
 /* The rest of a longer pattern is taken to match anything. */
 enum { MOST_PARTS = 62 };
 
@@ -54,13 +56,71 @@ static pd_pattern_places repeat(const pd_spelling *spelling, pd_pattern_places f
     return reached;
 }
 
-pd_pattern_places pd_spell_run(const pd_spelling *spelling, pd_pattern_places from,
-                               const char *alphabet) {
+static pd_pattern_places places_of(const pd_spelling *spelling, const char *alphabet) {
     pd_pattern_places matching = 0;
     while (*alphabet) matching |= spelling->of_byte[(uint8_t)*alphabet++];
-    return repeat(spelling, from, matching);
+    return matching;
+}
+
+pd_pattern_places pd_spell_run(const pd_spelling *spelling, pd_pattern_places from,
+                               const char *alphabet) {
+    return repeat(spelling, from, places_of(spelling, alphabet));
 }
 
 pd_pattern_places pd_spell_anything(const pd_spelling *spelling, pd_pattern_places from) {
     return from | repeat(spelling, from, spelling->end - 1);
+}
+
+void pd_spelling_ignore_case(pd_spelling *spelling) {
+    for (int letter = 'a'; letter <= 'z'; letter++) {
+        spelling->of_byte[letter] |= spelling->of_byte[letter - 'a' + 'A'];
+    }
+}
+
+static pd_pattern_places spell_byte(const pd_spelling *spelling, pd_pattern_places from,
+                                    const char *alphabet) {
+    return advance(spelling, from, places_of(spelling, alphabet));
+}
+
+pd_pattern_places pd_spell_ipv4(const pd_spelling *spelling, pd_pattern_places from) {
+    for (int part = 0; part < 4 && from; part++) {
+        pd_pattern_places start = part ? spell_byte(spelling, from, ".") : from;
+        from = 0;
+        for (unsigned value = 0; value <= UINT8_MAX; value++) {
+            uint8_t text[PD_DIGITS_ROOM];
+            size_t size = (size_t)(pd_write_decimal(text, value) - text);
+            from |= pd_spell_text(spelling, start, (pd_bytes){text, size});
+        }
+    }
+    return from;
+}
+
+/* One to four digits, with no leading zero. */
+static pd_pattern_places spell_nonzero_group(const pd_spelling *spelling, pd_pattern_places from) {
+    pd_pattern_places to = spell_byte(spelling, from, "123456789abcdef");
+    for (int i = 0; i < 3; i++) to |= spell_byte(spelling, to, "0123456789abcdef");
+    return to;
+}
+
+/* Up to eight groups, of which the last two may be an IPv4 address. With `is_whole` there are
+ * exactly eight, and no two neighbours are zero, since those would be written as "::". */
+static pd_pattern_places spell_groups(const pd_spelling *spelling, pd_pattern_places from,
+                                      bool is_whole) {
+    pd_pattern_places to = 0;
+    pd_pattern_places may_be_zero = from;
+    for (int count = 1; count <= 8; count++) {
+        if (!is_whole || count == 7) to |= pd_spell_ipv4(spelling, from);
+        pd_pattern_places nonzero = spell_nonzero_group(spelling, from);
+        pd_pattern_places any = nonzero | spell_byte(spelling, may_be_zero, "0");
+        if (!is_whole || count == 8) to |= any;
+        from = spell_byte(spelling, any, ":");
+        may_be_zero = is_whole ? spell_byte(spelling, nonzero, ":") : from;
+    }
+    return to;
+}
+
+pd_pattern_places pd_spell_ipv6(const pd_spelling *spelling, pd_pattern_places from) {
+    pd_pattern_places gap =
+        pd_spell_text(spelling, from | spell_groups(spelling, from, false), PD_LITERAL("::"));
+    return spell_groups(spelling, from, true) | gap | spell_groups(spelling, gap, false);
 }

@@ -14,6 +14,7 @@ struct pd_spelling {
     pd_pattern_places of_byte[256]; /* Where the pattern has each byte. */
     pd_pattern_places stars;
     pd_pattern_places end;
+    const char *example; /* A form that has no words may leave a text of its own here. */
     /* Optional. Is told each word of the form, so that the nearest can be suggested. */
     void (*meet_word)(pd_spelling *spelling, pd_bytes word);
 };
@@ -28,6 +29,12 @@ pd_pattern_places pd_spell_word(pd_spelling *spelling, pd_pattern_places from, p
 pd_pattern_places pd_spell_run(const pd_spelling *spelling, pd_pattern_places from,
                                const char *alphabet);
 pd_pattern_places pd_spell_anything(const pd_spelling *spelling, pd_pattern_places from);
+
+/* The same for an address in its shortest form, as in model/value_text.h. */
+pd_pattern_places pd_spell_ipv4(const pd_spelling *spelling, pd_pattern_places from);
+pd_pattern_places pd_spell_ipv6(const pd_spelling *spelling, pd_pattern_places from);
+/* From here on, a letter of the form also stands for its capital. */
+void pd_spelling_ignore_case(pd_spelling *spelling);
 
 #define PD_DECIMAL_DIGITS "-0123456789"
 #define PD_HEX_DIGITS "0123456789abcdefABCDEF"

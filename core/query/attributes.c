@@ -109,7 +109,7 @@ bool pd_attribute_read(pd_attribute attribute, const pd_event *event, pd_value *
         if (event->named_stack) value->bytes = event->named_stack->functions.items[0]->name;
         return event->named_stack;
     case PD_ATTRIBUTE_BINARY:
-        if (event->named_stack) value->bytes = event->named_stack->binary;
+        if (event->named_stack) value->bytes = event->named_stack->functions.items[0]->binary;
         return event->named_stack && value->bytes.size;
     default:
         return read_from_header(attribute, event, value);

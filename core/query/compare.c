@@ -151,15 +151,20 @@ bool pd_function_matches(const pd_comparison *comparison, const pd_function_name
             matches_text(comparison, function->full_name));
 }
 
-/* For a text literal. A binary also goes by its file's name. */
+bool pd_binary_matches(const pd_comparison *comparison, const pd_function_name *function) {
+    return function->binary.size && (matches_text(comparison, function->binary) ||
+                                     matches_text(comparison, pd_base_name(function->binary)));
+}
+
+/* For a text literal. */
 static bool stack_holds(const pd_comparison *comparison, const pd_bound_path *bound,
                         const pd_named_stack *stack) {
     if (!stack) return false;
     pd_attribute attribute = pd_bound_path_attribute(bound);
     if (attribute == PD_ATTRIBUTE_BINARY) {
-        return stack->binary.size &&
-               (matches_text(comparison, stack->binary) ||
-                matches_text(comparison, pd_base_name(stack->binary))) != comparison->is_negated;
+        const pd_function_name *innermost = stack->functions.items[0];
+        return innermost->binary.size &&
+               pd_binary_matches(comparison, innermost) != comparison->is_negated;
     }
     uint32_t element = attribute == PD_ATTRIBUTE_FUNCTION ? 0 : bound->steps->element;
     size_t first = element == PD_EVERY_ELEMENT ? 0 : element;

@@ -15,6 +15,8 @@ bool pd_comparison_holds(const pd_comparison *comparison, const pd_bound_path *b
                          pd_inspection *inspection);
 /* Whether the function goes by the comparison's text, negation aside. */
 bool pd_function_matches(const pd_comparison *comparison, const pd_function_name *function);
+/* The same for its binary, which goes by its path and by its file's name. */
+bool pd_binary_matches(const pd_comparison *comparison, const pd_function_name *function);
 
 static inline bool pd_kind_is_integer(pd_kind kind) {
     return kind >= PD_KIND_BOOL && kind <= PD_KIND_U64;

@@ -58,9 +58,9 @@ static bool is_decided_by_shape(const pd_bound_path *bound) {
                               pd_attribute_is_of_shape((pd_attribute)bound->steps->position));
 }
 
-/* A test whose result is already decided has only one successor, and so can be skipped. */
+/* A test whose result is decided already, or makes no difference, has only one successor. */
 static uint16_t skip_decided(const pd_filter_test *tests, uint16_t at) {
-    return at < PD_WHERE_REJECT && is_decided_by_shape(&tests[at].bound) ? tests[at].next[0] : at;
+    return at < PD_WHERE_REJECT && tests[at].next[0] == tests[at].next[1] ? tests[at].next[0] : at;
 }
 
 /* The tests after `at` must be planned already. */
@@ -78,9 +78,8 @@ static void plan_test(pd_filter *filter, const pd_shape *shape, pd_filter_test *
     if (!is_decided_by_shape(&planned->bound)) return;
     const pd_event any = {.shape = shape};
     pd_inspect(&filter->inspection, &any);
-    if (pd_comparison_holds(comparison, &planned->bound, &filter->inspection)) {
-        planned->next[0] = planned->next[1];
-    }
+    bool holds = pd_comparison_holds(comparison, &planned->bound, &filter->inspection);
+    planned->next[!holds] = planned->next[holds];
     pd_inspect(&filter->inspection, NULL);
 }
 

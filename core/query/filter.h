@@ -56,7 +56,7 @@ bool pd_filter_check_fields(pd_filter *filter, pd_problem *error);
  * up. Accepts NULL. */
 bool pd_filter_check_early(pd_filter *filter, bool with_records, pd_problem *error);
 /* After a whole pass: warns of the first name that no event has. */
-void pd_filter_check_names(const pd_filter *filter, pd_warnings *warnings);
+void pd_filter_check_names(pd_filter *filter, pd_warnings *warnings);
 /* After a whole pass: warns of a function that none of the namer's stacks has had. */
 void pd_filter_check_functions(const pd_filter *filter, const pd_stack_namer *namer,
                                pd_warnings *warnings);

@@ -4,6 +4,7 @@
 #include "query/filter_state.h"
 #include "query/possible_text.h"
 #include "query/suggest.h"
+#include "symbols/file.h"
 
 static const char *advice_for(pd_kind kind) {
     if (kind == PD_KIND_STRUCT) return "a struct; name one of its members after a dot";
@@ -73,24 +74,68 @@ static bool names_any_event(const pd_trace *trace, pd_bytes glob) {
     return false;
 }
 
-void pd_filter_check_names(const pd_filter *filter, pd_warnings *warnings) {
+/* Whether the comparison tests nothing but the event's name, and no event has that name. */
+static bool names_no_event(pd_filter *filter, const pd_comparison *comparison) {
+    pd_trace *trace = filter->inspection.trace;
+    bool is_unknown = trace->shapes.count && !comparison->is_negated;
+    for (size_t i = 0; is_unknown && i < trace->shapes.count; i++) {
+        const pd_event any = {.shape = trace->shapes.items[i]};
+        pd_bound_path bound = pd_bind_path(&comparison->path, any.shape, &filter->where.arena);
+        pd_inspect(&filter->inspection, &any);
+        is_unknown = pd_bound_path_attribute(&bound) == PD_ATTRIBUTE_NAME &&
+                     !pd_comparison_holds(comparison, &bound, &filter->inspection);
+    }
+    pd_inspect(&filter->inspection, NULL);
+    return is_unknown;
+}
+
+/* A program's whole name often matches nothing, because the kernel has cut it. */
+static void check_thread_name(const pd_trace *trace, pd_bytes name, pd_warnings *warnings) {
+    enum { LONGEST_COMM = 15 };
+    pd_bytes kept = {name.data, LONGEST_COMM};
+    if (name.size <= LONGEST_COMM || !pd_names_find(&trace->names, kept)) return;
+    for (size_t i = 0; i < trace->names.all.count; i++) {
+        if (pd_goes_by(name, trace->names.all.items[i]->text)) return;
+    }
+    pd_warn(warnings, "unknown-name", 1, PD_NO_OFFSET,
+            "No thread is called %.*s, because Linux keeps only 15 bytes of a name. Did you mean "
+            "%.*s?",
+            (int)PD_MIN(name.size, PD_NEAREST_MAX_LENGTH), name.data, PD_BYTES_ARGS(kept));
+}
+
+static pd_cursor items_of(const pd_filter *filter, pd_query_key key) {
+    return pd_cursor_over(pd_buffer_bytes(&filter->query.lists[key].items), false);
+}
+
+void pd_filter_check_names(pd_filter *filter, pd_warnings *warnings) {
     const pd_trace *trace = filter->inspection.trace;
-    pd_bytes globs = pd_buffer_bytes(&filter->query.lists[PD_QUERY_NAME].items);
-    for (pd_cursor rest = pd_cursor_over(globs, false); rest.left;) {
+    for (pd_cursor rest = items_of(filter, PD_QUERY_NAME); rest.left;) {
         pd_bytes glob = pd_take_string(&rest);
         if (names_any_event(trace, glob)) continue;
         pd_warn_unknown_name(trace, glob, warnings);
         return;
     }
+    for (pd_cursor rest = items_of(filter, PD_QUERY_COMM); rest.left;) {
+        check_thread_name(trace, pd_take_string(&rest), warnings);
+    }
+    for (size_t i = 0; i < filter->where.comparisons.count; i++) {
+        const pd_comparison *comparison = &filter->where.comparisons.items[i];
+        pd_bytes text = comparison->literal.bytes;
+        if (comparison->literal.type != PD_IS_TEXT) continue;
+        if (names_no_event(filter, comparison)) pd_warn_unknown_name(trace, text, warnings);
+        if (pd_glob_matches(PD_LITERAL("*comm"), comparison->path.source))
+            check_thread_name(trace, text, warnings);
+    }
 }
 
-static bool names_function(const pd_comparison *comparison, const pd_stack_namer *namer,
-                           pd_nearest *nearest) {
+static bool is_in_any_stack(const pd_comparison *comparison, const pd_stack_namer *namer,
+                            bool is_binary, pd_nearest *nearest) {
     for (size_t i = 0; i < namer->functions.count; i++) {
         const pd_function_name *function = namer->functions.items[i];
-        if (pd_function_matches(comparison, function)) return true;
-        if (comparison->op == PD_OP_EQUAL)
-            pd_nearest_offer(nearest, function->name, function->name);
+        if ((is_binary ? pd_binary_matches : pd_function_matches)(comparison, function))
+            return true;
+        pd_bytes name = is_binary ? pd_base_name(function->binary) : function->name;
+        if (comparison->op == PD_OP_EQUAL && name.size) pd_nearest_offer(nearest, name, name);
     }
     return namer->functions.count == 0;
 }
@@ -99,15 +144,14 @@ void pd_filter_check_functions(const pd_filter *filter, const pd_stack_namer *na
                                pd_warnings *warnings) {
     for (size_t i = 0; i < filter->where.comparisons.count; i++) {
         const pd_comparison *comparison = &filter->where.comparisons.items[i];
-        if (!pd_path_needs_stack(&comparison->path) || comparison->literal.type != PD_IS_TEXT ||
-            pd_bytes_equal(comparison->path.steps->name, PD_LITERAL("binary"))) {
+        if (!pd_path_needs_stack(&comparison->path) || comparison->literal.type != PD_IS_TEXT)
             continue;
-        }
+        bool is_binary = pd_bytes_equal(comparison->path.steps->name, PD_LITERAL("binary"));
         pd_nearest nearest = pd_nearest_to(comparison->literal.bytes);
-        if (names_function(comparison, namer, &nearest)) continue;
+        if (is_in_any_stack(comparison, namer, is_binary, &nearest)) continue;
         pd_warn(warnings, "unknown-name", 1, PD_NO_OFFSET,
-                "No stack that the filter looked at has a function called %.*s.%s",
-                PD_BYTES_ARGS(nearest.wanted), nearest.advice);
+                "No stack that the filter looked at has a %s called %.*s.%s",
+                is_binary ? "binary" : "function", PD_BYTES_ARGS(nearest.wanted), nearest.advice);
     }
 }
 

@@ -60,7 +60,8 @@ static pd_value *add_stack_fields(pd_value *to, const pd_named_stack *stack) {
     static const uint8_t nothing[PD_PADDING];
     size_t count = stack ? stack->functions.count : 0;
     (to++)->bytes = stack ? stack->functions.items[0]->name : (pd_bytes){nothing, 0};
-    (to++)->bytes = stack && stack->binary.size ? stack->binary : (pd_bytes){nothing, 0};
+    pd_bytes binary = stack ? stack->functions.items[0]->binary : (pd_bytes){0};
+    (to++)->bytes = binary.size ? binary : (pd_bytes){nothing, 0};
     (to++)->u = count;
     for (size_t i = 0; i < count; i++) (to++)->bytes = stack->functions.items[i]->name;
     return to;

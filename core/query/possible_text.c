@@ -42,19 +42,21 @@ void pd_text_trial_start(pd_text_trial *trial, const pd_comparison *comparison,
 }
 
 static bool may_be_written(pd_text_trial *trial, pd_kind kind) {
-    static const struct {
-        const char *alphabet;
-        const char *form;
-    } written[] = {
-        {PD_HEX_DIGITS " ", "It holds bytes, which are written as \"de ad\"."},
-        {PD_HEX_DIGITS "-", "It holds a UUID."},
-        {PD_HEX_DIGITS ".:", "It holds an IP address."},
-    };
     if (kind < PD_KIND_BYTES || kind > PD_KIND_IP) return true;
-    trial->form = written[kind - PD_KIND_BYTES].form;
+    pd_spelling spelling = trial->spelling;
     pd_pattern_places from = trial->start;
-    return (from | pd_spell_run(&trial->spelling, from, written[kind - PD_KIND_BYTES].alphabet)) &
-           trial->spelling.end;
+    if (kind == PD_KIND_IP) {
+        trial->form = "It holds an IP address, which is written as 192.0.2.1 or 2001:db8::1.";
+        pd_spelling_ignore_case(&spelling);
+        from |= pd_spell_ipv4(&spelling, from) | pd_spell_ipv6(&spelling, from);
+    } else if (kind == PD_KIND_BYTES) {
+        trial->form = "It holds bytes, which are written as \"de ad\".";
+        from |= pd_spell_run(&spelling, from, PD_HEX_DIGITS " ");
+    } else {
+        trial->form = "It holds a UUID.";
+        from |= pd_spell_run(&spelling, from, PD_HEX_DIGITS "-");
+    }
+    return from & spelling.end;
 }
 
 static const char *form_of(const pd_label *label, bool has_namer) {
@@ -76,6 +78,7 @@ bool pd_text_is_possible(pd_text_trial *trial, const pd_bound_path *bound) {
     trial->last_label = label;
     trial->form = form_of(label, has_namer);
     trial->examples[0] = 0;
+    trial->spelling.example = NULL;
     return label->spell(label, &trial->spelling, trial->start, has_namer) & trial->spelling.end;
 }
 
@@ -86,6 +89,9 @@ bool pd_fail_impossible_text(const pd_text_trial *trial, pd_problem *error) {
     char advice[sizeof trial->examples + 160];
     if (trial->nearest.advice[0]) {
         (void)snprintf(advice, sizeof advice, "%s", trial->nearest.advice);
+    } else if (trial->spelling.example) {
+        (void)snprintf(advice, sizeof advice, " Its labels are written as %s.",
+                       trial->spelling.example);
     } else if (trial->examples[0]) {
         (void)snprintf(advice, sizeof advice, " Its labels have words such as %s.",
                        trial->examples);

@@ -22,6 +22,7 @@ static const pd_function_name *add_function(pd_stack_namer *namer, const pd_fram
     pd_add_function_name(&namer->text, frame);
     function->name = pd_arena_copy(&namer->arena, pd_buffer_bytes(&namer->text));
     if (frame->symbol) function->full_name = frame->symbol->name;
+    if (frame->binary) function->binary = frame->binary->path;
     bool is_kept =
         !namer->text.failed && !namer->arena.failed &&
         pd_map_set(&namer->positions, pd_frame_pointers(frame), (uint32_t)namer->functions.count);
@@ -54,7 +55,6 @@ pd_step pd_name_stack(pd_stack_namer *namer, pd_trace *trace, pd_event *event) {
         if (!function) return PD_STEP_FAILED;
         stack->functions.items[stack->functions.count++] = function;
     }
-    stack->binary = frames->items->binary ? frames->items->binary->path : (pd_bytes){0};
     event->named_stack = stack;
     return PD_STEP_CONTINUE;
 }

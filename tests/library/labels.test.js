@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import fc from 'fast-check';
 import { filterLiteral, open } from '../../dist/index.js';
 import { cliOutput, runCli } from '../support/cli.js';
 import { openEvents } from '../support/eventheader-recording.js';
@@ -208,6 +209,11 @@ describe('labels', () => {
       'gfp_flags == "__GFP_ZERO|GFP_KERNEL"': /can never be/,
       'prev_state == "DD"': /can never be "DD"/,
       'saddr == "localhost"': /can never be "localhost"/,
+      'saddr == "127.0.0.01"': /can never be "127.0.0.01"\. Its labels are written as 192/,
+      'daddr == "300.0.0.1"': /can never be/,
+      'saddr_v6 == "0:0:0:0:0:0:0:1"': /written as 2001:db8::1\.$/,
+      'saddr_v6 == "2001:0db8::1"': /can never be/,
+      'saddr == "127.0.0.1" && $name == "tcp:tcp_probe"': /written as 192\.0\.2\.1:80 or/,
       'id == "opnat"': /Did you mean openat\?$/,
       'ret == "-ENOENT"': /Did you mean ENOENT\?$/,
     };
@@ -216,6 +222,20 @@ describe('labels', () => {
         assert.throws(() => countOf(trace, where), { code: 'bad-query', offset: 0, message });
       });
     }
+
+    it('do not include any IP address in its shortest form', () => {
+      const group = fc.oneof(fc.constant(0), fc.nat(0xffff)).map((number) => number.toString(16));
+      const groups = fc.array(group, { minLength: 8, maxLength: 8 });
+      fc.assert(
+        fc.property(fc.ipV4(), groups, (v4, parts) => {
+          const v6 = new URL(`http://[${parts.join(':')}]`).hostname;
+          const texts = [v4, `${v4}:80`, `${v6}:80`, `[::ffff:${v4}]:80`];
+          const tests = texts.map((text) => `saddr == "${text}"`);
+          countOf(trace, [...tests, `saddr_v6 == "${v6.slice(1, -1)}"`].join(' || '));
+        }),
+        { numRuns: 40 },
+      );
+    });
 
     it('are judged by the events that the query chooses', async () => {
       const errno = { name: 'code', encoding: 'Value32', format: 'Errno' };

@@ -43,6 +43,23 @@ describe('a query', () => {
     assert.equal(await warningsFor('scheduler.data', 'sched:*'), '');
   });
 
+  it('warns likewise of a name in a filter, and of a thread whose name was cut', async () => {
+    const warningFor = async (query) => {
+      const trace = await open(example('scheduler.data'));
+      Array.from(trace.events(query));
+      return trace.warnings.find(({ code }) => code === 'unknown-name')?.message ?? '';
+    };
+    for (const where of ['$name == "sched_switch"', 'name == "sched:sched_swich"']) {
+      assert.match(await warningFor({ where }), /Did you mean sched:sched_switch\?$/);
+    }
+    const comm = 'kworker/2:2-mm_percpu_wq';
+    for (const query of [{ comm }, { where: `$comm == "${comm}"` }]) {
+      assert.match(await warningFor(query), /15 bytes .* Did you mean kworker\/2:2-mm_\?$/);
+    }
+    assert.equal(await warningFor({ comm: 'kworker/2:2-mm_*', where: '$name ~ "sched:*"' }), '');
+    assert.equal(await warningFor({ where: '$name != "irq:irq_handler_entry"' }), '');
+  });
+
   it('matches any item of each list, and every member', () => {
     const { all, agrees } = scheduler;
     const some = (member) => fc.subarray([...new Set(all.map((event) => event[member]))]);

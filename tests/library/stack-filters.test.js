@@ -75,6 +75,13 @@ describe('a filter on stacks', () => {
     assert.match(message, /called parse_trem\. Did you mean parse_term\?$/);
   });
 
+  it('warns of a binary that no stack has', async () => {
+    const trace = await openProfile();
+    assert.deepEqual([...trace.events({ where: '$binary == "difstat"' })], []);
+    const { message } = trace.warnings.find(({ code }) => code === 'unknown-name');
+    assert.match(message, /binary called difstat\. Did you mean diffstat\?$/);
+  });
+
   it('needs its $, since fields have those names too', async () => {
     const trace = await openProfile();
     Array.from(trace.tables({ labels: true }));

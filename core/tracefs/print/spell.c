@@ -53,6 +53,29 @@ static pd_pattern_places spell_character(const pd_expr *expr, pd_spelling *spell
     return spell_word(spelling, from, (pd_bytes){&byte, byte != 0});
 }
 
+/* %pI4, %pI6c, %pISc and %pISpc. A socket that has no address yet prints nothing. */
+static pd_pattern_places spell_address(pd_bytes extension, pd_spelling *spelling,
+                                       pd_pattern_places from) {
+    if (extension.data[1] == '4') {
+        spelling->example = "192.0.2.1";
+        return pd_spell_ipv4(spelling, from);
+    }
+    if (extension.data[1] == '6') {
+        spelling->example = "2001:db8::1";
+        return pd_spell_ipv6(spelling, from);
+    }
+    pd_pattern_places host = pd_spell_ipv4(spelling, from);
+    if (extension.data[2] == 'c') {
+        spelling->example = "192.0.2.1 or 2001:db8::1";
+        return from | host | pd_spell_ipv6(spelling, from);
+    }
+    spelling->example = "192.0.2.1:80 or [2001:db8::1]:80";
+    pd_pattern_places inside = pd_spell_text(spelling, from, PD_LITERAL("["));
+    host |= pd_spell_text(spelling, pd_spell_ipv6(spelling, inside), PD_LITERAL("]"));
+    return from | pd_spell_run(spelling, pd_spell_text(spelling, host, PD_LITERAL(":")),
+                               PD_DECIMAL_DIGITS);
+}
+
 static pd_pattern_places spell_extension(pd_bytes extension, pd_spelling *spelling,
                                          pd_pattern_places from, bool has_namer) {
     uint8_t kind = extension.data[0];
@@ -63,6 +86,11 @@ static pd_pattern_places spell_extension(pd_bytes extension, pd_spelling *spelli
         return named | spell_hex(spelling, from);
     }
     if (kind == 'e' || kind == 'a') return pd_spell_anything(spelling, from);
+    static const char *const addresses[] = {"I4", "I6c", "ISc", "ISpc"};
+    for (size_t i = 0; i < PD_COUNT(addresses); i++) {
+        if (pd_bytes_equal(extension, pd_bytes_of(addresses[i])))
+            return spell_address(extension, spelling, from);
+    }
     return from | pd_spell_run(spelling, from, PD_HEX_DIGITS " ,-.:[]/%");
 }
 

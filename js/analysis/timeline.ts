@@ -134,10 +134,9 @@ class CoreTimeline implements Timeline {
 
   /** Gives the core the list of tracks for its next call. */
   #choose(tracks: number | readonly number[], holdEvents?: boolean): TimelineBindings {
-    const numbers = Uint32Array.from(
-      Array.isArray(tracks) ? tracks : [tracks],
-      (track: number): number => this.#numberOf(track, holdEvents),
-    );
+    const ids = Array.isArray(tracks) ? tracks : [tracks];
+    const numbers = new Uint32Array(ids.length);
+    for (let i = 0; i < ids.length; i++) numbers[i] = this.#numberOf(ids[i], holdEvents);
     setInput(this.#core, new Uint8Array(numbers.buffer));
     return this.#core;
   }
@@ -200,7 +199,8 @@ class CoreTimeline implements Timeline {
       number,
       ...checkedViewport(viewport),
     );
-    const words = new Uint32Array(copyOf(drawn));
+    const { buffer, byteOffset, byteLength } = answered(drawn);
+    const words = new Uint32Array(buffer, byteOffset, byteLength / Uint32Array.BYTES_PER_ELEMENT);
     const length = words.length / SliceWord.end;
     const column = (word: number): Uint32Array => {
       const values = new Uint32Array(length);

@@ -1,3 +1,4 @@
+import { transfer } from 'comlink';
 import type { EventType, Query, RunOptions, Trace } from 'perf-data';
 import {
   type Analysis,
@@ -18,7 +19,7 @@ import type { Jobs } from './jobs.js';
 import type { Row } from './row.js';
 import { keyOf, Slot } from './slot.js';
 import { type Lane, Layout, type Outline } from './timeline/layout.js';
-import { Painter, type Picture } from './timeline/pictures.js';
+import { buffersOf, Painter, type Picture } from './timeline/pictures.js';
 import { MATCHING, Rows, threadKey } from './timeline/rows.js';
 import { type Placed, placeOn, type Selection, selectionOf } from './timeline/selection.js';
 import { lanesIn, relatedLanes, type Sheet, type Window } from './timeline/sheet.js';
@@ -102,7 +103,8 @@ export class TimeReader {
       if (id !== MATCHING) pictures.set(id, painter.pictureOf(id));
     }
     const { height, emptyCount } = layout;
-    return { ...shown, viewport, height, emptyCount, related, pictures };
+    const sheet = { ...shown, viewport, height, emptyCount, related, pictures };
+    return transfer(sheet, [...pictures.values()].flatMap(buffersOf));
   }
 
   /** The row that is `step` rows below the selected one, or below the top if none is shown. */

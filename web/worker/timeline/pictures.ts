@@ -21,6 +21,12 @@ export interface Boxes extends Slices {
 
 export type Picture = Graph | Boxes;
 
+export function buffersOf(picture: Picture): ArrayBufferLike[] {
+  return Object.values(picture).flatMap((part: unknown): ArrayBufferLike | [] =>
+    ArrayBuffer.isView(part) ? part.buffer : [],
+  );
+}
+
 /** A column of a profile spans this many of its periods, so that steady work looks steady. */
 const PERIODS_A_COLUMN = 4;
 /** Closer up than this, in pixels, the samples themselves are drawn. */

@@ -6,6 +6,9 @@ enum { DIGIT_BITS = 11, DIGIT_COUNT = 1 << DIGIT_BITS };
 
 enum { MOST_AT_ONCE = 1 << 16, BUCKET_BITS = 8, BUCKET_COUNT = 1 << BUCKET_BITS };
 
+/* A list is nearly sorted if at most one id in this many is late. */
+enum { IDS_FOR_A_LATE_ONE = 16 };
+
 static unsigned bit_length(uint64_t value) {
     return value ? 64 - (unsigned)__builtin_clzll(value) : 0;
 }
@@ -45,19 +48,51 @@ static bool sort_in_buckets(uint32_t *ids, size_t count, pd_key_of *key_of, cons
     return true;
 }
 
+/* Takes out the ids that are late, having a smaller key than one before them, and then merges them
+ * back. So a few late events do not cost a sort of all the others. */
+static bool sort_late_ones(uint32_t *ids, size_t count, pd_key_of *key_of, const void *context,
+                           size_t late_count) {
+    uint32_t *late = calloc(late_count, sizeof *late);
+    if (!late) return false;
+    size_t kept = 0;
+    uint64_t most = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t key = key_of(context, ids[i]);
+        if (key < most) {
+            late[i - kept] = ids[i];
+        } else {
+            ids[kept++] = ids[i];
+            most = key;
+        }
+    }
+    bool has_room = pd_radix_sort(late, late_count, key_of, context);
+    for (size_t left = late_count; has_room && left; left--) {
+        uint64_t key = key_of(context, late[left - 1]);
+        for (; kept && key_of(context, ids[kept - 1]) > key; kept--) {
+            ids[kept + left - 1] = ids[kept - 1];
+        }
+        ids[kept + left - 1] = late[left - 1];
+    }
+    free(late);
+    return has_room;
+}
+
 bool pd_radix_sort(uint32_t *ids, size_t count, pd_key_of *key_of, const void *context) {
     uint64_t least = UINT64_MAX;
     uint64_t most = 0;
     uint32_t id_mask = 0;
-    bool is_sorted = true;
+    size_t late_count = 0;
     for (size_t i = 0; i < count; i++) {
         uint64_t key = key_of(context, ids[i]);
-        is_sorted &= key >= most;
+        late_count += key < most;
         least = PD_MIN(least, key);
         most = PD_MAX(most, key);
         id_mask |= ids[i];
     }
-    if (is_sorted) return true;
+    if (!late_count) return true;
+    if (late_count <= count / IDS_FOR_A_LATE_ONE) {
+        return sort_late_ones(ids, count, key_of, context, late_count);
+    }
     unsigned key_bits = bit_length(most - least);
     if (count > MOST_AT_ONCE) return sort_in_buckets(ids, count, key_of, context, least, key_bits);
 

@@ -9,7 +9,7 @@ static const pd_thread_id *leader_of(const pd_track *track) {
     return track->thread->leader ? track->thread->leader : track->thread;
 }
 
-static void describe_track(const pd_track *track, pd_buffer *doc) {
+static void describe_track(const pd_timeline *timeline, const pd_track *track, pd_buffer *doc) {
     static const char *const kinds[PD_TRACK_KIND_COUNT] = {
         "events", "running", "states", "syscalls", "lost", "spans", "sampled"};
     pd_doc_begin_object(doc, NULL);
@@ -22,7 +22,11 @@ static void describe_track(const pd_track *track, pd_buffer *doc) {
     if (track->name) group = PD_MAX_CPUS + (int64_t)track->name->index;
     if (track->thread) group = FIRST_THREAD_GROUP + (int64_t)track->thread->index;
     pd_doc_number(doc, "group", group + 1);
-    size_t count = pd_sample_times_count(&track->times) + track->intervals.items.count;
+    size_t count = track->intervals.items.count;
+    const pd_sample_times *times;
+    for (size_t next = 0; (times = pd_next_times(timeline, track, &next));) {
+        count += pd_sample_times_count(times);
+    }
     pd_doc_number(doc, "count", (int64_t)count);
     pd_doc_number(doc, "busy", (int64_t)PD_MIN(track->intervals.work, INT64_MAX));
     pd_doc_end_object(doc);
@@ -56,7 +60,7 @@ void pd_timeline_describe(const pd_timeline *timeline, pd_buffer *doc) {
     pd_doc_end_array(doc);
     pd_doc_begin_array(doc, "tracks");
     for (size_t i = 0; i < timeline->tracks.count; i++)
-        describe_track(timeline->tracks.items[i], doc);
+        describe_track(timeline, timeline->tracks.items[i], doc);
     pd_doc_end_array(doc);
     describe_leaders(timeline, doc);
     pd_doc_end_object(doc);

@@ -21,7 +21,11 @@ void pd_timeline_draw_density(const pd_timeline *timeline, pd_bytes tracks, pd_v
                               pd_buffer *out) {
     uint32_t *counts = zeros(out, view.width * sizeof *counts);
     for (size_t i = 0; counts && i < pd_track_list_length(tracks); i++) {
-        pd_sample_times_draw(&pd_listed_track(timeline, tracks, i)->times, &view, counts);
+        const pd_track *track = pd_listed_track(timeline, tracks, i);
+        const pd_sample_times *times;
+        for (size_t next = 0; (times = pd_next_times(timeline, track, &next));) {
+            pd_sample_times_draw(times, &view, counts);
+        }
     }
 }
 
@@ -48,7 +52,7 @@ void pd_timeline_mark_active(const pd_timeline *timeline, uint64_t from, uint64_
     for (size_t i = 0; marks && i < timeline->tracks.count; i++) {
         const pd_track *track = timeline->tracks.items[i];
         marks[i] = track->kind == PD_TRACK_EVENTS
-                       ? pd_sample_times_between(&track->times, from, to) > 0
+                       ? pd_events_between(timeline, track, from, to) > 0
                        : pd_interval_track_is_active(&track->intervals, from, to);
     }
 }

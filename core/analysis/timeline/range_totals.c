@@ -66,7 +66,7 @@ static bool add_interval(range_totals *totals, const pd_interval *interval) {
     return true;
 }
 
-static bool add_track(range_totals *totals, const pd_track *track) {
+static bool add_track(range_totals *totals, const pd_timeline *timeline, const pd_track *track) {
     const pd_interval_track *intervals = &track->intervals;
     size_t first = pd_interval_track_find(intervals, totals->from);
     for (size_t i = first; i < intervals->items.count; i++) {
@@ -74,7 +74,7 @@ static bool add_track(range_totals *totals, const pd_track *track) {
         if (interval.start >= totals->to) break;
         if (!add_interval(totals, &interval)) return false;
     }
-    size_t events = pd_sample_times_between(&track->times, totals->from, totals->to);
+    size_t events = pd_events_between(timeline, track, totals->from, totals->to);
     totals->events += events;
     if (!events || !track->thread) return true;
     thread_total *total = total_of_thread(totals, track->thread);
@@ -112,7 +112,7 @@ void pd_timeline_describe_totals(const pd_timeline *timeline, pd_bytes tracks, u
                                  uint64_t to, pd_buffer *doc) {
     range_totals totals = {.from = from, .to = to};
     for (size_t i = 0; from < to && i < pd_track_list_length(tracks) && !doc->failed; i++) {
-        doc->failed = !add_track(&totals, pd_listed_track(timeline, tracks, i));
+        doc->failed = !add_track(&totals, timeline, pd_listed_track(timeline, tracks, i));
     }
     pd_doc_begin_object(doc, NULL);
     pd_doc_number(doc, "events", (int64_t)totals.events);

@@ -89,8 +89,8 @@ static pd_step write_samples(pd_sink *sink, pd_job *job, pd_event_run *events) {
         int32_t cpu = pd_event_cpu(event);
         const pd_thread_id *thread = pd_analysis_thread_of(timeline->analysis, event);
         cover(timeline, event->time, event->time);
-        bool added = add_time(timeline, PD_NO_CPU, NULL, event->time) &&
-                     (cpu == PD_NO_CPU || add_time(timeline, cpu, NULL, event->time)) &&
+        bool added = track_of(timeline, PD_TRACK_EVENTS, PD_NO_CPU, NULL) &&
+                     add_time(timeline, cpu, NULL, event->time) &&
                      (!thread || add_time(timeline, PD_NO_CPU, thread, event->time));
         if (added && is_clock_tick(event) && thread && thread->tid != 0 && !timeline->has_states) {
             added = add_tick(timeline, event, thread);

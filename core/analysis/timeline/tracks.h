@@ -51,6 +51,31 @@ struct pd_timeline {
     bool has_states;
 };
 
+/* Gives each list of a track's times in turn, and then NULL. `next` starts at 0. The whole
+ * recording's track holds only the events that have no CPU, and shares the lists of the CPUs. */
+static inline const pd_sample_times *pd_next_times(const pd_timeline *timeline,
+                                                   const pd_track *track, size_t *next) {
+    if (track->kind != PD_TRACK_EVENTS || track->thread || track->cpu != PD_NO_CPU) {
+        return (*next)++ ? NULL : &track->times;
+    }
+    while (*next < timeline->cpus.count) {
+        const pd_track *part = timeline->cpus.items[(*next)++].tracks[PD_TRACK_EVENTS];
+        if (part) return &part->times;
+    }
+    return NULL;
+}
+
+/* How many of a track's events are at or after `from`, and before `to`. */
+static inline size_t pd_events_between(const pd_timeline *timeline, const pd_track *track,
+                                       uint64_t from, uint64_t to) {
+    size_t count = 0;
+    const pd_sample_times *times;
+    for (size_t next = 0; (times = pd_next_times(timeline, track, &next));) {
+        count += pd_sample_times_between(times, from, to);
+    }
+    return count;
+}
+
 static inline size_t pd_track_list_length(pd_bytes list) {
     return list.size / sizeof(uint32_t);
 }

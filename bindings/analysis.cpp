@@ -9,9 +9,14 @@ using emscripten::val;
 
 namespace {
 
-Pointer analysis_new(Pointer trace, uint32_t slowest, const std::string &pairs) {
+Pointer analysis_new(Pointer trace, uint32_t slowest, const std::string &pairs,
+                     const std::string &name, uint64_t from, uint64_t to) {
     pd_analysis *analysis = pd_analysis_new(from_js<pd_trace>(trace), slowest);
-    if (analysis) pd_analysis_choose_pairs(analysis, bytes_of(pairs));
+    if (!analysis || !pd_analysis_choose_slowest(analysis, bytes_of(name), from, to)) {
+        pd_analysis_free(analysis);
+        return 0;
+    }
+    pd_analysis_choose_pairs(analysis, bytes_of(pairs));
     return to_js(analysis);
 }
 

@@ -35,7 +35,7 @@ pd_analysis *pd_analysis_new(pd_trace *trace, uint32_t slowest) {
     if (!analysis) return NULL;
     pd_pass *pass = &analysis->pass;
     pass->trace = trace;
-    pass->slowest = slowest;
+    pass->slowest = (pd_ranking_rule){.limit = slowest, .to = UINT64_MAX};
     pass->first_time = UINT64_MAX;
     pass->threads.names = &trace->names;
     pass->threads.size = sizeof(pd_seen_thread);
@@ -69,6 +69,14 @@ void pd_analysis_choose_pairs(pd_analysis *analysis, pd_bytes pairs) {
     while (tracker_types[number] != &pd_spans_tracker) number++;
     pd_choose_pairs(analysis->pass.trackers[number], pairs);
     analysis->has_chosen_pairs |= pairs.size > 0;
+}
+
+bool pd_analysis_choose_slowest(pd_analysis *analysis, pd_bytes name, uint64_t from, uint64_t to) {
+    pd_ranking_rule *rule = &analysis->pass.slowest;
+    rule->from = from;
+    rule->to = to;
+    rule->name = name.size ? pd_names_intern(&analysis->pass.trace->names, name) : NULL;
+    return rule->name || !name.size;
 }
 
 void pd_analysis_skip_results(pd_analysis *analysis) {

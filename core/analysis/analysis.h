@@ -17,6 +17,10 @@ void pd_analysis_free(pd_analysis *analysis);
  * pair fails the job. */
 void pd_analysis_choose_pairs(pd_analysis *analysis, pd_bytes pairs);
 
+/* Before the job, keeps in the lists of the longest only the intervals that last at least `from`
+ * and under `to`, and have this name unless it is empty. False when out of memory. */
+bool pd_analysis_choose_slowest(pd_analysis *analysis, pd_bytes name, uint64_t from, uint64_t to);
+
 /* Before the job, spares it the work that only pd_analysis_describe() needs. */
 void pd_analysis_skip_results(pd_analysis *analysis);
 

@@ -8,17 +8,30 @@ import { type Session, sessionOf } from '../wasm/session.js';
 import { encodePairs, type Pair } from './pairs.js';
 import type { Analysis, Durations, Interval } from './results.js';
 
+/** Some of the system calls, wake-up delays and spans. */
+export interface IntervalChoice {
+  /** The exact name of a system call or a span. */
+  readonly name?: string | undefined;
+  /** In nanoseconds: they last at least `from`, and under `to`, as in a bin of a histogram. */
+  readonly from?: number | undefined;
+  readonly to?: number | undefined;
+}
+
 /** The options of `analyze()` and `timeline()`. */
 export interface AnalyzeOptions extends RunOptions {
   /** How many of the longest calls, delays and spans to list: 100 by default, 100,000 at most. */
   readonly slowest?: number;
+  /** Lists only the longest of these. Every other figure stays the same. */
+  readonly slowestOf?: IntervalChoice | undefined;
   /** The pairs of events that make spans, in place of those that need no choosing. */
   readonly pairs?: readonly Pair[] | undefined;
 }
 
+type CheckedChoice = [name: string, from: bigint, to: bigint];
+
 /** @internal */
 export interface AnalysisBindings extends Core {
-  analysisNew(trace: Pointer, slowest: number, pairs: string): Pointer;
+  analysisNew(trace: Pointer, slowest: number, pairs: string, ...slowestOf: CheckedChoice): Pointer;
   analysisFree(analysis: Pointer): void;
   analysisJob(analysis: Pointer, query: Pointer, companion: Pointer): Pointer;
   analysisDescribe(analysis: Pointer): Answer;
@@ -27,13 +40,30 @@ export interface AnalysisBindings extends Core {
 /** @internal */
 export const MAX_SLOWEST = 100_000;
 
+const LONGEST = 2 ** 63;
+
+function checkedChoice(choice: IntervalChoice): CheckedChoice {
+  if (typeof choice !== 'object' || choice === null) refuse('slowestOf', 'an object', choice);
+  const { name = '', from = 0, to = LONGEST } = choice;
+  if (typeof name !== 'string') refuse('slowestOf.name', 'a string', name);
+  function edge(key: string, value: number): bigint {
+    if (typeof value !== 'number' || !(value >= 0))
+      refuse(`slowestOf.${key}`, 'a number from 0 up', value);
+    return BigInt(Math.ceil(Math.min(value, LONGEST)));
+  }
+  return [name, edge('from', from), edge('to', to)];
+}
+
 /** @internal */
-export function newAnalysis(session: Session, { slowest = 100, pairs }: AnalyzeOptions): Pointer {
+export function newAnalysis(session: Session, options: AnalyzeOptions): Pointer {
+  const { slowest = 100, slowestOf = {}, pairs } = options;
   if (!Number.isInteger(slowest) || slowest < 0 || slowest > MAX_SLOWEST) {
     refuse('slowest', `from 0 to ${MAX_SLOWEST}`, slowest);
   }
   const core = session.core as AnalysisBindings;
-  return allocated(core.analysisNew(session.pointer, slowest, encodePairs(pairs)));
+  return allocated(
+    core.analysisNew(session.pointer, slowest, encodePairs(pairs), ...checkedChoice(slowestOf)),
+  );
 }
 
 /** @internal */

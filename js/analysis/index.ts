@@ -1,5 +1,5 @@
 export { formatAmount, formatGrowth } from '../base/amounts.js';
-export { type AnalyzeOptions, analyze } from './analyze.js';
+export { type AnalyzeOptions, analyze, type IntervalChoice } from './analyze.js';
 export {
   type CallTreeOptions,
   callTrees,

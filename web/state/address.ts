@@ -40,6 +40,7 @@ const TEXTS = [
   'on',
   'by',
   'histograms',
+  'bars',
   'profile',
   'search',
   'function',

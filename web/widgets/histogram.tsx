@@ -24,6 +24,8 @@ interface Props<Bin extends Range<number | bigint>> {
   formatTick?(edge: Bin['from']): string;
   /** The caption, while no bar is pointed at. */
   summary?: string;
+  /** The bin that stands out from the others. */
+  chosen?: Bin;
   /** A click, or Enter, on a bar that is not empty. */
   onChoose?(bin: Bin): void;
   /** Controls to put beside the caption. */
@@ -103,6 +105,8 @@ export function Histogram<Bin extends Range<number | bigint>>(props: Props<Bin>)
       role="option"
       aria-label={describe(at)}
       aria-selected={at === pointed}
+      class={props.chosen && props.chosen !== one ? 'is-dimmed' : undefined}
+      aria-current={props.chosen === one || undefined}
       aria-disabled={one.count === 0}
       style={{ '--share': `${(100 * one.count) / top}%` }}
       onPointerEnter={(): void => point(at)}

@@ -4,7 +4,9 @@ import {
   type Analysis,
   analyze,
   type Interval,
+  type IntervalChoice,
   type Pair,
+  type SpanCategory,
   type Thread,
   type Timeline,
   type Track,
@@ -39,6 +41,19 @@ type Built = { readonly line: Timeline } & Pick<TimelineSummary, 'pair' | 'pairF
 /** What a row of a table knows of an interval. */
 export type Moment = Pick<Interval, 'kind' | 'start' | 'duration' | 'thread'>;
 
+/** One of an analysis's lists of the longest intervals. */
+export type LongestList = 'syscalls' | 'delays' | { readonly category: string };
+
+function listIn(
+  { syscalls, scheduling, spans }: Analysis,
+  list: LongestList,
+): Interval[] | undefined {
+  if (list === 'syscalls') return syscalls?.slowest;
+  if (list === 'delays') return scheduling?.worstDelays;
+  return spans?.categories.find(({ category }: SpanCategory): boolean => category === list.category)
+    ?.slowest;
+}
+
 const TRACK_KINDS: Partial<Record<Interval['kind'], Track['kind']>> = {
   syscall: 'syscalls',
   span: 'spans',
@@ -51,6 +66,8 @@ export class TimeReader {
   readonly #whole: Whole;
   readonly #paired: Slot<Timeline>;
   readonly #filtered: Slot<Analysis>;
+  readonly #jobs: Jobs;
+  readonly #longest = new Map<string, Slot<Interval[]>>();
   /** The timeline of the last `summary()`, which the other methods answer from. */
   #current: Promise<Built> | undefined;
   #rows: Rows | undefined;
@@ -60,6 +77,7 @@ export class TimeReader {
   constructor(trace: Trace, jobs: Jobs, whole: Whole) {
     this.#trace = trace;
     this.#whole = whole;
+    this.#jobs = jobs;
     this.#paired = new Slot(jobs, 'Pairing events');
     this.#filtered = new Slot(jobs, 'Analysing');
   }
@@ -78,6 +96,22 @@ export class TimeReader {
       (options: RunOptions): Promise<Analysis> =>
         analyze(this.#trace, query, { ...options, pairs: pair && [pair] }),
     );
+  }
+
+  /** What a list of the query's analysis would hold, if it took only the chosen intervals. */
+  async longest(
+    list: LongestList,
+    query: Query | undefined,
+    slowestOf: IntervalChoice,
+  ): Promise<Interval[]> {
+    const { pair } = await this.#timeline();
+    const title = `Listing ${typeof list === 'string' ? list : `${list.category} spans`}`;
+    const slot = this.#longest.get(title) ?? new Slot<Interval[]>(this.#jobs, title);
+    this.#longest.set(title, slot);
+    return slot.get([query, pair, slowestOf], async (run: RunOptions): Promise<Interval[]> => {
+      const options = { ...run, slowestOf, pairs: pair && [pair] };
+      return listIn(await analyze(this.#trace, query, options), list) ?? [];
+    });
   }
 
   /** Finds the threads that have events of the query, and gives the `threads` of an outline. */

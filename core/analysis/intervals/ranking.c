@@ -9,18 +9,19 @@ static bool is_shorter(const pd_ranked *a, const pd_ranked *b) {
 
 PD_DEFINE_HEAP(ranked, pd_ranked, is_shorter)
 
-bool pd_ranking_add(pd_ranking *ranking, size_t limit, pd_ranked entry) {
-    if (ranking->count == limit) ranked_pop(ranking->items, &ranking->count);
+bool pd_ranking_add(pd_ranking *ranking, const pd_ranking_rule *rule, pd_ranked entry) {
+    if (ranking->count == rule->limit) ranked_pop(ranking->items, &ranking->count);
     if (!pd_array_push(ranking, entry)) return false;
     ranked_rise(ranking->items, ranking->count);
     return true;
 }
 
-bool pd_count_activity(pd_ranking *ranking, size_t limit, const pd_interval *interval) {
+bool pd_count_activity(pd_ranking *ranking, const pd_ranking_rule *rule,
+                       const pd_interval *interval) {
     uint64_t duration = pd_interval_duration(interval);
     return pd_durations_add(&interval->activity->durations, interval->start, duration) &&
-           (!pd_ranking_wants(ranking, limit, interval) ||
-            pd_ranking_add(ranking, limit, (pd_ranked){.interval = *interval}));
+           (!pd_ranking_wants(ranking, rule, interval) ||
+            pd_ranking_add(ranking, rule, (pd_ranked){.interval = *interval}));
 }
 
 void pd_ranking_describe(const pd_ranking *ranking, const char *key, pd_buffer *doc) {

@@ -7,6 +7,7 @@
 
 #include "analysis/intervals/held_intervals.h"
 #include "analysis/intervals/interval_filter.h"
+#include "analysis/intervals/ranking.h"
 #include "analysis/pass/seen_cpus.h"
 #include "analysis/pass/seen_threads.h"
 
@@ -48,7 +49,7 @@ enum { PD_MAX_TRACKERS = 32 };
 typedef struct {
     pd_trace *trace;
     pd_job *job;
-    uint32_t slowest;   /* The length of each list of the longest intervals. */
+    pd_ranking_rule slowest; /* For each list of the longest intervals. */
     bool skips_results; /* Only the listener takes the intervals, so they need not be counted. */
     bool out_of_memory; /* It stays set. */
     pd_arena arena;

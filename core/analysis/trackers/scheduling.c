@@ -72,9 +72,9 @@ static void count_delay(pd_tracker *tracker, scheduled_thread *thread, const pd_
     uint64_t duration = pd_interval_duration(delay);
     pd_allocated(tracker, pd_durations_add(&thread->delays, delay->start, duration) &&
                               pd_durations_add(&self->delays, delay->start, duration));
-    if (!pd_ranking_wants(&self->worst, tracker->pass->slowest, delay)) return;
+    if (!pd_ranking_wants(&self->worst, &tracker->pass->slowest, delay)) return;
     pd_ranked ranked = explain(cpu_at(tracker, delay->cpu), delay);
-    pd_allocated(tracker, pd_ranking_add(&self->worst, tracker->pass->slowest, ranked));
+    pd_allocated(tracker, pd_ranking_add(&self->worst, &tracker->pass->slowest, ranked));
 }
 
 /* With `perf record -C`, a thread that went to another CPU may have run there unseen. */

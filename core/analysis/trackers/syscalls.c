@@ -175,7 +175,7 @@ static bool count_interval(pd_tracker *tracker, pd_interval *interval) {
     pd_ranking *slowest = &((syscalls_tracker *)tracker)->slowest;
     if (interval->is_doubtful) return false;
     return tracker->pass->skips_results ||
-           pd_allocated(tracker, pd_count_activity(slowest, tracker->pass->slowest, interval));
+           pd_allocated(tracker, pd_count_activity(slowest, &tracker->pass->slowest, interval));
 }
 
 static void finish(pd_tracker *tracker) {

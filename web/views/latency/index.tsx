@@ -48,7 +48,7 @@ function Tables(props: ViewProps & { whole: Analysis; analysis: Answer<Analysis>
   }
   const spanTables = spans && (
     <SpanTables
-      {...{ recording, address, spans }}
+      {...{ recording, address, query, spans }}
       advice={!whole.spans?.slowest.length && ADVICE.spans}
     />
   );
@@ -57,13 +57,13 @@ function Tables(props: ViewProps & { whole: Analysis; analysis: Answer<Analysis>
       {address.pair && spanTables}
       {syscalls && (
         <SyscallTables
-          {...{ recording, address, syscalls }}
+          {...{ recording, address, query, syscalls }}
           advice={!whole.syscalls?.slowest.length && ADVICE.syscalls}
         />
       )}
       {scheduling && (
         <WakeUpTables
-          {...{ recording, address, scheduling }}
+          {...{ recording, address, query, scheduling }}
           advice={!whole.scheduling?.delays && ADVICE.scheduling}
         />
       )}

@@ -10,7 +10,7 @@ import { durationColumn, numberColumn, textColumn } from '../../widgets/list-col
 import { type ListColumn, ListTable } from '../../widgets/list-table.js';
 import type { Moment } from '../../worker/time-reader.js';
 
-export interface Context extends Pick<ViewProps, 'recording' | 'address'> {
+export interface Context extends Pick<ViewProps, 'recording' | 'address' | 'query'> {
   /** Says what to record, when nothing of this kind can be timed in the whole recording. */
   advice?: ComponentChildren;
 }
@@ -72,6 +72,8 @@ interface Props<Row> extends Context {
   momentOf(row: Row): Moment | undefined;
   /** A histogram to put beside the table. */
   chart?: ComponentChildren;
+  /** Takes the table's place while its rows are not known. */
+  instead?: ComponentChildren;
   /** A remark beside the title. */
   children?: ComponentChildren;
 }
@@ -92,13 +94,9 @@ export function JumpTable<Row>(props: Props<Row>): JSX.Element {
       {rows.length > 0 ? (
         <div class={chart ? 'distribution' : undefined}>
           {chart}
-          <ListTable
-            label={title}
-            columns={columns}
-            rows={rows}
-            mostRows={chart ? 6 : 8}
-            onActivate={jump}
-          />
+          {props.instead || (
+            <ListTable label={title} columns={columns} rows={rows} mostRows={8} onActivate={jump} />
+          )}
         </div>
       ) : (
         <p class="muted">{props.advice || 'Nothing here matches the filter.'}</p>

@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { counted, formatCount } from '../../text/numbers.js';
 import { numberColumn, textColumn } from '../../widgets/list-columns.js';
 import type { Moment } from '../../worker/time-reader.js';
-import { Distribution } from './distribution.js';
+import { Longest } from './longest.js';
 import {
   type Context,
   intervalColumns,
@@ -45,20 +45,14 @@ function CategoryCard(props: Context & { spans: Spans; of: SpanCategory }): JSX.
       : numberColumn('CPU', ({ cpu }: Interval): number | undefined => cpu, String, '64px'),
   ];
   return (
-    <JumpTable
+    <Longest
       {...props}
       title={`Longest ${category} spans`}
-      columns={columns}
+      label={`Durations of ${category} spans`}
+      noun="span"
+      list={{ category }}
+      {...{ series, columns }}
       rows={slowest}
-      momentOf={(row: Interval): Moment => row}
-      chart={
-        <Distribution
-          address={props.address}
-          label={`Durations of ${category} spans`}
-          noun="span"
-          series={series}
-        />
-      }
     />
   );
 }

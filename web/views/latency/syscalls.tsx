@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { formatCount } from '../../text/numbers.js';
 import { numberColumn, textColumn } from '../../widgets/list-columns.js';
 import type { Moment } from '../../worker/time-reader.js';
-import { Distribution } from './distribution.js';
+import { Longest, summed } from './longest.js';
 import {
   type Context,
   intervalColumns,
@@ -31,6 +31,7 @@ const SUMMARY_COLUMNS = [
 ];
 
 export function SyscallTables(props: Context & { syscalls: Syscalls }): JSX.Element {
+  const { calls, slowest } = props.syscalls;
   const columns = [
     textColumn('System call', ({ name }: Interval): string => name),
     ...intervalColumns(props),
@@ -45,27 +46,22 @@ export function SyscallTables(props: Context & { syscalls: Syscalls }): JSX.Elem
         {...props}
         title="System calls"
         columns={SUMMARY_COLUMNS}
-        rows={props.syscalls.calls}
+        rows={calls}
         momentOf={({ durations }: SyscallSummary): Moment | undefined =>
           longestOf('syscall', durations)
         }
       >
         Choose a row to see its longest call on the timeline.
       </JumpTable>
-      <JumpTable
+      <Longest
         {...props}
         title="Slowest calls"
+        label="Durations of system calls"
+        noun="call"
+        list="syscalls"
+        series={[{ name: 'All calls', histogram: summed(calls) }, ...calls]}
         columns={columns}
-        rows={props.syscalls.slowest}
-        momentOf={(row: Interval): Moment => row}
-        chart={
-          <Distribution
-            address={props.address}
-            label="Durations of system calls"
-            noun="call"
-            series={props.syscalls.calls}
-          />
-        }
+        rows={slowest}
       />
     </>
   );

@@ -6,7 +6,7 @@ import { counted, formatDuration } from '../../text/numbers.js';
 import { durationColumn, numberColumn, textColumn } from '../../widgets/list-columns.js';
 import type { ListColumn } from '../../widgets/list-table.js';
 import type { Moment } from '../../worker/time-reader.js';
-import { Distribution } from './distribution.js';
+import { Longest } from './longest.js';
 import { type Context, intervalColumns, JumpTable, longestOf, statisticColumns } from './parts.js';
 
 const THREAD_COLUMNS = [
@@ -64,26 +64,17 @@ export function WakeUpTables(props: Context & { scheduling: Scheduling }): JSX.E
       >
         {summaryOf(scheduling)}
       </JumpTable>
-      <JumpTable
+      <Longest
         {...props}
         title="Longest delays"
+        label="Wake-up delays"
+        noun="wake-up"
+        list="delays"
+        series={[
+          { name: 'All threads', durations: scheduling.delays, histogram: scheduling.histogram },
+        ]}
         columns={columns}
         rows={scheduling.worstDelays}
-        momentOf={(row: WakeUp): Moment => row}
-        chart={
-          <Distribution
-            address={props.address}
-            label="Wake-up delays"
-            noun="wake-up"
-            series={[
-              {
-                name: 'All threads',
-                durations: scheduling.delays,
-                histogram: scheduling.histogram,
-              },
-            ]}
-          />
-        }
       />
     </>
   );

@@ -90,12 +90,12 @@ static bool count_interval(pd_tracker *tracker, pd_interval *interval) {
     }
     if (tracker->pass->skips_results) return true;
     pd_span_category *category = ((pd_span_name *)interval->activity)->category;
-    size_t limit = tracker->pass->slowest;
-    return pd_allocated(tracker, pd_count_activity(&spans->slowest, limit, interval) &&
+    const pd_ranking_rule *rule = &tracker->pass->slowest;
+    return pd_allocated(tracker, pd_count_activity(&spans->slowest, rule, interval) &&
                                      pd_durations_add(&category->durations, interval->start,
                                                       pd_interval_duration(interval)) &&
-                                     (!pd_ranking_wants(&category->slowest, limit, interval) ||
-                                      pd_ranking_add(&category->slowest, limit,
+                                     (!pd_ranking_wants(&category->slowest, rule, interval) ||
+                                      pd_ranking_add(&category->slowest, rule,
                                                      (pd_ranked){.interval = *interval})));
 }
 

@@ -148,12 +148,9 @@ describe('viewer: opening', () => {
     }
     await drop(page, recordingPath('stat-record'));
     await reads(page, '#count', '0 events');
-    for (const [view, reason] of [
-      ['Events', /no events/],
-      ['Flame graph', /no stacks.*perf record -g/],
-    ]) {
+    for (const view of ['Events', 'Flame graph']) {
       await show(page, view);
-      await reads(page, '.notice', reason);
+      await reads(page, '.notice', /has counters, and no events/);
     }
   });
 });

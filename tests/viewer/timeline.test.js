@@ -53,7 +53,8 @@ describe('viewer: timeline', () => {
   function ranBetween(from, to, isWanted) {
     const times = {};
     for (const { tid, start, end } of runs.filter(isWanted)) {
-      const time = Number((end < to ? end : to) - (start > from ? start : from));
+      const [since, until] = [from - start, to - start].map(Number);
+      const time = Math.min(Number(end - start), until) - Math.max(0, since);
       if (time > 0) times[tid] = (times[tid] ?? 0) + time;
     }
     return Object.entries(times).sort(([, a], [, b]) => b - a);

@@ -148,7 +148,7 @@ describe('viewer: overview, timeline and latency', () => {
 
   it('marks where events were lost', async () => {
     const page = await viewer.open(recordingPath('lost-events'), '#view=timeline');
-    await reads(page, '#warning', /^\d+ events: The kernel dropped/);
+    await reads(page, '#warning', /^Lost events\d+ events: The kernel dropped/);
     for (let row = 0; row < 4; row++) await page.keyboard.press('ArrowDown');
     await page.keyboard.press('ArrowRight');
     await reads(page, '.selection-bar strong', /^\d+ events? lost$/);

@@ -26,19 +26,29 @@ export function drawSelected(
   outline(pen, left, placing.y + 1, right - left, placing.lane.height - 2);
 }
 
-/** Fades the related rows outside the wait, so that what is left is what happened during it. */
+/**
+ * Fades the related rows outside the wait, so that what is left is what happened during it. `redraw`
+ * is given the wait's left edge, so that a slice which began earlier has its name in the clear.
+ */
 export function drawWait(
   pen: Pen,
   scale: Scale,
   base: TimeBase,
   { top, bottom }: Band,
   wait: Interval,
+  redraw: (left: number) => void,
 ): void {
+  const { context, palette } = pen;
   const [left, right] = edgesOf(wait, scale, base);
-  pen.context.globalAlpha = 0.55;
-  fillBox(pen, pen.palette.surface, scale.left, top, Math.max(0, left - scale.left), bottom - top);
-  fillBox(pen, pen.palette.surface, right, top, pen.width - right + 4, bottom - top);
-  pen.context.globalAlpha = 1;
+  context.save();
+  context.globalAlpha = 0.55;
+  fillBox(pen, palette.surface, scale.left, top, pen.width, bottom - top);
+  context.globalAlpha = 1;
+  context.beginPath();
+  context.rect(left, top, right - left, bottom - top);
+  context.clip();
+  redraw(Math.max(left, scale.left));
+  context.restore();
 }
 
 export function drawArrow(

@@ -51,6 +51,7 @@ function drawBoxes(
   { lane, y }: Placing,
   { span, width }: Drawn,
   boxes: Boxes,
+  namesLeft: number,
 ): void {
   const { kind, height } = lane;
   const perPixel = (span[1] - span[0]) / width;
@@ -68,7 +69,7 @@ function drawBoxes(
     const tall = Math.round((height - 2) * (0.25 + 0.75 * fill));
     pen.context.fillRect(left, y + height - 1 - tall, room > 4 ? room - 1 : room, tall);
     if (boxes.count[i] > 1 || room <= 4) continue;
-    const start = Math.max(left, scale.left) + 3;
+    const start = Math.max(left, namesLeft) + 3;
     label(
       pen,
       boxes.names.get(inked) as string,
@@ -79,15 +80,17 @@ function drawBoxes(
   }
 }
 
+/** No slice's name begins left of `namesLeft`. */
 export function drawLane(
   pen: Pen,
   scale: Scale,
   placing: Placing,
   drawn: Drawn,
   picture: Picture,
+  namesLeft: number,
 ): void {
   if ('values' in picture) drawGraph(pen, scale, placing, drawn, picture);
-  else drawBoxes(pen, scale, placing, drawn, picture);
+  else drawBoxes(pen, scale, placing, drawn, picture, namesLeft);
 }
 
 function drawChevron({ context, palette }: Pen, x: number, y: number, isOpen: boolean): void {
@@ -104,6 +107,8 @@ function drawPin({ context }: Pen, x: number, y: number, color: string): void {
 export interface Marks {
   readonly isSelected: boolean;
   readonly isPointed: boolean;
+  /** Whether the row above has the same owner and kind, and so has said them. */
+  readonly isLikeLast: boolean;
   /** Whether it is among the rows of its section, below that heading. */
   readonly isInList: boolean;
 }
@@ -118,7 +123,7 @@ export function drawLaneName(pen: Pen, { lane, y }: Placing, marks: Marks): void
   const isIndented = marks.isInList && lane.section !== undefined;
   const left = isHeading || isIndented ? 22 : 10;
   if (marks.isSelected) fillBox(pen, palette.accent, 0, y, 3, height);
-  label(pen, aside, [asideLeft, middle], GUTTER, palette.muted);
+  if (!marks.isLikeLast) label(pen, aside, [asideLeft, middle], GUTTER, palette.muted);
   if (lane.isPinned || marks.isPointed) {
     drawPin(pen, GUTTER - PIN / 2, middle, lane.isPinned ? palette.accent : palette.muted);
   }

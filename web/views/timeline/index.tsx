@@ -151,8 +151,8 @@ function Timeline(props: ViewProps & { summary: TimelineSummary }): JSX.Element 
           />
           Hide empty
           {emptyCount > 0 && (
-            <span class="muted" id="empty-count">
-              {formatCount(emptyCount)}
+            <span class="muted">
+              (<span id="empty-count">{formatCount(emptyCount)}</span> hidden)
             </span>
           )}
         </label>

@@ -90,6 +90,21 @@ function ownerOf({ comm, pid, tid }: SliceEvent): string {
   return tid === undefined ? '' : threadName({ comm, pid, tid });
 }
 
+/** In characters. */
+const WIDEST_COLUMN = 36;
+
+function fitted(
+  title: string,
+  cell: (event: SliceEvent) => string,
+  events: readonly SliceEvent[],
+): Column<SliceEvent> {
+  const longest = Math.max(
+    title.length,
+    ...events.map((event: SliceEvent): number => cell(event).length),
+  );
+  return { id: title, title, cell, width: `${Math.min(longest, WIDEST_COLUMN) + 2.5}ch` };
+}
+
 export function EventsAndStack(props: Props): JSX.Element {
   const { recording, address, selection } = props;
   const [chosen, setChosen] = useState<{ of: Selection; index: number }>();
@@ -110,13 +125,8 @@ export function EventsAndStack(props: Props): JSX.Element {
       width: address.clock === 'wall' ? '240px' : address.clock === 'clock' ? '140px' : '110px',
       cell: ({ time = 0n }: SliceEvent): string => formatTime(time, recording, address.clock),
     },
-    { id: 'thread', title: 'Thread', width: '120px', cell: ownerOf },
-    {
-      id: 'name',
-      title: 'Event',
-      width: '170px',
-      cell: ({ name }: SliceEvent): string => visible(name),
-    },
+    fitted('Thread', ownerOf, events),
+    fitted('Event', ({ name }: SliceEvent): string => visible(name), events),
     {
       id: 'text',
       title: 'Text',

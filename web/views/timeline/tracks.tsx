@@ -62,18 +62,23 @@ export function Tracks(props: Props): JSX.Element {
     context.beginPath();
     context.rect(0, band.top, width, band.bottom - band.top);
     context.clip();
-    for (const placing of band.placings) {
-      const picture = sheet?.pictures.get(placing.lane.id);
-      if (picture && drawn) drawLane(pen, scale, placing, drawn, picture);
+    function drawLanes(namesLeft: number): void {
+      for (const placing of band.placings) {
+        const picture = sheet?.pictures.get(placing.lane.id);
+        if (picture && drawn) drawLane(pen, scale, placing, drawn, picture, namesLeft);
+      }
     }
-    if (isRelated && selection?.wait) drawWait(pen, scale, recording, band, selection.wait);
+    drawLanes(scale.left);
+    if (isRelated && selection?.wait)
+      drawWait(pen, scale, recording, band, selection.wait, drawLanes);
     if (selection) drawSelected(pen, scale, recording, band, selection);
     fillBox(pen, palette.raised, 0, band.top, GUTTER, band.bottom - band.top);
-    for (const placing of band.placings) {
-      const { id, isPinned } = placing.lane;
+    for (const [i, placing] of band.placings.entries()) {
+      const { id, isPinned, isFirst, kind } = placing.lane;
       drawLaneName(pen, placing, {
         isSelected: id === address.track,
         isPointed: id === hover?.lane.id && hover.moment === undefined,
+        isLikeLast: !isFirst && band.placings[i - 1]?.lane.kind === kind,
         isInList: !isRelated && !isPinned,
       });
     }

@@ -101,17 +101,12 @@ async function timeJumps(page) {
 }
 
 /** From Chromium's own trace, since the page is told only of tasks over 50 ms. */
-async function timeZooming(page) {
-  await show(page, 'Timeline');
-  if ((await page.locator('.tracks').count()) === 0) return;
-  await page.locator('.tracks').focus();
+async function reportLongestTask(page, name, action) {
   const browser = page.context().browser();
   await browser.startTracing(page, {
     categories: ['disabled-by-default-devtools.timeline', '__metadata'],
   });
-  for (const key of 'wds') {
-    for (let step = 0; step < ZOOM_STEPS; step++) await page.keyboard.press(key, { delay: 30 });
-  }
+  await action();
   const { traceEvents } = JSON.parse(await browser.stopTracing());
   const mainThreads = traceEvents
     .filter(({ args }) => args?.name === 'CrRendererMain')
@@ -120,8 +115,40 @@ async function timeZooming(page) {
     ({ name, tid }) => name === 'RunTask' && mainThreads.includes(tid),
   );
   const longest = (key) => tasks.reduce((most, task) => Math.max(most, task[key] ?? 0), 0) / 1000;
-  report('longest main-thread task while zooming', longest('dur'));
+  report(`longest task while zooming ${name}`, longest('dur'));
   report('  the most CPU time in one', longest('tdur'));
+}
+
+async function pressRuns(page, keys) {
+  for (const key of keys) {
+    for (let step = 0; step < ZOOM_STEPS; step++) await page.keyboard.press(key, { delay: 30 });
+  }
+}
+
+async function timeZooming(page) {
+  await show(page, 'Timeline');
+  if ((await page.locator('.tracks').count()) === 0) return;
+  await page.locator('.tracks').focus();
+  await reportLongestTask(page, 'the timeline', () => pressRuns(page, 'wds'));
+}
+
+async function timeFlame(page) {
+  await show(page, 'Flame graph');
+  const flame = page.locator('.flame');
+  if ((await flame.count()) === 0) return;
+  await reportLongestTask(page, 'the flame graph', async () => {
+    for (let step = 0; step < ZOOM_STEPS; step++) {
+      const position = { x: 1400 * ((step * 0.618034) % 1), y: 50 + 20 * (step % 5) };
+      await flame.click({ position, delay: 100 });
+      if (step % 5 === 4) await page.keyboard.press('Escape');
+    }
+    await settled(page);
+  });
+  await page.getByRole('radio', { name: 'Time order' }).check();
+  await settled(page);
+  if ((await flame.count()) === 0) return;
+  await flame.focus();
+  await reportLongestTask(page, 'the flame chart', () => pressRuns(page, 'wds'));
 }
 
 async function reportMemory(when) {
@@ -156,6 +183,7 @@ try {
   await timeFilters(page);
   await timeJumps(page);
   await timeZooming(page);
+  await timeFlame(page);
   await reportMemory('at the end');
 } finally {
   await browser.close();

@@ -1,9 +1,13 @@
 // Drives the viewer as a user does, for its tests and its benchmark.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import http from 'node:http';
 import path from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { launchChromium } from './browser.js';
+import { startCli } from './cli.js';
 import { root, scratchDir } from './paths.js';
 import { STRICT_CSP, serve } from './server.js';
 
@@ -17,11 +21,15 @@ export function serveViewer() {
 }
 
 /** Drops files or folders on the page, as the desktop does. */
-export async function drop(page, ...files) {
+export function drop(page, ...files) {
+  return dropAt(page, 300, ...files);
+}
+
+export async function dropAt(page, y, ...files) {
   const session = await page.context().newCDPSession(page);
   const data = { items: [], files, dragOperationsMask: 1 };
   for (const type of ['dragEnter', 'dragOver', 'drop']) {
-    await session.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
+    await session.send('Input.dispatchDragEvent', { type, x: 300, y, data });
   }
   await session.detach();
 }
@@ -117,6 +125,30 @@ export function useViewer() {
     await viewer.browser?.close();
   });
   return viewer;
+}
+
+/** Gives a function that runs `perf-data view` until the test ends, and gives its address. */
+export function useViewCommand() {
+  const children = [];
+  afterEach(() => {
+    for (const child of children.splice(0)) child.kill();
+  });
+  return async (args, { input, ...options } = {}) => {
+    const child = startCli(['view', ...args], options);
+    children.push(child);
+    child.stdin.end(input);
+    const [line] = await once(child.stdout, 'data');
+    return new URL(String(line));
+  };
+}
+
+/** Sends the path as it is, which `fetch` would tidy. */
+export async function ask({ hostname, port }, path, options) {
+  const [response] = await once(
+    http.request({ hostname, port, path, ...options }).end(),
+    'response',
+  );
+  return { status: response.statusCode, body: await buffer(response) };
 }
 
 /** Waits until the first match of `selector` has this text, or matches this pattern. */

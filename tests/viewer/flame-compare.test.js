@@ -1,15 +1,19 @@
 import assert from 'node:assert/strict';
 import axe from 'axe-core';
+import { open } from 'perf-data';
+import { runCli } from '../support/cli.js';
 import { cell, cellsOf, WAITER, waiterFile } from '../support/flame.js';
 import { example } from '../support/paths.js';
 import {
   button,
   choose,
   drop,
+  dropAt,
   eventually,
   factsOf,
   reads,
   settled,
+  useViewCommand,
   useViewer,
 } from '../support/viewer.js';
 
@@ -19,8 +23,9 @@ const NEW = ['new.data', 'wordfreq-new'].map(build);
 
 describe('viewer: comparing recordings', () => {
   const viewer = useViewer();
+  const startView = useViewCommand();
   const first = async (page) =>
-    (await cellsOf(page, 'Changed functions', 'Function', 'Old', 'New', 'Self %'))[0];
+    (await cellsOf(page, 'Changed functions', 'Function', 'Old self', 'New self', 'Self ±%'))[0];
   // perf report -n gives find_entry 35 samples and then 329, at 1,999 a second.
   const GREW = ['find_entry', '17.5 ms', '165 ms', '+840%'];
 
@@ -52,6 +57,43 @@ describe('viewer: comparing recordings', () => {
     await drop(page, ...NEW);
     await button(page, 'Compare with old.data').click();
     await eventually(() => first(page), GREW);
+  });
+
+  it('compares with a recording that is dropped on the lower part of the page', async () => {
+    const page = await viewer.open(OLD, '#view=flame');
+    await dropAt(page, 750, ...NEW);
+    await eventually(() => first(page), GREW);
+    await page.getByRole('radio', { name: 'Shares' }).check();
+    await reads(page, '#verdict', /from 296 ms to 296 ms/);
+  });
+
+  it('compares the two recordings that view is given, each with its own symbols', async () => {
+    const url = await startView([OLD[0], NEW[0], '--symfs', example('builds')]);
+    const page = await viewer.visit(url);
+    await eventually(() => first(page), GREW);
+    await reads(page, '#sides', 'From old.data to new.data');
+    await page.getByRole('radio', { name: 'Call tree' }).check();
+    await page.getByLabel('Find a function').fill('^find_e');
+    await reads(page, '#view output', '1 function');
+    await page.reload();
+    await eventually(
+      async () =>
+        (await cellsOf(page, 'Call tree', 'Function', 'Old', 'New')).find(
+          ([name]) => name === 'find_entry',
+        ),
+      GREW.slice(0, 3),
+    );
+    assert.equal(runCli(['view', OLD[0], NEW[0], OLD[0]]).status, 2);
+  });
+
+  it('counts a range of time from the start of each recording', async () => {
+    const page = await viewer.open(OLD, '#view=flame');
+    await choose(page, 'Compare…', NEW);
+    await eventually(() => first(page), GREW);
+    const [{ time }] = await open(OLD[0]);
+    await page.goto(`${page.url()}&to=${time + 50_000_000n}`);
+    // Both programs keep a CPU busy from their start.
+    await reads(page, '#verdict', /from (49|50)\.\d ms to (49|50)\.\d ms/);
   });
 
   it('asks for the other recording of a link, and says why two cannot be compared', async () => {
@@ -89,6 +131,7 @@ describe('viewer: comparing recordings', () => {
       await choose(page, 'Compare…', WAITER);
       await page.locator('#verdict').waitFor();
       await check();
+      await check('Call tree', /^Notes/);
     });
   }
 });

@@ -115,6 +115,27 @@ describe('viewer: looking into a profile', () => {
     await eventually(() => selectedBox(page), ['all', counts[20231]]);
   });
 
+  it('comes back to the same stacks and panes from its address', async () => {
+    const page = await waiter('shape=tree');
+    await cell(page, 'Threads', 'waiter 9788').click();
+    await cell(page, 'Top functions', 'render').click();
+    await button(page, 'Merge').click();
+    await settled(page);
+    await cell(page, 'Top functions', 'spin').click();
+    await page.getByRole('radio', { name: 'Calls' }).check();
+    await page.getByRole('radio', { name: 'Inverted' }).check();
+    const again = await viewer.open(WAITER, new URL(page.url()).hash);
+    await eventually(
+      () => cellsOf(again, 'Callers', 'Caller', 'Weight'),
+      [
+        ['descend', `${samplesWith('descend', 'spin')}`],
+        ['serve', `${samplesWith('render', 'spin')}`],
+      ],
+    );
+    await eventually(async () => (await cellsOf(again, 'Call tree', 'Function'))[1], ['spin']);
+    await button(again, 'Undo: waiter 9788').waitFor();
+  });
+
   it('puts the heaviest box first', async () => {
     const counts = Object.entries(tally(perfSamples('profile-fp'), ({ comm }) => comm));
     const page = await viewer.open(

@@ -1,45 +1,24 @@
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import http from 'node:http';
-import { buffer } from 'node:stream/consumers';
-import { runCli, startCli } from '../support/cli.js';
+import { runCli } from '../support/cli.js';
 import { example } from '../support/paths.js';
 import { recordingBytes, recordingPath } from '../support/reading.js';
 import {
+  ask,
   button,
   eventually,
   reads,
   readsManual,
   rowsOf,
   settled,
+  useViewCommand,
   useViewer,
 } from '../support/viewer.js';
 import { countText, samplesOf } from './reference.js';
 
 describe('perf-data view', () => {
   const viewer = useViewer();
-  const children = [];
-  afterEach(() => {
-    for (const child of children.splice(0)) child.kill();
-  });
-
-  async function view(args, input) {
-    const child = startCli(['view', ...args]);
-    children.push(child);
-    child.stdin.end(input);
-    const [line] = await once(child.stdout, 'data');
-    return new URL(String(line));
-  }
-
-  /** Sends the path as it is, which `fetch` would tidy. */
-  async function ask({ hostname, port }, path, options) {
-    const [response] = await once(
-      http.request({ hostname, port, path, ...options }).end(),
-      'response',
-    );
-    return { status: response.statusCode, body: await buffer(response) };
-  }
+  const view = useViewCommand();
 
   it('shows a profile with the symbols that Node finds', async () => {
     const page = await viewer.visit(
@@ -52,7 +31,9 @@ describe('perf-data view', () => {
   it('shows a folder, and standard input', async () => {
     const folder = await viewer.visit(await view([recordingPath('threads-dir')]));
     await reads(folder, '#count', countText(samplesOf('threads-dir')));
-    const piped = await viewer.visit(await view(['-'], recordingBytes('pipe-tracepoints')));
+    const piped = await viewer.visit(
+      await view(['-'], { input: recordingBytes('pipe-tracepoints') }),
+    );
     await reads(piped, '#count', countText(samplesOf('pipe-tracepoints')));
   });
 

@@ -37,6 +37,9 @@ const SECTIONS: Readonly<Record<string, readonly Fact[]>> = {
     ['↑ ↓ ← →', 'Select a function'],
     ['Enter, click', 'Zoom to it'],
     ['Esc', 'Show all'],
+    ['F, M, X, C', 'Focus, merge, drop or collapse it'],
+    ['← → in the call tree', 'Close or open a row'],
+    ['W S, A D', 'Zoom and pan, in time order'],
   ],
   Filters: [
     ['openat', 'A bare word finds the rows that have it'],

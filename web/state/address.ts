@@ -48,6 +48,7 @@ const TEXTS = [
   'frame',
   'tids',
   'transforms',
+  'source',
   'old',
   'new',
 ] as const;

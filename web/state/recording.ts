@@ -30,6 +30,8 @@ export interface Recording extends Beginning, Surroundings {
   readonly id: number;
   readonly name: string;
   readonly size: number;
+  /** When its file was last changed, in milliseconds. For a download, when it arrived. */
+  readonly modified: number;
   readonly events: Remote<Reader>['events'];
   readonly groups: Remote<Reader>['groups'];
   readonly stacks: Remote<Reader>['stacks'];
@@ -53,6 +55,7 @@ export async function recordingOf(
     id: ++opened,
     name,
     size: files.reduce((sum: number, { size }: File): number => sum + size, 0),
+    modified: files[0].lastModified,
     events: reader.events,
     groups: reader.groups,
     stacks: reader.stacks,

@@ -2,9 +2,10 @@ import { spawn } from 'node:child_process';
 import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { viewerFiles } from '../../export/viewer-files.js';
+import type { Trace } from '../../trace/trace.js';
 import { type Call, type Command, UsageError } from '../command.js';
 import { isTerminal, printError } from '../io/output.js';
-import { folderRoutes, serve } from './server.js';
+import { folderRoutes, type Routes, serve } from './server.js';
 import { addSourceRoutes } from './source-code.js';
 
 function portOf(given: unknown = '0'): number {
@@ -26,22 +27,47 @@ function openBrowser(url: string): void {
     .unref();
 }
 
-async function run(call: Call): Promise<void> {
-  const port = portOf(call.values.port);
-  const trace = await call.open(undefined, { onProgress: undefined });
-  const files = await viewerFiles(trace);
-  const routes = folderRoutes(fileURLToPath(new URL('./viewer', import.meta.url)));
-  const [input] = call.inputs;
-  const link = new URLSearchParams(input === '-' ? {} : { name: basename(resolve(input)) });
-  for (const { role, name, source } of files) {
+/** Adds a recording's files to the routes and to the page's link, under names with `prefix`. */
+async function offer(
+  trace: Trace,
+  prefix: '' | 'old-',
+  routes: Routes,
+  link: URLSearchParams,
+): Promise<void> {
+  for (const { role, name, source } of await viewerFiles(trace)) {
     // The files of a --threads folder keep their names, which give their order. Any other name is
     // left out of the address.
-    const path = `files/${role === 'url' && !/^data(\.\d+)?$/.test(name) ? 'perf.data' : name}`;
+    const file = role === 'url' && !/^data(\.\d+)?$/.test(name) ? 'perf.data' : name;
+    const path = `files/${prefix && 'old/'}${file}`;
     routes.set(path, source);
-    link.append(role, path);
+    link.append(prefix + role, path);
   }
-  if (!call.values['no-source']) link.append('source', addSourceRoutes(routes, trace));
-  const url = `${await serve(routes, port)}?${String(link).replaceAll('%2F', '/')}`;
+}
+
+/** Folders are named only where the files' names are the same. */
+function namesOf(inputs: readonly string[]): readonly string[] {
+  const names = inputs.map((input: string): string => basename(resolve(input)));
+  return names[0] === names[1] ? inputs : names;
+}
+
+async function run(call: Call): Promise<void> {
+  const port = portOf(call.values.port);
+  if (call.inputs.length > 2) throw new UsageError('view shows one recording, or compares two.');
+  const [input, old] = call.inputs.toReversed();
+  const [name, oldName] = namesOf(call.inputs).toReversed();
+  if (old === '-' && input === '-')
+    throw new UsageError('Only one recording can be standard input.');
+  const routes = folderRoutes(fileURLToPath(new URL('./viewer', import.meta.url)));
+  const link = new URLSearchParams(input === '-' ? {} : { name });
+  const trace = await call.open(input, { onProgress: undefined });
+  await offer(trace, '', routes, link);
+  if (!call.values['no-source']) link.append('source', await addSourceRoutes(routes, trace, input));
+  if (old) {
+    await offer(await call.open(old, { onProgress: undefined }), 'old-', routes, link);
+    link.append('old-name', oldName);
+  }
+  const fragment = old ? `#${new URLSearchParams({ view: 'flame', old: oldName })}` : '';
+  const url = `${await serve(routes, port)}?${String(link).replaceAll('%2F', '/')}${fragment}`;
   await call.write([`${url}\n`]);
   if (!isTerminal(1)) return;
   printError('The viewer is served to this machine only. Ctrl+C stops it.\n');
@@ -54,6 +80,8 @@ export const command: Command = {
     ['--no-open', 'only print the address, and start no browser'],
     ['--no-source', 'do not show the source files that debug information names'],
   ],
+  notes: 'With two files, the page shows what changed from the first to the second.\n',
+  takesManyInputs: true,
   takesQuery: false,
   takesSymbols: true,
   keepsRunning: true,

@@ -26,17 +26,17 @@ function mayBeSource(path: string): boolean {
 }
 
 /** The name is judged before the disk is touched, and again once links have been followed. */
-async function locate(named: string): Promise<string> {
+async function locate(named: string): Promise<{ path: string; modified: number }> {
   const path = mayBeSource(resolve(named)) ? await realpath(resolve(named)) : '';
   const status = mayBeSource(path) ? await stat(path) : undefined;
-  if (status?.isFile() && status.size <= LARGEST) return path;
+  if (status?.isFile() && status.size <= LARGEST) return { path, modified: status.mtimeMs };
   throw new Error('That is not a source file.');
 }
 
 async function read(named: string): Promise<ByteSource> {
   // The file may have been swapped for a link or a pipe since it was judged.
   const flags = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
-  const file = await open(await locate(named), flags);
+  const file = await open((await locate(named)).path, flags);
   try {
     const size = Math.min((await file.stat()).size, LARGEST);
     const { buffer, bytesRead } = await file.read(new Uint8Array(size), 0, size, 0);
@@ -58,16 +58,25 @@ async function namedFiles(trace: Trace): Promise<string[]> {
  * Adds a list of the files, which is made when it is first asked for, and gives its path. Each file
  * is then at its position in that list, so that no request is ever turned into a path.
  */
-export function addSourceRoutes(routes: Routes, trace: Trace): string {
+export async function addSourceRoutes(
+  routes: Routes,
+  trace: Trace,
+  input: string,
+): Promise<string> {
+  // A pipe or a URL has no time.
+  const recording = await stat(input).catch((): undefined => undefined);
+  const recorded = recording?.mtimeMs ?? Number.POSITIVE_INFINITY;
   async function list(): Promise<ByteSource> {
-    const found: string[] = [];
-    for (const named of await namedFiles(trace)) {
-      if (!(await locate(named).catch((): boolean => false))) continue;
-      routes.set(`${LIST}/${found.length}`, (): Promise<ByteSource> => read(named));
-      found.push(named);
+    const found: { path: string; isNewer: boolean }[] = [];
+    for (const path of await namedFiles(trace)) {
+      const file = await locate(path).catch((): undefined => undefined);
+      if (!file) continue;
+      routes.set(`${LIST}/${found.length}`, (): Promise<ByteSource> => read(path));
+      found.push({ path, isNewer: file.modified > recorded });
     }
     return bufferSource(new TextEncoder().encode(JSON.stringify(found)));
   }
+  // The list is kept, so that a number never comes to mean another file.
   let listed: Promise<ByteSource> | undefined;
   routes.set(LIST, (): Promise<ByteSource> => {
     listed ??= list();

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { adjust } from '../../state/address.js';
 import { useAnswer } from '../../state/use-answer.js';
+import { visible } from '../../text/names.js';
 import { counted } from '../../text/numbers.js';
 import { handleKey } from '../../widgets/keys.js';
 import { shareColumn } from '../../widgets/list-columns.js';
@@ -12,7 +13,7 @@ import type { Code, NodeChange } from '../../worker/stacks/flame.js';
 import { joinSteps } from '../../worker/stacks/paths.js';
 import { SelectionBar } from './box-facts.js';
 import { actionKeys } from './choices.js';
-import { binaryColumn, changeColumns, sideColumns, titled, weightColumn } from './columns.js';
+import { binaryColumn, changeColumns, sideColumns, weightColumn } from './columns.js';
 import type { Measure } from './function-text.js';
 import { zoomKeys } from './graph.js';
 import { placeOf, type Stage } from './stage.js';
@@ -30,7 +31,7 @@ function weightColumns({ shown }: Stage, first: TreeRow | undefined): Column<Tre
   if (first?.change) {
     const change = (row: TreeRow): NodeChange => row.change as NodeChange;
     const measure = (): Measure => shown;
-    return [...changeColumns(['Change', '%'], change, measure), ...sideColumns(change, measure)];
+    return [...changeColumns(['Change', '±%'], change, measure), ...sideColumns(change, measure)];
   }
   const total = (row: TreeRow): number => row.total;
   return [
@@ -92,7 +93,7 @@ export function CallTreeTable({ stage }: { stage: Stage }): JSX.Element {
             onClick={(): void => setOpen(row, !row.isOpen)}
           />
         )}
-        {titled(row.name, row.code?.fullName)}
+        <span title={visible(row.code?.fullName ?? '')}>{visible(row.name)}</span>
         {row.unlisted > 0 && (
           <span class="muted"> ({counted(row.unlisted, 'lighter call')} not listed)</span>
         )}

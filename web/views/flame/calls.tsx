@@ -3,11 +3,12 @@ import { navigate } from '../../state/address.js';
 import { useAnswer } from '../../state/use-answer.js';
 import { visible } from '../../text/names.js';
 import { formatShare } from '../../text/numbers.js';
-import { shareColumn, textColumn } from '../../widgets/list-columns.js';
+import { shareColumn } from '../../widgets/list-columns.js';
 import { ListTable } from '../../widgets/list-table.js';
+import type { Code } from '../../worker/stacks/flame.js';
 import { keyOf } from '../../worker/stacks/paths.js';
 import type { Call, Subject, Tables } from '../../worker/stacks/tables.js';
-import { titled, weightColumn } from './columns.js';
+import { functionColumn, weightColumn } from './columns.js';
 import { nameOf, weightText } from './function-text.js';
 import type { Stage } from './stage.js';
 
@@ -17,9 +18,8 @@ export function SubjectNote({ stage, subject }: { stage: Stage; subject: Subject
   const { code, total, self } = subject;
   return (
     <p class="pane-note one-line" id="subject">
-      <strong title={visible(code.fullName ?? '')}>{visible(nameOf(code))}</strong> Shares are of
-      its {weightText(total, stage.shown)} in all stacks, {formatShare(self, total)} in its own
-      code.
+      <strong title={visible(code.fullName ?? '')}>{visible(nameOf(code))}</strong> 100% is its{' '}
+      {weightText(total, stage.shown)} in all stacks. Its own code has {formatShare(self, total)}.
     </p>
   );
 }
@@ -27,7 +27,7 @@ export function SubjectNote({ stage, subject }: { stage: Stage; subject: Subject
 /** Who calls the selected function and what it calls, in all stacks. A row selects its function. */
 export function Calls({ stage, subject }: { stage: Stage; subject: string }): JSX.Element {
   const { recording, shown } = stage;
-  const { value, isPending } = useAnswer(
+  const { value, failure, isPending } = useAnswer(
     (): ReturnType<Tables['calls']> => recording.stacks.tables.calls(subject),
     [shown.flame, subject],
   );
@@ -36,10 +36,11 @@ export function Calls({ stage, subject }: { stage: Stage; subject: string }): JS
     const columns = [
       { ...shareColumn('Share', weight, value?.total ?? 0), width: '66px' },
       weightColumn('Weight', weight, shown),
-      {
-        ...textColumn(heading, ({ name }: Call): string => name, '90px'),
-        cell: ({ name, code }: Call): JSX.Element => titled(name, code.fullName),
-      },
+      functionColumn(
+        ({ code }: Call): Code => code,
+        heading,
+        ({ name }: Call): string => name,
+      ),
     ];
     const select = ({ code }: Call): void => navigate({ function: keyOf(code) });
     return <ListTable {...{ label, columns, rows }} onActivate={select} />;
@@ -53,7 +54,7 @@ export function Calls({ stage, subject }: { stage: Stage; subject: string }): JS
           {table('Callees', 'Callee', value.callees)}
         </div>
       ) : (
-        !isPending && <p class="pane-note">{NOT_HERE}</p>
+        !isPending && <p class="pane-note">{failure?.message ?? NOT_HERE}</p>
       )}
     </div>
   );

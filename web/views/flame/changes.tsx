@@ -8,6 +8,7 @@ import type {
 } from 'perf-data/analysis';
 import type { JSX } from 'preact';
 import { type Address, navigate } from '../../state/address.js';
+import { visible } from '../../text/names.js';
 import { Choice, type Option } from '../../widgets/choice.js';
 import { durationColumn, numberColumn, textColumn } from '../../widgets/list-columns.js';
 import { ListTable } from '../../widgets/list-table.js';
@@ -33,11 +34,11 @@ function Functions({ shown }: { shown: ShownComparison }): JSX.Element {
   const total = (row: FunctionChange): WeightChange => row.total;
   const measure = (): Measure => shown;
   const columns = [
-    ...changeColumns(['Self change', 'Self %'], self, measure),
-    functionColumn(codeOf),
-    ...sideColumns(self, measure),
+    ...changeColumns(['Self change', 'Self ±%'], self, measure),
+    { ...functionColumn(codeOf), width: '220px' },
+    ...sideColumns(self, measure, ' self'),
     weightColumn('Noise', (row: FunctionChange): number => row.self.noise, shown),
-    ...changeColumns(['Total change', 'Total %'], total, measure),
+    ...changeColumns(['Total change', 'Total ±%'], total, measure),
     binaryColumn(codeOf),
   ];
   const onActivate = (row: FunctionChange): void => toggleFunction(keyOf(row));
@@ -50,7 +51,7 @@ function Intervals({ label, rows }: { label: string; rows: IntervalChange[] }): 
   const time = (row: IntervalChange): Change => row.time;
   const measure = (): Measure => ({ unit: 'nanoseconds' });
   const columns = [
-    ...changeColumns(['Change', '%'], time, measure),
+    ...changeColumns(['Change', '±%'], time, measure),
     textColumn('Name', ({ category, name }: IntervalChange): string =>
       category ? `${category}: ${name}` : name,
     ),
@@ -66,7 +67,7 @@ function Intervals({ label, rows }: { label: string; rows: IntervalChange[] }): 
 function Events({ rows }: { rows: EventChange[] }): JSX.Element {
   const itself = (row: EventChange): EventChange => row;
   const columns = [
-    ...changeColumns(['Change', '%'], itself, itself),
+    ...changeColumns(['Change', '±%'], itself, itself),
     textColumn('Event', (row: EventChange): string => row.name),
     ...sideColumns(itself, itself),
   ];
@@ -105,7 +106,17 @@ export function Changes({ stage }: { stage: Stage<ShownComparison> }): JSX.Eleme
       value: 'notes',
       title: `Notes (${notes.length})`,
       length: notes.length,
-      table: <ListTable label="Notes" columns={[textColumn('Note', String)]} rows={notes} />,
+      table: (
+        <section class="comparison-notes" aria-label="Notes" tabIndex={0}>
+          <ul>
+            {notes.map(
+              (text: string): JSX.Element => (
+                <li key={text}>{visible(text)}</li>
+              ),
+            )}
+          </ul>
+        </section>
+      ),
     },
   ];
   const topics = all.filter(({ length }: Topic): boolean => length > 0);
@@ -117,7 +128,7 @@ export function Changes({ stage }: { stage: Stage<ShownComparison> }): JSX.Eleme
         <Choice label="Changes" options={topics} value={topic.value} onChange={onChange} />
         {topic.value === 'functions' && (
           <span class="muted one-line grow">
-            In all stacks. A percentage is of the old figure, and grey is within noise.
+            In all stacks. Grey is within noise.
             {shortfall(functions)}
           </span>
         )}

@@ -7,18 +7,30 @@ import type { ListColumn } from '../../widgets/list-table.js';
 import type { Code } from '../../worker/stacks/flame.js';
 import { formatWeight, type Measure, nameOf, placeOfNamesake } from './function-text.js';
 
-/** A cell whose longer form shows on hover. */
-export function titled(text: string | undefined, title: string | undefined): JSX.Element {
-  return <span title={title && visible(title)}>{visible(text ?? '')}</span>;
+/** A cell that, where it does not fit, gives up the part before `at` first. */
+export function keepingEnd(text: string, at: number, title: string | undefined): JSX.Element {
+  return (
+    <span class="keeping-end" title={title && visible(title)}>
+      {at > 0 && <span class="lead">{visible(text.slice(0, at))}</span>}
+      <span>{visible(text.slice(Math.max(0, at)))}</span>
+    </span>
+  );
+}
+
+/** Its namespaces and class matter less than the function's own part. */
+function functionName(text: string, { name, fullName }: Code): JSX.Element {
+  const own = name.lastIndexOf('::');
+  return keepingEnd(text, own > 0 ? text.indexOf(name.slice(own)) : 0, fullName);
 }
 
 export function functionColumn<Row>(
   codeOf: (row: Row) => Code,
   title: string = 'Function',
+  textOf: (row: Row) => string = (row: Row): string => nameOf(codeOf(row)),
 ): ListColumn<Row> {
   return {
-    ...textColumn(title, (row: Row): string => nameOf(codeOf(row)), '150px'),
-    cell: (row: Row): JSX.Element => titled(nameOf(codeOf(row)), codeOf(row).fullName),
+    ...textColumn(title, textOf, '120px'),
+    cell: (row: Row): JSX.Element => functionName(textOf(row), codeOf(row)),
   };
 }
 
@@ -80,11 +92,12 @@ export function changeColumns<Row>(
 export function sideColumns<Row>(
   pick: (row: Row) => Judged,
   measureOf: (row: Row) => Measure,
+  suffix: string = '',
 ): ListColumn<Row>[] {
   const column = (title: string, side: 'old' | 'new'): ListColumn<Row> => ({
     ...numberColumn(title, (row: Row): number => pick(row)[side]),
     width: '100px',
     cell: (row: Row): string => formatWeight(pick(row)[side], measureOf(row)),
   });
-  return [column('Old', 'old'), column('New', 'new')];
+  return [column(`Old${suffix}`, 'old'), column(`New${suffix}`, 'new')];
 }

@@ -1,3 +1,4 @@
+import type { Query } from 'perf-data';
 import { formatGrowth } from 'perf-data/analysis';
 import type { JSX } from 'preact';
 import { pick } from '../../shell/picker.js';
@@ -6,10 +7,11 @@ import type { ViewProps } from '../../state/recording.js';
 import { useStore } from '../../state/store.js';
 import { useAnswer } from '../../state/use-answer.js';
 import { visible } from '../../text/names.js';
+import { counted } from '../../text/numbers.js';
+import { sinceOrigin } from '../../text/time.js';
 import { Button } from '../../widgets/button.js';
 import { Choice, type Option } from '../../widgets/choice.js';
 import { Notice, Unanswered } from '../../widgets/notice.js';
-import { Select } from '../../widgets/select.js';
 import { Split } from '../../widgets/split.js';
 import type { Other, ShownComparison } from '../../worker/stacks/comparison.js';
 import { CallTreeTable } from './call-tree.js';
@@ -19,19 +21,20 @@ import { BoxOrder, Notes, Search, SHAPES } from './controls.js';
 import { finderOf } from './finder.js';
 import { weightText } from './function-text.js';
 import { Graph } from './graph.js';
+import { linkedName, linkedRecording } from './linked-recording.js';
 import { type Stage, useStage } from './stage.js';
 
 const SCALES: readonly Option<Address['scale']>[] = [
-  { value: 'absolute', title: 'Same work' },
-  { value: 'shares', title: 'Compare shares' },
+  { value: 'absolute', title: 'Amounts' },
+  { value: 'shares', title: 'Shares' },
 ];
 
 function stop(): void {
   navigate({ old: '', new: '', function: '', ...UNZOOMED });
 }
 
-function Verdict({ shown }: { shown: ShownComparison }): JSX.Element {
-  const { profile } = shown;
+function Verdict({ shown, isGraph }: { shown: ShownComparison; isGraph: boolean }): JSX.Element {
+  const { profile, notes } = shown;
   if (!profile)
     return <span>They have no profile in common, so only counts and times are compared.</span>;
   const text = (amount: number): string => weightText(amount, shown);
@@ -42,10 +45,17 @@ function Verdict({ shown }: { shown: ShownComparison }): JSX.Element {
         {formatGrowth(profile.old, profile.new)}, {profile.isNoise ? 'within' : 'beyond'} the noise
         of {text(profile.noise)}.
       </span>
-      <span>
-        <span class="is-more">Red grew</span> and <span class="is-less">blue shrank</span>. A width
-        is old plus new.
-      </span>
+      {isGraph && (
+        <span>
+          <span class="is-more">Red grew</span> and <span class="is-less">blue shrank</span>. A
+          width is old plus new.
+        </span>
+      )}
+      {notes.length > 0 && (
+        <Button class="link" onClick={(): void => navigate({ changes: 'notes' })}>
+          {counted(notes.length, 'note')} on what may mislead
+        </Button>
+      )}
     </>
   );
 }
@@ -60,7 +70,15 @@ function Panes(
   return <Split side="bottom" share={38} main={main} pane={<Changes stage={stage} />} />;
 }
 
-function Compared({ recording, address, query, other }: ViewProps & { other: Other }): JSX.Element {
+/** The two clocks have nothing in common, so a range counts from each recording's first sample. */
+function forBoth({ recording, address, query }: ViewProps): Query | undefined {
+  const since = (time: bigint | undefined): Query['from'] =>
+    time === undefined ? undefined : `+${Math.max(0, sinceOrigin(time, recording))}ns`;
+  return query && { ...query, from: since(address.from), to: since(address.to) };
+}
+
+function Compared(props: ViewProps & { other: Other }): JSX.Element {
+  const { recording, address, query, other } = props;
   const { profile: event, search } = address;
   const question = {
     query,
@@ -72,7 +90,7 @@ function Compared({ recording, address, query, other }: ViewProps & { other: Oth
     (): Promise<ShownComparison> =>
       recording.stacks.showComparison(
         other,
-        { ...question, changes: changesOf(address) },
+        { ...question, query: forBoth(props), changes: changesOf(address) },
         { search, chosen: address.function },
         finderOf(recording.startWorker),
       ),
@@ -97,7 +115,7 @@ function Compared({ recording, address, query, other }: ViewProps & { other: Oth
           From <strong>{visible(old)}</strong> to <strong>{visible(latest)}</strong>
         </span>
         <Button onClick={(): void => navigate({ old: address.new, new: address.old })}>Swap</Button>
-        <Select
+        <Choice
           label="Scale"
           options={SCALES}
           value={address.scale}
@@ -107,9 +125,25 @@ function Compared({ recording, address, query, other }: ViewProps & { other: Oth
         <Search address={address} />
         <Button onClick={stop}>Stop comparing</Button>
       </div>
-      <Notes {...{ address, shown }}>{shown && <Verdict shown={shown} />}</Notes>
+      <Notes {...{ address, shown }}>
+        {shown && <Verdict shown={shown} isGraph={address.shape !== 'tree'} />}
+
+        {(address.from ?? address.to) !== undefined && (
+          <span>The range counts from the start of each recording.</span>
+        )}
+      </Notes>
       {shown ? <Panes {...{ recording, address, shown }} /> : <Unanswered answer={answer} />}
     </div>
+  );
+}
+
+function Linked({ name, ...props }: ViewProps & { name: string }): JSX.Element {
+  const answer = useAnswer((): Promise<Other> => linkedRecording(name), [name]);
+  if (answer.value) return <Compared {...props} other={answer.value} />;
+  return (
+    <Unanswered answer={answer}>
+      <Button onClick={stop}>Stop comparing</Button>
+    </Unanswered>
   );
 }
 
@@ -118,6 +152,7 @@ export function ComparisonView(props: ViewProps): JSX.Element {
   const name = props.address.old || props.address.new;
   const other = useStore(props.recording.others).get(name);
   if (other) return <Compared {...props} other={{ ...other, name }} />;
+  if (name === linkedName()) return <Linked {...props} name={name} />;
   return (
     <Notice title={`This comparison needs ${visible(name)}`}>
       <Button onClick={(): void => pick('other')}>Choose that recording</Button>

@@ -1,7 +1,10 @@
 import { fillBox, label, outline, type Pen } from '../../widgets/canvas.js';
-import { Field, Fill, type Picture } from '../../worker/stacks/picture.js';
+import { Field, Fill, type Label, type Picture } from '../../worker/stacks/picture.js';
 
 export const ROW = 20;
+
+const SCOPE = /^…?\w+::/;
+const INLINED_ENDING = / \(inlined\)$/;
 
 export interface Scene {
   readonly picture: Picture;
@@ -17,9 +20,29 @@ function colorOf({ palette }: Pen, fill: number): string {
   return fill === Fill.unknown ? palette.unknown : palette.dimmed;
 }
 
-export function drawPicture(pen: Pen, { picture, span, selected, scrollTop }: Scene): void {
+/** Namespaces are given up first, since `…lower_bound` says more than `std::_Rb_tr…`. */
+function textThatFits({ context }: Pen, { growth, name }: Label, room: number): string {
+  const fits = (text: string): boolean => context.measureText(growth + text).width <= room;
+  if (fits(name)) return growth + name;
+  // The italics still say that it is inlined.
+  let text = name.replace(INLINED_ENDING, '');
+  while (SCOPE.test(text) && !fits(text)) text = text.replace(SCOPE, '…');
+  return growth + (fits(text) ? text : text.replace(/^…/, ''));
+}
+
+function drawHeadings(pen: Pen, { picture, scrollTop }: Scene): void {
+  for (const [row, name] of picture.headings) {
+    // A thread's heading stays at the top until the next one covers it.
+    const y = Math.max(0, Math.round(row * ROW - scrollTop));
+    fillBox(pen, pen.palette.raised, 0, y, pen.width, ROW - 1);
+    label(pen, name, [12, y + ROW / 2], pen.width, pen.palette.muted);
+  }
+}
+
+export function drawPicture(pen: Pen, scene: Scene): void {
+  const { picture, span, selected, scrollTop } = scene;
   const { context, palette } = pen;
-  const { boxes, labels, headings } = picture;
+  const { boxes, labels } = picture;
   const scale = pen.width / (span[1] - span[0]);
   const outlined: [number, number, number, number][] = [];
   for (let at = 0; at < boxes.length; at += Field.size) {
@@ -35,16 +58,12 @@ export function drawPicture(pen: Pen, { picture, span, selected, scrollTop }: Sc
     if (!name) continue;
     context.globalAlpha = 1;
     if (name.isInline) context.font = `italic ${palette.font}`;
-    label(pen, name.text, [x + 4, y + ROW / 2], width - 7);
+    label(pen, textThatFits(pen, name, width - 7), [x + 4, y + ROW / 2], width - 7);
     if (name.isInline) context.font = palette.font;
   }
   context.globalAlpha = 1;
   for (const box of outlined) outline(pen, ...box);
-  for (const [row, name] of headings) {
-    const y = Math.round(row * ROW - scrollTop);
-    fillBox(pen, palette.raised, 0, y, pen.width, ROW - 1);
-    label(pen, name, [12, y + ROW / 2], pen.width, palette.muted);
-  }
+  drawHeadings(pen, scene);
 }
 
 /** A box of a picture. */

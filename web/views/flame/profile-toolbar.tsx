@@ -70,13 +70,13 @@ function TreeNotes({ shown }: { shown: ShownProfile }): JSX.Element {
       {addedEvents.length > 1 && <span>The sum of {visible(addedEvents.join(' and '))}</span>}
       {cut > 0 && (
         <span id="cut-share">
-          {formatShare(cut, whole)} of the stacks stop early, so totals may be too low
+          {formatShare(cut, whole)} of the stacks stop early, so totals may be too low.
         </span>
       )}
       {unknownWaits && (
         <span>This leaves out {counted(unknownWaits, 'wait')} with no known end.</span>
       )}
-      {!shown.hasStacks && <span>It was recorded without -g, so there are no callers</span>}
+      {!shown.hasStacks && <span>It was recorded without -g, so there are no callers.</span>}
     </>
   );
 }
@@ -100,12 +100,16 @@ export function ProfileToolbar(props: Props): JSX.Element {
     <>
       <div class="toolbar flame-toolbar">
         <Choice label="Shape" options={SHAPES} value={shape} onChange={setShape} />
-        <Select
-          label="Profiled event"
-          options={events.map((event: string): Option<string> => ({ value: event, title: event }))}
-          value={address.profile || events[0]}
-          onChange={(profile: string): void => navigate({ profile })}
-        />
+        {events.length > 1 && (
+          <Select
+            label="Profiled event"
+            options={events.map(
+              (event: string): Option<string> => ({ value: event, title: event }),
+            )}
+            value={address.profile || events[0]}
+            onChange={(profile: string): void => navigate({ profile })}
+          />
+        )}
         <Weights {...props} />
         {shape !== 'chart' && (
           <Choice

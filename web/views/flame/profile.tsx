@@ -24,6 +24,9 @@ import { isChart, type Stage, useStage } from './stage.js';
 import { Threads } from './threads.js';
 import { TopFunctions } from './top-functions.js';
 
+/** In a narrower window, the side pane's buttons need the larger share to fit on a line. */
+const NARROW = 1000;
+
 const TOPICS: readonly Option<Address['about']>[] = [
   { value: 'threads', title: 'Threads' },
   { value: 'calls', title: 'Calls' },
@@ -69,7 +72,7 @@ function Panes(props: Pick<Stage<ShownProfile>, 'recording' | 'address' | 'shown
   const tables = (
     <Split
       side="right"
-      share={isReading ? 62 : 48}
+      share={isReading || innerWidth < NARROW ? 62 : 45}
       main={<TopFunctions stage={stage} />}
       pane={<SidePane stage={stage} />}
     />

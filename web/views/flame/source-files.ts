@@ -8,6 +8,13 @@ export interface SourceText {
   /** Where it was found. */
   readonly path: string;
   readonly lines: string[];
+  /** Whether it was changed after the recording was made. */
+  readonly isNewer: boolean;
+}
+
+interface Listed {
+  readonly path: string;
+  readonly isNewer: boolean;
 }
 
 function sharedParts(first: string, second: string): number {
@@ -30,21 +37,28 @@ function bestFit(given: readonly Given[], named: string): Given | undefined {
   return best.every(({ path }: Given): boolean => path === latest?.path) ? latest : undefined;
 }
 
+async function linesOf(file: Blob): Promise<string[]> {
+  return (await file.text()).replace(/\r?\n$/, '').split(/\r?\n/);
+}
+
 /** `perf-data view` lists the files that it will give, and each is asked for by its number. */
-async function served(named: string): Promise<Given | undefined> {
+async function served(named: string): Promise<SourceText | undefined> {
   const link = new URLSearchParams(location.search).get('source');
   if (link !== 'files/source') return undefined;
-  const number = ((await (await fetch(link)).json()) as string[]).indexOf(named);
+  const list = (await (await fetch(link)).json()) as Listed[];
+  const number = list.findIndex(({ path }: Listed): boolean => path === named);
   const response = number < 0 ? undefined : await fetch(`${link}/${number}`);
-  return response?.ok ? { path: named, file: new File([await response.blob()], named) } : undefined;
+  if (!response?.ok) return undefined;
+  return { ...list[number], lines: await linesOf(await response.blob()) };
 }
 
 export async function sourceOf(
   given: readonly Given[],
   named: string,
+  recorded: number,
 ): Promise<SourceText | undefined> {
-  const found = bestFit(given, named) ?? (await served(named));
-  if (!found || found.file.size > LARGEST_SOURCE) return undefined;
-  const text = await found.file.text();
-  return { path: found.path, lines: text.replace(/\r?\n$/, '').split(/\r?\n/) };
+  const found = bestFit(given, named);
+  if (!found || found.file.size > LARGEST_SOURCE) return served(named);
+  const { path, file } = found;
+  return { path, lines: await linesOf(file), isNewer: file.lastModified > recorded };
 }

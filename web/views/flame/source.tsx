@@ -2,6 +2,7 @@ import type { ProfileLine } from 'perf-data/analysis';
 import type { ComponentChild, JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { pick } from '../../shell/picker.js';
+import { navigate } from '../../state/address.js';
 import { useStore } from '../../state/store.js';
 import { useAnswer } from '../../state/use-answer.js';
 import { baseName, visible } from '../../text/names.js';
@@ -17,6 +18,7 @@ import { type SourceText, sourceOf } from './source-files.js';
 import type { Stage } from './stage.js';
 
 const LONGEST_LINE = 500;
+const LETTER_PIXELS = 7.3;
 
 interface Row {
   readonly line: number;
@@ -35,7 +37,7 @@ function SourceFile({ stage, lines, total }: FileProps): JSX.Element {
   const [{ file }] = lines;
   const given = useStore(stage.recording.sourceFiles);
   const answer = useAnswer(
-    (): Promise<SourceText | undefined> => sourceOf(given, file),
+    (): Promise<SourceText | undefined> => sourceOf(given, file, stage.recording.modified),
     [given, file],
   );
   const byNumber = useMemo(
@@ -61,11 +63,15 @@ function SourceFile({ stage, lines, total }: FileProps): JSX.Element {
       cell: (row: Row): ComponentChild => weight(row) > 0 && cell(row),
     };
   }
-  function code({ line }: Row): JSX.Element {
-    const text = source?.lines[line - 1]?.slice(0, LONGEST_LINE) ?? '';
-    return <code>{visible(text.replaceAll('\t', '    '))}</code>;
+  const textOf = ({ line }: Row): string =>
+    visible(source?.lines[line - 1]?.slice(0, LONGEST_LINE).replaceAll('\t', '    ') ?? '');
+  function textColumn(inView: Row[]): Column<Row> {
+    const longest = Math.max(10, ...inView.map((row: Row): number => textOf(row).length));
+    const cell = (row: Row): JSX.Element => <code>{textOf(row)}</code>;
+    const width = `${Math.ceil((longest + 3) * LETTER_PIXELS)}px`;
+    return { id: 'Source', title: 'Source', width, grows: true, cell };
   }
-  const columns = [
+  const columns = (inView: Row[]): Column<Row>[] => [
     share('Self %', 'self'),
     share('Total %', 'total'),
     {
@@ -75,7 +81,7 @@ function SourceFile({ stage, lines, total }: FileProps): JSX.Element {
       isNumeric: true,
       cell: ({ line }: Row): number => line,
     },
-    { id: 'Source', title: 'Source', width: '120px', grows: true, cell: code },
+    textColumn(inView),
   ];
   const rowAt = (index: number): Row =>
     source
@@ -85,7 +91,7 @@ function SourceFile({ stage, lines, total }: FileProps): JSX.Element {
     ? `${found.path} is too short to be the source of`
     : 'There is no source for';
   return (
-    <div class="column" aria-busy={answer.isPending}>
+    <div class="column source-lines" aria-busy={answer.isPending}>
       <Table
         label="Source lines"
         {...{ columns, rowAt }}
@@ -98,6 +104,7 @@ function SourceFile({ stage, lines, total }: FileProps): JSX.Element {
         <span class="one-line" title={visible(file)}>
           {visible(source ? source.path : answer.isPending ? file : `${lack} ${file}.`)}
         </span>
+        {source?.isNewer && <strong>Newer than the recording, so lines may have moved</strong>}
         <Button class="link" onClick={(): void => pick('source')}>
           Choose a folder
         </Button>
@@ -108,8 +115,7 @@ function SourceFile({ stage, lines, total }: FileProps): JSX.Element {
 
 function SourceFiles({ stage, lines, total }: FileProps): JSX.Element {
   const files = [...new Set(lines.map(({ file }: ProfileLine): string => file))];
-  const [chosen, setChosen] = useState('');
-  const file = files.includes(chosen) ? chosen : files[0];
+  const file = files.includes(stage.address.source) ? stage.address.source : files[0];
   const ofFile = useMemo(
     (): ProfileLine[] => lines.filter((line: ProfileLine): boolean => line.file === file),
     [lines, file],
@@ -123,7 +129,7 @@ function SourceFiles({ stage, lines, total }: FileProps): JSX.Element {
             label="Source file"
             options={files.map(option)}
             value={file}
-            onChange={setChosen}
+            onChange={(source: string): void => navigate({ source })}
           />
         </div>
       )}
@@ -134,13 +140,13 @@ function SourceFiles({ stage, lines, total }: FileProps): JSX.Element {
 
 /** The selected function's lines, in all stacks. */
 export function Source({ stage, subject }: { stage: Stage; subject: string }): JSX.Element {
-  const { value, isPending } = useAnswer(
+  const { value, failure, isPending } = useAnswer(
     (): ReturnType<Tables['lines']> => stage.recording.stacks.tables.lines(subject),
     [stage.shown.flame, subject],
   );
   const lack = value
     ? 'It has no lines. Drop a binary that was built with -g, or its debug file.'
-    : NOT_HERE;
+    : (failure?.message ?? NOT_HERE);
   return (
     <div class="column" aria-busy={isPending}>
       {value && <SubjectNote stage={stage} subject={value} />}

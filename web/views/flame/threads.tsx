@@ -32,8 +32,8 @@ export function Threads({
   return (
     <>
       <p class="pane-note">
-        Click threads to keep only their stacks. Shares are of all{' '}
-        {weightText(threads.whole, shown)}.{shortfall(threads)}
+        Click threads to keep only them. Shares are of all {weightText(threads.whole, shown)}.
+        {shortfall(threads)}
       </p>
       <ListTable
         label="Threads"

@@ -10,7 +10,7 @@ import type { Code } from '../../worker/stacks/flame.js';
 import { keyOf } from '../../worker/stacks/paths.js';
 import type { Heaviest, Subject, Tables } from '../../worker/stacks/tables.js';
 import { toggleFunction } from './choices.js';
-import { binaryColumn, functionColumn, titled, weightColumn } from './columns.js';
+import { binaryColumn, functionColumn, keepingEnd, weightColumn } from './columns.js';
 import { hottestLine, weightText } from './function-text.js';
 import { placeOf, type Stage } from './stage.js';
 
@@ -28,7 +28,7 @@ export function TopFunctions({ stage }: { stage: Stage }): JSX.Element {
   const element = useRef<HTMLDivElement>(null);
   const isRoomy = useSize(element).width >= ROOMY;
   const { zoom } = placeOf(address);
-  const { value, isPending } = useAnswer(
+  const { value, failure, isPending } = useAnswer(
     (): ReturnType<Tables['functions']> => recording.stacks.tables.functions(zoom),
     [shown.flame, shown.search, zoom],
   );
@@ -46,7 +46,10 @@ export function TopFunctions({ stage }: { stage: Stage }): JSX.Element {
       ({ code }: Subject): string | undefined => hottestLine(code),
       '130px',
     ),
-    cell: ({ code }: Subject): JSX.Element => titled(hottestLine(code), code.file),
+    cell({ code }: Subject): JSX.Element {
+      const text = hottestLine(code) ?? '';
+      return keepingEnd(text, text.lastIndexOf(':'), code.file);
+    },
     grows: false,
   };
   const columns = [
@@ -65,7 +68,7 @@ export function TopFunctions({ stage }: { stage: Stage }): JSX.Element {
       <div class="pane-head">
         <h2>Functions</h2>
         <span class="muted one-line" id="functions-scope">
-          {value && `Shares are of ${scope}.${shortfall(value)}`}
+          {value ? `Shares are of ${scope}.${shortfall(value)}` : failure?.message}
         </span>
       </div>
       <ListTable

@@ -19,6 +19,13 @@ export interface Window {
   readonly endRow: number;
 }
 
+export interface Label {
+  /** In a comparison, how much the box grew, and a space. */
+  readonly growth: string;
+  readonly name: string;
+  readonly isInline: boolean;
+}
+
 export interface Picture {
   readonly flame: number;
   /** The weights or times at its left and right edges. */
@@ -27,7 +34,7 @@ export interface Picture {
   readonly rows: number;
   readonly boxes: Float64Array;
   /** By a box's place in `boxes`. Only those with room for a label have one. */
-  readonly labels: ReadonlyMap<number, { readonly text: string; readonly isInline: boolean }>;
+  readonly labels: ReadonlyMap<number, Label>;
   /** The name of the thread that begins at each of these rows. */
   readonly headings: ReadonlyMap<number, string>;
 }
@@ -48,7 +55,7 @@ export class Painter {
   readonly #window: Window;
   readonly #span: Picture['span'];
   readonly #numbers: number[] = [];
-  readonly #labels = new Map<number, { text: string; isInline: boolean }>();
+  readonly #labels = new Map<number, Label>();
 
   constructor(flame: Flame, marks: Marks, window: Window, span: Picture['span']) {
     this.#flame = flame;
@@ -82,8 +89,12 @@ export class Painter {
     if (node !== CROWD && end - start >= LABEL_PIXELS * this.perPixel) {
       const change = this.#flame.weights.change?.(node);
       const growth = change && !change.isNoise ? `${formatGrowth(change.old, change.new)} ` : '';
-      const text = growth + this.#flame.name(node);
-      this.#labels.set(this.#numbers.length, { text, isInline: this.#flame.isInline(node) });
+      const name = this.#flame.name(node);
+      this.#labels.set(this.#numbers.length, {
+        growth,
+        name,
+        isInline: this.#flame.isInline(node),
+      });
     }
     this.#numbers.push(node, row, start, end, fill, strength * fading);
   }

@@ -145,7 +145,8 @@ describe('ELF files', () => {
     }
     const file = new CountingFile([readFileSync(binary('i386')), Buffer.alloc(8 << 20)], 'i386');
     assert.deepEqual(symbolsOf(await openAlone(recordingOf('i386'), file)), functionsOf('i386'));
-    assert.ok(bytesRead > 0 && bytesRead < 16_384, `${bytesRead}`);
+    // The least that is asked of a Blob at once is 64 KiB.
+    assert.ok(bytesRead > 0 && bytesRead <= 65_536, `${bytesRead}`);
   });
 
   it('refuses a file that is cut short, and survives any damage', async () => {

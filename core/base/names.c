@@ -31,7 +31,8 @@ const pd_name *pd_names_intern(pd_names *names, pd_bytes text) {
 }
 
 static bool is_name_before(const void *a, const void *b) {
-    return pd_bytes_compare((*(const pd_name *const *)a)->text, (*(const pd_name *const *)b)->text) < 0;
+    return pd_bytes_compare((*(const pd_name *const *)a)->text,
+                            (*(const pd_name *const *)b)->text) < 0;
 }
 
 bool pd_sort_names(const pd_name **names, size_t count) {

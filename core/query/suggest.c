@@ -33,11 +33,11 @@ static void consider_attributes(search *state, const pd_shape *shape) {
 
 typedef struct {
     char text[24];
-} place;
+} written_path;
 
 /* Where the user wrote the path, to start a message with. */
-static place place_of(const pd_path *path) {
-    place written;
+static written_path place_of(const pd_path *path) {
+    written_path written;
     if (path->list) {
         snprintf(written.text, sizeof written.text, "In %s", path->list);
     } else {

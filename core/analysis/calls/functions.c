@@ -121,7 +121,8 @@ uint32_t pd_functions_add(pd_functions *functions, const pd_frame *frame) {
     function.has_offset = is_placed && is_compiled && !frame->is_inline &&
                           (frame->symbol || frame->has_function_start);
     if (function.has_offset) function.offset = frame->binary_offset - frame->symbol_offset;
-    if (is_placed && frame->is_inline && frame->symbol) function.offset = frame->symbol->declaration_line;
+    if (is_placed && frame->is_inline && frame->symbol)
+        function.offset = frame->symbol->declaration_line;
     uint32_t number = intern(functions, function);
     bool is_known = number != PD_NO_NUMBER &&
                     pd_map_set(&functions->by_pointers, pd_frame_pointers(frame), number + 1);

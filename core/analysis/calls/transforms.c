@@ -17,7 +17,7 @@ static bool is_called(const pd_functions *functions, size_t number, pd_bytes nam
            (function->qualifier.size && is_qualified_name(function, name));
 }
 
-bool pd_path_step_matches(pd_path_step *step, const pd_functions *functions, uint32_t function) {
+bool pd_call_step_matches(pd_call_step *step, const pd_functions *functions, uint32_t function) {
     if (step->last_match == function + 1) return true;
     const pd_function *found = &functions->all.items[function];
     pd_node_kind call = found->is_inline ? PD_INLINED_CALL : PD_REAL_CALL;

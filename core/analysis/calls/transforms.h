@@ -25,9 +25,9 @@ typedef struct {
     pd_bytes name;
     pd_node_kind kind;
     uint32_t last_match; /* A function's number plus one. */
-} pd_path_step;
+} pd_call_step;
 
-bool pd_path_step_matches(pd_path_step *step, const pd_functions *functions, uint32_t function);
+bool pd_call_step_matches(pd_call_step *step, const pd_functions *functions, uint32_t function);
 
 /* Tells for each function whether `name` is its short, full or distinct name, or "NAME
  * [QUALIFIER]". The functions must have their qualifiers. The caller frees the result, which is

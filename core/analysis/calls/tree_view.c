@@ -45,7 +45,7 @@ bool pd_tree_view_add_transform(pd_tree_view *view, pd_transform_kind kind, pd_b
 
 bool pd_tree_view_add_step(pd_tree_view *view, pd_node_kind kind, pd_bytes name) {
     const pd_name *copy = pd_names_intern(&view->step_names, name);
-    return copy && pd_array_push(&view->path, (pd_path_step){copy->text, kind});
+    return copy && pd_array_push(&view->path, (pd_call_step){copy->text, kind});
 }
 
 bool pd_tree_view_keep_lines_of(pd_tree_view *view, pd_bytes name) {
@@ -75,7 +75,7 @@ static bool is_on_path(pd_tree_view *view, const pd_code_site *sites, size_t cou
                        size_t threads) {
     bool is_on = view->path.count <= count + threads;
     for (size_t depth = 0; is_on && depth < view->path.count; depth++) {
-        is_on = pd_path_step_matches(&view->path.items[depth], functions_of(view),
+        is_on = pd_call_step_matches(&view->path.items[depth], functions_of(view),
                                      function_at(view, sites, count, threads, depth));
     }
     return is_on;

@@ -27,7 +27,7 @@ typedef struct {
     pd_call_trees *trees;
     unsigned options;
     PD_ARRAY(pd_transform) transforms;
-    PD_ARRAY(pd_path_step) path; /* The nodes that a transformed stack must begin with. */
+    PD_ARRAY(pd_call_step) path; /* The nodes that a transformed stack must begin with. */
     pd_names step_names;
     /* The rest is what pd_tree_view_make() finds. */
     const pd_call_tree *tree;

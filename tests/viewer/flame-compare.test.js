@@ -81,7 +81,8 @@ describe('viewer: comparing recordings', () => {
         (await cellsOf(page, 'Call tree', 'Function', 'Old', 'New')).find(
           ([name]) => name === 'find_entry',
         ),
-      GREW.slice(0, 3),
+      // 298 of the new samples have it under count_word.
+      ['find_entry', '17.5 ms', '149 ms'],
     );
     assert.equal(runCli(['view', OLD[0], NEW[0], OLD[0]]).status, 2);
   });
@@ -128,7 +129,7 @@ describe('viewer: comparing recordings', () => {
       await check();
       await check('Time order', 'Source');
       await check('Graph', 'Threads');
-      await choose(page, 'Compare…', WAITER);
+      await choose(page, 'Compare…', [example('profile.data')]);
       await page.locator('#verdict').waitFor();
       await check();
       await check('Call tree', /^Notes/);

@@ -78,6 +78,37 @@ describe('system calls', () => {
     });
   }
 
+  it('are listed by name and by length for slowestOf, which leaves the totals whole', async () => {
+    const calls = [
+      [READ, 4],
+      [WRITE, 7],
+      [READ, 8],
+      [WRITE, 15],
+      [READ, 16],
+    ];
+    const trace = await openStory(
+      calls.flatMap(([call, length], i) => [
+        enter(at(100 * i + 1), call),
+        leave(at(100 * i + 1 + length), call),
+      ]),
+    );
+    const whole = await analyze(trace);
+    for (const [slowestOf, wanted] of [
+      [{ name: 'write' }, [15, 7]],
+      [{ from: 8, to: 16 }, [15, 8]],
+      [{ name: 'read', from: 8 }, [16, 8]],
+      [{ name: 'close' }, []],
+    ]) {
+      const { syscalls } = await analyze(trace, {}, { slowest: 2, slowestOf });
+      assert.deepEqual(
+        syscalls.slowest.map(({ duration }) => duration),
+        wanted,
+      );
+      assert.deepEqual(syscalls.calls, whole.syscalls.calls);
+    }
+    await assert.rejects(analyze(trace, {}, { slowestOf: { from: -1 } }), /slowestOf\.from/);
+  });
+
   it('have the number for a name on an unknown architecture', async () => {
     const records = [enter(at(10), 63), leave(at(15), 63)];
     assert.deepEqual(await callsOf(records, {}, { arch: 'aarch64' }), { read: [1, 0, 5] });

@@ -6,7 +6,8 @@ import { pathToFileURL } from 'node:url';
 import puppeteer from 'puppeteer-core';
 import { which } from '../../scripts/lib/system.js';
 import { sql } from '../support/duckdb.js';
-import { scratchDir } from '../support/paths.js';
+import { samplesWith, WAITER } from '../support/flame.js';
+import { example, scratchDir } from '../support/paths.js';
 import { recordingPath } from '../support/reading.js';
 import { skipWithout } from '../support/skip.js';
 import { eventually, serveViewer } from '../support/viewer.js';
@@ -23,9 +24,14 @@ describe('viewer in Firefox', function () {
   const reads = (selector, expected) =>
     eventually(() => page.$eval(selector, (element) => element.textContent), expected);
 
-  async function pick(file) {
-    await (await page.waitForSelector('#picker')).uploadFile(file);
+  async function pick(...files) {
+    await (await page.waitForSelector('#picker')).uploadFile(...files);
   }
+
+  const clickCell = (table, text) =>
+    page
+      .locator(`::-p-xpath(//*[@aria-label="${table}"]//*[@role="gridcell"][.="${text}"])`)
+      .click();
 
   /** Firefox makes the file empty at first, and moves the whole of it there at the end. */
   async function exported(format, name) {
@@ -81,6 +87,37 @@ describe('viewer in Firefox', function () {
       await page.keyboard.press(key);
       await reads('#view', text);
     }
+  });
+
+  it('follows a hot function to its callers and its lines', async () => {
+    await page.goto(`${site.url}#view=flame&weight=samples`);
+    await pick(...WAITER);
+    await clickCell('Top functions', 'spin');
+    await reads('[aria-label=Callers]', new RegExp(`%${samplesWith('descend', 'spin')}descend`));
+    await clickCell('Callers', 'render');
+    await reads('[aria-label=Callers]', new RegExp(`100.0%${samplesWith('render')}serve`));
+    await page.locator('::-p-xpath(//label[.="Source"])').click();
+    await reads('#view', /waiter\.c/);
+  });
+
+  it('follows a delay to the thread that ran instead', async () => {
+    await page.goto(`${site.url}?example=scheduler#view=latency`);
+    // In perf script, pool/4 wakes pool/2 on CPU 1, and switches to it this much later.
+    await clickCell('Longest delays', '3.50 ms');
+    await reads('.selection-bar', /^runnable.*pool\/2 4262/);
+    await reads('[aria-label="Meanwhile on CPU 1"]', 'pool/4 42643.50 ms');
+  });
+
+  it('compares two builds', async () => {
+    const build = (name) =>
+      [`${name}.data`, `wordfreq-${name}`].map((file) => example(`builds/${file}`));
+    await page.goto(`${site.url}#view=flame`);
+    await pick(...build('old'));
+    await reads('#whole', /^100% is 130 ms/);
+    await pick(...build('new'));
+    await page.locator('::-p-xpath(//button[.="Compare with old.data"])').click();
+    // perf report -n gives find_entry 35 samples and then 329, at 1,999 a second.
+    await reads('[aria-label="Changed functions"]', /17\.5 ms.*165 ms.*find_entry/);
   });
 
   it('filters, exports, and opens the page that it exported', async () => {

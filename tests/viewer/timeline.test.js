@@ -220,6 +220,38 @@ describe('viewer: timeline', () => {
     await eventually(() => binsOf(page, 'Durations of block spans'), count('issue', '254,16 '));
   });
 
+  it('lists the longest requests of the disk and the bar that are chosen', async () => {
+    const issued = new Map();
+    const lengths = disks.flatMap(({ event, text, time }) => {
+      const [, kind, sector] = /^254,0 (\w+) .* (\d+) \+ /.exec(text) ?? [];
+      // A flush has no sector.
+      const key = kind === 'FF' ? kind : sector;
+      if (key && event.endsWith('issue')) issued.set(key, time);
+      return issued.has(key) && event.endsWith('complete') ? Number(time - issued.get(key)) : [];
+    });
+    lengths.sort((a, b) => b - a);
+    const page = await viewer.open(example('disks.data'), '#view=latency', TALL);
+    async function assertLongest(wanted) {
+      await eventually(async () => {
+        const [first] = await rowsOf(page, 'Longest block spans');
+        assertNear(first.Duration, wanted, 0);
+        return first.Span;
+      }, '254,0');
+    }
+    await page.getByLabel('Durations of block spans: of which').selectOption('254,0');
+    await assertLongest(lengths[0]);
+
+    const bars = page.getByRole('listbox', { name: 'Durations of block spans', exact: true });
+    await bars.getByRole('option', { disabled: false }).first().click();
+    const edge = 2 ** (Math.floor(Math.log2(lengths.at(-1))) + 1);
+    const longestOfFirstBar = lengths.find((length) => length < edge);
+    await assertLongest(longestOfFirstBar);
+    await button(page, 'Show all bars').click();
+    await assertLongest(lengths[0]);
+    await page.goBack();
+    await assertLongest(longestOfFirstBar);
+  });
+
   it("times the user's own pair, and says what is wrong with one", async () => {
     const page = await viewer.open(example('disks.data'), '#view=latency');
     await page.getByText('Time any two events').click();

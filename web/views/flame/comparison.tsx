@@ -127,7 +127,6 @@ function Compared(props: ViewProps & { other: Other }): JSX.Element {
       </div>
       <Notes {...{ address, shown }}>
         {shown && <Verdict shown={shown} isGraph={address.shape !== 'tree'} />}
-
         {(address.from ?? address.to) !== undefined && (
           <span>The range counts from the start of each recording.</span>
         )}

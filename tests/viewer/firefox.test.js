@@ -117,7 +117,7 @@ describe('viewer in Firefox', function () {
     await pick(...build('new'));
     await page.locator('::-p-xpath(//button[.="Compare with old.data"])').click();
     // perf report -n gives find_entry 35 samples and then 329, at 1,999 a second.
-    await reads('[aria-label="Changed functions"]', /17\.5 ms.*165 ms.*find_entry/);
+    await reads('[aria-label="Changed functions"]', /find_entry17\.5 ms165 ms/);
   });
 
   it('filters, exports, and opens the page that it exported', async () => {

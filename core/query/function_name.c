@@ -3,14 +3,6 @@
 #include "symbols/demangle/short_name.h"
 #include "symbols/file.h"
 
-bool pd_binary_is_named_like(const pd_binary *binary, const char *prefix) {
-    return pd_bytes_start_with(pd_base_name(binary->path), pd_bytes_of(prefix));
-}
-
-bool pd_binary_holds_jit_code(const pd_binary *binary) {
-    return binary->is_jit || pd_binary_is_named_like(binary, "jitted-");
-}
-
 bool pd_frame_is_compiled(const pd_frame *frame) {
     return frame->has_address && frame->binary && !pd_binary_holds_jit_code(frame->binary);
 }

@@ -21,8 +21,6 @@ static inline uint64_t pd_frame_pointers(const pd_frame *frame) {
     return code ^ (binary << 32 | binary >> 32);
 }
 
-bool pd_binary_is_named_like(const pd_binary *binary, const char *prefix);
-bool pd_binary_holds_jit_code(const pd_binary *binary);
 /* Whether a compiler made its name, as opposed to a JIT or a runtime, which writes what it likes.
  */
 bool pd_frame_is_compiled(const pd_frame *frame);

@@ -31,6 +31,14 @@ pd_bytes pd_base_name(pd_bytes path) {
     return start ? (pd_bytes){path.data + start, path.size - start} : path;
 }
 
+bool pd_binary_is_named_like(const pd_binary *binary, const char *prefix) {
+    return pd_bytes_start_with(pd_base_name(binary->path), pd_bytes_of(prefix));
+}
+
+bool pd_binary_holds_jit_code(const pd_binary *binary) {
+    return binary->is_jit || pd_binary_is_named_like(binary, "jitted-");
+}
+
 pd_bytes pd_undeleted_path(pd_bytes path) {
     pd_bytes deleted = PD_LITERAL(" (deleted)");
     if (pd_bytes_equal(pd_ending(path, deleted.size), deleted)) path.size -= deleted.size;

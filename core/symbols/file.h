@@ -123,6 +123,9 @@ static inline void pd_note_kernel_landmark(pd_symbol_file *file, pd_bytes name, 
 /* The address that an ELF file gives the byte at `offset`; UINT64_MAX if it is not loaded. */
 uint64_t pd_linked_address(const pd_symbol_file *image, uint64_t offset);
 pd_bytes pd_base_name(pd_bytes path);
+bool pd_binary_is_named_like(const pd_binary *binary, const char *prefix);
+/* Also true of the files that `perf inject --jit` makes, one for each piece of generated code. */
+bool pd_binary_holds_jit_code(const pd_binary *binary);
 /* The path without the " (deleted)" that the kernel adds once a file is removed. */
 pd_bytes pd_undeleted_path(pd_bytes path);
 

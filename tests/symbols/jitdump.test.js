@@ -35,6 +35,28 @@ const startOf = (w, { pid = 1, time = 1, dump = `/app/jit-${pid}.dump` } = {}) =
 const samplesOf = (w, samples) =>
   samples.map(([time, address, pid]) => w.stack([address], { time, pid }));
 
+const dumping = new MonotonicWriter([
+  {
+    sample: ['identifier', 'ip', 'tid', 'time', 'period', 'callchain', 'regsUser', 'stackUser'],
+    regsUser: 0xff0fff,
+    stackUser: 64,
+  },
+]);
+
+/** A sample of x86-64 whose stack is at 0x7000, and starts with these words. */
+function dumpAt(ip, framePointer, words) {
+  const [BP, SP, IP] = [6, 7, 8];
+  const registers = Object.assign(Array(20).fill(0), {
+    [BP]: framePointer,
+    [SP]: 0x7000,
+    [IP]: ip,
+  });
+  return dumping.sample({
+    ...{ ip, time: 20, regsUser: [2, ...registers].map(u64) },
+    stackUser: [u64(64), words.map(u64), zeros(64 - 8 * words.length), u64(64)],
+  });
+}
+
 const recordingOf = (w, samples) => w.file([startOf(w), samplesOf(w, samples)]);
 const stacksOf = (trace) => [...trace].map(({ stack }) => stack);
 const warningOf = (trace, code) => trace.warnings.find((found) => found.code === code)?.message;
@@ -304,18 +326,6 @@ describe('a jitdump', () => {
   });
 
   it('unwinds code without a frame pointer by its table', async () => {
-    const [BP, SP, IP] = [6, 7, 8];
-    const sample = [
-      'identifier',
-      'ip',
-      'tid',
-      'time',
-      'period',
-      'callchain',
-      'regsUser',
-      'stackUser',
-    ];
-    const w = new MonotonicWriter([{ sample, regsUser: 0xff0fff, stackUser: 64 }]);
     // Each CIE has the CFA at rsp + 8 and the return address below it. An FDE counts back from its
     // place after the code's 0x20 bytes.
     const cie = [
@@ -330,17 +340,25 @@ describe('a jitdump', () => {
       [0x07, 16, 0],
     ];
     const code = [load(10, 0x1000, 0x20, 'leaf'), load(11, 0x2000, 0x20, 'root')];
-    const registers = Object.assign(Array(20).fill(0), { [BP]: 1, [SP]: 0x7000, [IP]: 0x1008 });
-    const file = w.file([
-      startOf(w),
-      w.sample({
-        ...{ ip: 0x1008, time: 20, regsUser: [2, ...registers].map(u64) },
-        stackUser: [u64(64), zeros(16), u64(0x2010), zeros(40), u64(64)],
-      }),
-    ]);
+    const file = dumping.file([startOf(dumping), dumpAt(0x1008, 1, [0, 0, 0x2010])]);
     const tables = jitdump([table(growsTo24), code[0], table(hasNoCaller), code[1]]);
     assert.deepEqual(await namesOf(file, tables), ['leaf', 'root']);
     assert.deepEqual(await namesOf(file, jitdump(code)), ['leaf', '[truncated]']);
+  });
+
+  it("is unwound by the frame pointer in perf inject's file of code without a table", async () => {
+    // By objdump, the code is at 0x80 and has no prologue, and a call in it ends at 0x94.
+    const binary = fixture('jit/jitted-1-1.so');
+    const file = dumping.file([
+      dumping.map('/app/jitted-1-1.so', 0x1080, 0x100, { offset: 0x80, time: 1 }),
+      dumpAt(0x1098, 0x7010, [1, 2, 0x7030, 0x1094, 3, 4, 1, 0x1094]),
+    ]);
+    const trace = await openChecked(file, binary);
+    assert.deepEqual(
+      symbolsOf(trace)[0].map((name) => name.split(' ')[0]),
+      ['JS:^outer', 'JS:^outer', 'JS:^outer', '[truncated]'],
+    );
+    assert.match(warningOf(trace, 'stacks-truncated'), /generated code/);
   });
 
   it('is no recording, and the error says what to do with it', async () => {

@@ -1,6 +1,7 @@
 #include "analysis/calls/functions.h"
 
 #include "base/document.h"
+#include "symbols/file.h"
 
 void pd_functions_free(pd_functions *functions) {
     pd_interned_free(&functions->all);

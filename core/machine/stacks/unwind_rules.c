@@ -117,6 +117,7 @@ static pd_step work_out_rule(pd_machine *machine, const pd_change *mapping, cons
         }
     } else if (site->kind > PD_SITE_IS_GENERATED) {
         module_files own = files_of(machine, site->module, image);
+        place.is_generated = pd_binary_holds_jit_code(&site->module->binary);
         pd_draft_rule(&own.files, &place, &draft);
     } else if (site->kind == PD_SITE_LACKS_BINARY &&
                pd_bytes_start_with(site->module->binary.path, PD_LITERAL("[vdso"))) {

@@ -20,8 +20,8 @@ static pd_cut blame(const pd_site *site) {
         return (pd_cut){PD_CUT_NO_BINARY, site->module};
     }
     if (has_table || site->kind == PD_SITE_IS_NO_CODE) return (pd_cut){PD_CUT_ASTRAY};
-    return (pd_cut){site->kind == PD_SITE_IS_GENERATED ? PD_CUT_GENERATED_CODE : PD_CUT_NO_TABLE,
-                    site->module};
+    bool is_generated = pd_binary_holds_jit_code(&site->module->binary);
+    return (pd_cut){is_generated ? PD_CUT_GENERATED_CODE : PD_CUT_NO_TABLE, site->module};
 }
 
 static pd_cut blame_failed_step(const pd_walk *walk, const pd_site *site) {

@@ -212,6 +212,8 @@ void pd_infer_rule(const pd_unwind_files *files, const pd_code_place *place, pd_
         draft->kind = PD_RULE_OUTERMOST;
     } else if (is_at_start || is_return_at(processor, here.code, here.at)) {
         pd_draft_entry_rule(processor, PD_RULE_INFERRED, draft);
+    } else if (place->is_generated) {
+        pd_draft_frame_pointer_rule(processor, draft);
     } else if (!processor->has_left_frame || !processor->has_left_frame(here.code, here.at)) {
         (place->function.size ? infer_for_named : infer_for_unnamed)(files, place, draft);
         if (place->is_return_address) draft->entry_reach = 0;

@@ -36,6 +36,8 @@ typedef struct {
      */
     pd_bytes function;
     uint64_t into_function;
+    /* A JIT made the code. Its frame may be set up elsewhere, as V8's baseline code has it. */
+    bool is_generated;
 } pd_code_place;
 
 void pd_draft_rule(const pd_unwind_files *files, const pd_code_place *place, pd_rule_draft *draft);

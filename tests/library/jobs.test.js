@@ -2,8 +2,11 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
 import { open } from 'perf-data';
 import { callTrees, compare, group } from 'perf-data/analysis';
 import { exportFile, exportFiles } from 'perf-data/export';
@@ -143,21 +146,45 @@ describe('a pass on several threads', function () {
     assert.equal(await assertSame(recordingPath('group-leader-read'), 'script', 2), 0);
   });
 
+  it('has room for the output of the most threads', async () => {
+    assert.notEqual(await assertSame(largeFile(), 'json', 64), 0);
+  });
+
   it('fails when a worker does', async () => {
-    const threads = process.getBuiltinModule('node:worker_threads');
-    const { Worker } = threads;
-    threads.Worker = class extends Worker {
-      constructor(source, options) {
-        super(source, { ...options, workerData: { ...options.workerData, descriptors: [-1] } });
-      }
-    };
     const trace = await open(largeFile(), { jobs: 2, [TRIAL]: { stripeSize: 8192 } });
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (shift) {
+      postMessage.call(this, { ...shift, descriptors: [-1] });
+    };
     try {
       await assert.rejects(collect(trace.json()), traceError('internal', /A worker thread failed/));
     } finally {
-      threads.Worker = Worker;
+      Worker.prototype.postMessage = postMessage;
+    }
+    assert.ok((await collect(trace.json())).length > 0);
+    trace.close();
+  });
+
+  it('keeps its workers for the passes that follow before the event loop turns', async () => {
+    const options = { jobs: 2, [TRIAL]: { stripeSize: 8192 } };
+    const files = [largeFile(), example('eventheader.data')];
+    const timesOf = (trace) => Array.from(trace, ({ time }) => time);
+    const wanted = await Promise.all(
+      files.map(async (file) => timesOf(await open(file, { jobs: 1 }))),
+    );
+    await setImmediate();
+    const exits = [];
+    const note = (worker) => exits.push(once(worker, 'exit'));
+    process.on('worker', note);
+    for (let i = 0; i < 10; i++) {
+      const trace = await open(files[i % 2], options);
+      if (i % 3) assert.deepEqual(timesOf(trace), wanted[i % 2]);
+      else for (const { time } of trace) if (time >= wanted[i % 2][500]) break;
       trace.close();
     }
+    await setImmediate();
+    process.off('worker', note);
+    assert.equal((await Promise.all(exits)).length, 1);
   });
 
   it('lets a program end in the middle of a loop', () => {

@@ -18,10 +18,6 @@ export interface StripeBindings extends Core {
 export interface WorkerData {
   readonly module: WebAssembly.Module;
   readonly board: SharedArrayBuffer;
-  /** The file descriptors of the recording's parts. */
-  readonly descriptors: readonly number[];
-  /** Whether the first thread waits for the workers to do every stripe that they can. */
-  readonly takesAll: boolean;
 }
 
 /** A copy of the first thread's core, between two stripes. A worker goes on from there. */
@@ -31,6 +27,10 @@ export interface Shift {
   readonly job: Pointer;
   /** The stripe that comes next. */
   readonly stripe: number;
+  /** The file descriptors of the recording's parts. */
+  readonly descriptors: readonly number[];
   /** The temporary file of the pass, as far as it has been written. */
   readonly spill: { readonly descriptor: number; readonly size: number } | undefined;
+  /** Whether the first thread waits for the workers to do every stripe that they can. */
+  readonly takesAll: boolean;
 }

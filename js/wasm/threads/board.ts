@@ -121,7 +121,7 @@ export class Board {
     const view = new DataView(this.buffer, at);
     view.setInt32(0, piece.length);
     view.setInt32(roomFor(piece.length), -1);
-    copyInto(new Uint8Array(this.buffer, at + ALIGNMENT), piece);
+    copyInto(new Uint8Array(this.buffer, at + ALIGNMENT, piece.length), piece);
     return true;
   }
 

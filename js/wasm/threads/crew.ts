@@ -1,17 +1,16 @@
 // The first thread's side of a shared pass. It goes through every stripe in order, and does those
 // that no worker has claimed. core/job/stripes.h says why the results are those of one thread.
 
-import source from 'generated:worker';
-import type { Worker } from 'node:worker_threads';
 import { refuse, TraceError } from '../../base/error.js';
 import { builtin } from '../../sources/node.js';
 import type { ByteSource, SyncSource } from '../../sources/source.js';
 import { answered, setInput } from '../module.js';
 import type { PassState, Sharer } from '../run.js';
 import type { Session } from '../session.js';
-import type { Shift, StripeBindings, WorkerData } from './bindings.js';
-import { Board, copyInto, State } from './board.js';
+import type { StripeBindings } from './bindings.js';
+import { State } from './board.js';
 import { type Mark, stretchFor, threadsFor } from './pace.js';
+import { Team } from './team.js';
 
 /** With this option of `open`, tests have small stripes, and know that workers do them. */
 const TRIAL = Symbol.for('perf-data.trial-of-threads');
@@ -62,31 +61,15 @@ export function sharerOf(session: Session): (() => Sharer) | undefined {
   return (): Sharer => new Crew(session);
 }
 
-function startWorker(workerData: WorkerData, board: Board): Worker {
-  const worker = new (builtin('worker_threads').Worker)(source, {
-    eval: true,
-    workerData,
-    // The flags and preloaded modules of the caller's program are not for a worker.
-    execArgv: [],
-    env: { ...process.env, NODE_OPTIONS: '' },
-    // Otherwise Node opens `process.stdout`, which makes a pipe non-blocking and writing to it slow.
-    stdout: true,
-    stderr: true,
-  });
-  // A worker reports its other failures itself, and one that cannot start has taken no work.
-  worker.on('error', (error: Error): void => {
-    if (Reflect.get(error, 'code') === 'ERR_WORKER_OUT_OF_MEMORY') board.fail(error.message);
-  });
-  // A loop that is abandoned must not keep the process alive.
-  worker.unref();
-  return worker;
+/** Under `ulimit -v`, a worker that finds no room for its code ends the whole process. */
+function hasLimitedAddressSpace(): boolean {
+  const [fs, path] = [builtin('fs'), '/proc/self/limits'];
+  return fs.existsSync(path) && /^Max address space +\d/m.test(fs.readFileSync(path, 'utf8'));
 }
 
 class Crew implements Sharer {
   readonly #session: Session;
-  readonly #workers: Worker[] = [];
-  #board: Board | undefined;
-  #memory = new Uint8Array();
+  #team: Team | undefined;
   /** The stripe that comes next, counted from the first stop. */
   #stripe = 0;
   /** The outputs of the stripe before it, if a worker did that, and as far as they are not given. */
@@ -94,7 +77,6 @@ class Crew implements Sharer {
   #holdsSlot = false;
   #version: bigint | undefined;
   #isInShift = false;
-  #shiftCount = 0;
   #rest = REST_FOR_A_COPY;
   #restsUntil = 0;
   #waitsSince: number | undefined;
@@ -114,7 +96,7 @@ class Crew implements Sharer {
     const output = this.#outputs.shift();
     if (output) return output;
     const core = pass.core as StripeBindings;
-    if (this.#holdsSlot) this.#board?.leave(this.#stripe - 1);
+    if (this.#holdsSlot) this.#team?.board.leave(this.#stripe - 1);
     if (!this.#isPassingOver) this.#ownTime += pass.busyTime - this.#lastBusyTime;
     this.#lastBusyTime = pass.busyTime;
     this.#holdsSlot = this.#isPassingOver = false;
@@ -123,7 +105,7 @@ class Crew implements Sharer {
     this.#version = version;
     if (!isSteady) this.#endShift();
     this.#hire(this.#threadsWanted(core, pass, isSteady), core);
-    if (this.#board && this.#waitsIn(this.#board, core, pass, isSteady)) {
+    if (this.#team && this.#waitsIn(this.#team, core, pass, isSteady)) {
       this.#waitsSince ??= pass.busyTime;
       if (pass.busyTime - this.#waitsSince > LONGEST_WAIT) this.#endShift();
       return 'wait';
@@ -135,7 +117,8 @@ class Crew implements Sharer {
 
   close(): void {
     this.#endShift();
-    for (const worker of this.#workers.splice(0)) worker.terminate();
+    this.#team?.release();
+    this.#team = undefined;
     this.#session.release(this);
   }
 
@@ -153,42 +136,35 @@ class Crew implements Sharer {
     const helps = count === 1 || this.#hasSharedSinceMark;
     this.#hasSharedSinceMark = false;
     const wanted = helps ? threadsFor(count, last, this.#mark) : count;
-    if (wanted === count) return count;
+    if (wanted === count || hasLimitedAddressSpace()) return count;
     const copies = Math.floor(MOST_COPIED / answered(core.memoryView(0)).length);
     return Math.min(wanted, builtin('os').availableParallelism(), MOST_JOBS_UNASKED, copies);
   }
 
   #hire(threadCount: number, { module }: StripeBindings): void {
-    const newCount = threadCount - this.#threadCount;
-    if (newCount <= 0) return;
+    if (threadCount <= this.#threadCount) return;
     this.#threadCount = threadCount;
     // A worker can join only at the start of a shift.
     this.#endShift();
-    const { parts, threads } = this.#session;
     this.#session.own(this);
     try {
-      this.#board ??= Board.forThreads(threads.jobs ?? MOST_JOBS_UNASKED);
-      const data: WorkerData = {
-        module,
-        board: this.#board.buffer,
-        descriptors: parts.map(descriptorOf) as number[],
-        takesAll: !!threads.trial,
-      };
-      for (let i = 0; i < newCount; i++) this.#workers.push(startWorker(data, this.#board));
+      this.#team ??= Team.take(module, this.#session.threads.jobs ?? MOST_JOBS_UNASKED);
+      this.#team.growTo(threadCount);
     } catch {
       // The system has no more threads or memory to give, and the pass can do without them.
     }
   }
 
   /** Settles who does the next stripe, unless a worker is still at it. */
-  #waitsIn(board: Board, core: StripeBindings, pass: PassState, isSteady: boolean): boolean {
+  #waitsIn(team: Team, core: StripeBindings, pass: PassState, isSteady: boolean): boolean {
+    const { board } = team;
     const { failure } = board;
     if (failure) throw new TraceError('internal', `A worker thread failed: ${failure}`);
     const { trial } = this.#session.threads;
     if (!this.#isInShift) {
       const isDue = trial ? true : isSteady && pass.busyTime >= this.#restsUntil;
       if (!isDue || !board.isQuiet) return !!trial;
-      this.#beginShift(board, core, pass);
+      this.#beginShift(team, core, pass);
     }
     const stripe = this.#stripe;
     const state = !trial && board.claim(stripe) ? undefined : board.stateOf(stripe);
@@ -208,28 +184,25 @@ class Crew implements Sharer {
     return false;
   }
 
-  #beginShift(board: Board, core: StripeBindings, { job, spill, busyTime }: PassState): void {
+  #beginShift(team: Team, core: StripeBindings, { job, spill, busyTime }: PassState): void {
     const start = Date.now();
-    const used = answered(core.memoryView(0));
-    if (this.#memory.length < used.length)
-      this.#memory = new Uint8Array(new SharedArrayBuffer(2 * used.length));
-    copyInto(this.#memory, used);
-    const shift: Shift = {
-      number: ++this.#shiftCount,
-      memory: this.#memory.subarray(0, used.length),
+    const { parts, threads } = this.#session;
+    const shift = {
+      memory: answered(core.memoryView(0)),
       job,
       stripe: this.#stripe,
+      descriptors: parts.map(descriptorOf) as number[],
       spill: spill && { descriptor: descriptorOf(spill) as number, size: spill.size as number },
+      takesAll: !!threads.trial,
     };
-    board.beginShift(shift.number, shift.stripe, this.#threadCount);
-    for (const worker of this.#workers) worker.postMessage(shift);
+    team.beginShift(shift, this.#threadCount);
     this.#isInShift = true;
     this.#restsUntil = busyTime + (1 + this.#rest) * (1 + Date.now() - start);
     this.#rest *= 2;
   }
 
   #endShift(): void {
-    this.#board?.endShift();
+    this.#team?.board.endShift();
     this.#isInShift = false;
   }
 }

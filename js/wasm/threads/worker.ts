@@ -10,7 +10,7 @@ import type { Shift, StripeBindings, WorkerData } from './bindings.js';
 import { Board, copyInto, State } from './board.js';
 
 const { parentPort, workerData } = builtin('worker_threads');
-const { module, descriptors, takesAll, ...shared } = workerData as WorkerData;
+const { module, ...shared } = workerData as WorkerData;
 const board = new Board(shared.board);
 const core = instantiate(module) as StripeBindings;
 
@@ -75,7 +75,7 @@ class Claimer implements Sharer {
   }
 
   between(): 'wait' | 'go' {
-    const { number, job } = this.#shift;
+    const { number, job, takesAll } = this.#shift;
     if (this.#claimed !== undefined) {
       const notes = core.giveNotes(job);
       this.keep(notes === undefined ? endShift() : answered(notes));
@@ -128,7 +128,7 @@ function work(shift: Shift, claimer: Claimer, spill: Scratch): void {
   while (claimer.between() === 'wait');
   const task = new Task(host, {
     start: (): Pointer => shift.job,
-    parts: descriptors.map(sourceOf),
+    parts: shift.descriptors.map(sourceOf),
     isRepeatable: false,
     newSharer: (): Sharer => claimer,
   });
@@ -142,8 +142,11 @@ parentPort?.on('message', (shift: Shift): void => {
   try {
     if (board.isShift(shift.number)) work(shift, claimer, spill);
   } catch (error) {
+    // Once the shift has ended, its files may be closed.
     const isExpected =
-      error === SHIFT_ENDS || (error instanceof TraceError && !FAILURES.includes(error.code));
+      error === SHIFT_ENDS ||
+      (error instanceof TraceError &&
+        !(FAILURES.includes(error.code) && board.isShift(shift.number)));
     if (!isExpected) board.fail(error instanceof Error ? error.message : String(error));
   } finally {
     claimer.giveBack();

@@ -178,6 +178,7 @@ describe('the report of a profile', () => {
   for (const [flags, message] of [
     [['--sort', 'comm,dso'], /--sort takes symbol.*perf-data group/],
     [['--callers', 'spim'], /No stack has a function named "spim"/],
+    [['--callers', 'scen'], /named "scen"\. Did you mean "descend"\?/],
     [['--drop', 'spim'], /No stack has a function named "spim"/],
     [['--section', 'callees'], /needs --callees FUNCTION/],
     [['--children', '--no-children'], /either/],

@@ -46,6 +46,8 @@ static pd_bytes distinct_name(pd_arena *arena, const pd_function *function, size
     while (from && difference - from < LONGEST_LEAD && !strchr("<(,", text.data[from - 1])) from--;
     while (from && is_inside_character(text, from)) from--;
     from += text.data[from] == ' ';
+    /* An empty list of parameters would otherwise be only ")". */
+    from -= from && text.data[from - 1] == '(';
     size_t to = PD_MIN(from + LONGEST_EXCERPT, text.size);
     while (is_inside_character(text, to)) to++;
     return pd_arena_printf(arena, "%.*s [%s%.*s%s]", PD_BYTES_ARGS(function->name),

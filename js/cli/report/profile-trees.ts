@@ -25,6 +25,17 @@ function rooted(root: Root, view: TreeView, { callers = '', callees = '' }: Prof
   return root === 'callees' ? calleesView(callees, view) : { ...view, inverted: root !== 'tree' };
 }
 
+/** Names the heaviest function that has `part` in its name, since a JIT adds much to a name. */
+function adviceOn(part: string, collection: TreeCollection): string {
+  const view: TreeView = { minPercent: Number.POSITIVE_INFINITY };
+  for (const document of collection.describe().trees) {
+    for (const { name } of collection.tree(document, view).functions) {
+      if (name.includes(part)) return `Did you mean ${JSON.stringify(name)}?`;
+    }
+  }
+  return '`--section functions --top all` lists them.';
+}
+
 export class ProfileTrees {
   readonly #collection: TreeCollection;
   readonly #view: ProfileView;
@@ -42,8 +53,7 @@ export class ProfileTrees {
     for (const name of names) {
       if (typeof name !== 'string' || collection.hasFunction(name)) continue;
       throw new UsageError(
-        `No stack has a function named ${JSON.stringify(name)}. ` +
-          '`--section functions --top all` lists them.',
+        `No stack has a function named ${JSON.stringify(name)}. ${adviceOn(name, collection)}`,
       );
     }
     this.#collection = collection;

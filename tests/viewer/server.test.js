@@ -70,8 +70,9 @@ describe('perf-data view', () => {
     assert.match(taken.stderr, /Cannot listen on port/);
   });
 
-  it('refuses a wrong file or port before it serves', () => {
+  it('refuses a wrong file or port, or a warning with --strict, before it serves', () => {
     assert.equal(runCli(['view', example('README.md')]).status, 1);
     assert.equal(runCli(['view', '--port', 'http', example('scheduler.data')]).status, 2);
+    assert.equal(runCli(['view', '--strict', recordingPath('cut-short')]).status, 1);
   });
 });

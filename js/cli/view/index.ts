@@ -62,10 +62,13 @@ async function run(call: Call): Promise<void> {
   const trace = await call.open(input, { onProgress: undefined });
   await offer(trace, '', routes, link);
   if (!call.values['no-source']) link.append('source', await addSourceRoutes(routes, trace, input));
-  if (old) {
-    await offer(await call.open(old, { onProgress: undefined }), 'old-', routes, link);
+  const oldTrace = old ? await call.open(old, { onProgress: undefined }) : undefined;
+  if (oldTrace) {
+    await offer(oldTrace, 'old-', routes, link);
     link.append('old-name', oldName);
   }
+  // The run then fails, which a server would keep it from doing.
+  if (call.values.strict && (trace.warnings.length || oldTrace?.warnings.length)) return;
   const fragment = old ? `#${new URLSearchParams({ view: 'flame', old: oldName })}` : '';
   const url = `${await serve(routes, port)}?${String(link).replaceAll('%2F', '/')}${fragment}`;
   await call.write([`${url}\n`]);

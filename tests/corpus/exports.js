@@ -5,7 +5,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { tableFromIPC } from 'apache-arrow';
 import { open, TraceError } from 'perf-data';
-import { timeline } from 'perf-data/analysis';
+import { hasCounters, timeline } from 'perf-data/analysis';
 import { exportFile, exportFiles } from 'perf-data/export';
 import { sql } from '../support/duckdb.js';
 import { save } from '../support/exports.js';
@@ -21,16 +21,21 @@ const ROWS_IN = {
     ),
 };
 
+const lineCount = async (chunks) =>
+  String(Buffer.concat(await collect(chunks))).split('\n').length - 1;
+
 async function check(trace) {
   const events = [...trace];
   assert.equal((await timeline(trace)).analysis.overview.count, events.length);
   const { traceEvents } = JSON.parse(Buffer.concat(await collect(exportFile(trace, 'chrome'))));
   const timed = events.filter(({ time }) => time !== undefined);
   assert.equal(traceEvents.filter(({ ph }) => ph === 'i').length, timed.length);
+  // The counters of `perf stat record` are rows of tables and lines of JSON, but are no samples.
+  const rowCount = hasCounters(trace) ? await lineCount(trace.json()) : events.length;
   for (const [format, rowsIn] of Object.entries(ROWS_IN)) {
     let rows = 0;
     for (const file of await save(exportFiles(trace, format))) rows += await rowsIn(file);
-    assert.equal(rows, events.length, format);
+    assert.equal(rows, rowCount, format);
   }
 }
 

@@ -49,7 +49,7 @@ pd_skyline *pd_skyline_new(const void *items, size_t count, pd_layer_at *layer_a
         steps[skyline->count++] = (step){layer.end};
     }
     bool is_sorted = pd_keyed_sort(steps, skyline->count, sizeof *steps);
-    uint32_t *starts = is_sorted ? malloc((count + 1) * sizeof *starts) : NULL;
+    uint32_t *starts = is_sorted ? calloc(count + 1, sizeof *starts) : NULL;
     if (!starts) {
         free(skyline);
         return NULL;

@@ -63,7 +63,8 @@ static recording record(recipe how, uint64_t seed) {
         for (uint32_t cpu = 0; cpu < how.cpus; cpu++) {
             uint32_t count = 1 + draw(&seed, 2 * how.samples_per_buffer);
             for (uint32_t i = 0; i < count; i++) {
-                uint64_t time = round * ROUND_TIME + (uint64_t)i * ROUND_TIME * 3 / 2 / count;
+                uint64_t time =
+                    (uint64_t)round * ROUND_TIME + (uint64_t)i * ROUND_TIME * 3 / 2 / count;
                 time -= draw(&seed, 500) ? 0 : draw(&seed, 1000);
                 int32_t tid = 1 + (int32_t)(draw(&seed, 8) ? cpu : draw(&seed, THREADS));
                 sample next = {time / 8 * 8, made.samples.count, tid, (int32_t)cpu};

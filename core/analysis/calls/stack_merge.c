@@ -74,6 +74,7 @@ static bool weigh_branches(merger *self, uint32_t first, uint32_t end, int32_t p
         }
         each->branch = self->branches[function];
         branch *run = &self->pending.items[each->branch - 1];
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a numbered branch is pending. */
         run->samples += each->samples;
         run->period += each->period;
         run->end++;

@@ -82,10 +82,14 @@ static bool is_interned(pd_key_type type) {
 }
 
 void pd_key_give(const pd_keys *keys, pd_key key, pd_buffer *out) {
-    pd_bytes bytes = is_interned(key.type) ? bytes_of(keys, key) : (pd_bytes){0};
-    uint64_t word = is_interned(key.type) ? bytes.size : key.word;
     pd_buffer_add_byte(out, (uint8_t)key.type);
-    pd_buffer_add(out, &word, sizeof word);
+    if (!is_interned(key.type)) {
+        pd_buffer_add(out, &key.word, sizeof key.word);
+        return;
+    }
+    pd_bytes bytes = bytes_of(keys, key);
+    uint64_t size = bytes.size;
+    pd_buffer_add(out, &size, sizeof size);
     if (key.type != PD_KEY_LIST) {
         pd_buffer_add_bytes(out, bytes);
         return;

@@ -246,7 +246,7 @@ static bool write_interval(pd_sink *sink, pd_job *job, const pd_interval *interv
 }
 
 static void name_thread(chrome_sink *chrome, pd_buffer *out, thread_use use) {
-    static const char *const kinds[ROW_KINDS] = {"states", "spans"};
+    static const char *const kinds[ROW_KINDS] = {"states", "spans", "losses"};
     const pd_thread_id *thread = use.thread;
     const pd_thread_id *leader = thread->leader;
     pd_entry_row row = own_row(chrome, out, thread);

@@ -130,7 +130,8 @@ static void write_rows(batch_sink *sink, pd_job *job, pd_event_run *events) {
     size_t largest = 0;
     for (size_t i = 0; i < count; i++) largest = PD_MAX(largest, run[i].record.size);
     /* A row has its record and its chain, which is inside the record. */
-    size_t room = count * (sizeof(pd_batch_full_row) + 2 * SLOT) + 2 * (BATCH_SIZE + largest);
+    size_t room =
+        count * (sizeof(pd_batch_full_row) + (size_t)2 * SLOT) + 2 * (BATCH_SIZE + largest);
     if (!pd_buffer_reserve(&job->out, room)) return;
     sink->used = job->out.size;
     sink->undecoded_count = 0;

@@ -197,6 +197,7 @@ void pd_merge_pass_over(pd_merge *merge, uint64_t bound) {
     pd_turn winner = pd_tournament_winner(&merge->begun);
     do {
         pd_segment *segment = winner.segment;
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the caller has found a winner. */
         size_t left = (size_t)(segment->end - ++segment->next);
         if (bound) segment->next += pd_keyed_rank(segment->next, left, sizeof(pd_entry), bound - 1);
         pd_merge_advance(merge, segment);

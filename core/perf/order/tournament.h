@@ -17,7 +17,7 @@ typedef struct {
 /* Equal keys keep the order of the file. */
 PD_HOT_INLINE bool pd_turn_is_before(const pd_turn *a, const pd_turn *b) {
     if (PD_LIKELY(a->key != b->key)) return a->key < b->key;
-    return a->segment && a->segment->arrival < b->segment->arrival;
+    return a->segment && b->segment && a->segment->arrival < b->segment->arrival;
 }
 
 typedef struct {

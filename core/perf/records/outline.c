@@ -2,16 +2,17 @@
 
 #include "perf/records/event.h"
 
-/* Stops at the first sample that is not usual. It calls nothing, so it leaves out the shapes that
- * payloads decide. */
-static size_t outline_usual(pd_event_type *const *types, const uint8_t *segment,
-                            const pd_entry *entries, size_t count, pd_outline *outlines,
-                            bool *lacks_shapes) {
+/* False if a sample is not usual. It calls nothing, so it leaves out the shapes that payloads
+ * decide. */
+static bool outline_usual(pd_event_type *const *types, const uint8_t *segment,
+                          const pd_entry *entries, size_t count, pd_outline *outlines,
+                          bool *lacks_shapes) {
     bool has_shapes = true;
-    const pd_entry *entry = entries;
-    for (pd_outline *outline = outlines; entry < entries + count; entry++, outline++) {
+    for (size_t i = 0; i < count; i++) {
+        const pd_entry *entry = &entries[i];
+        pd_outline *outline = &outlines[i];
         const pd_attr *attr = (const pd_attr *)types[entry->attr_index];
-        if (PD_UNLIKELY(!attr->is_usual)) break;
+        if (PD_UNLIKELY(!attr->is_usual)) return false;
         const uint8_t *record = segment + entry->offset;
         const pd_shape *shape = attr->type.shape;
         memcpy(outline->thread, record + attr->sample.tid, sizeof outline->thread);
@@ -21,7 +22,7 @@ static size_t outline_usual(pd_event_type *const *types, const uint8_t *segment,
         if (PD_UNLIKELY(!shape)) has_shapes = false;
     }
     *lacks_shapes = !has_shapes;
-    return (size_t)(entry - entries);
+    return true;
 }
 
 static bool find_shapes(const pd_perf *perf, const uint8_t *segment, const pd_entry *entries,
@@ -43,7 +44,7 @@ pd_outline *pd_outline_samples(const pd_perf *perf, const uint8_t *segment, cons
     pd_outline *outlines = malloc(count * sizeof *outlines);
     bool lacks_shapes = false;
     bool is_whole = outlines && outline_usual(perf->trace->types.items, segment, entries, count,
-                                              outlines, &lacks_shapes) == count;
+                                              outlines, &lacks_shapes);
     if (is_whole && (!lacks_shapes || find_shapes(perf, segment, entries, count, outlines)))
         return outlines;
     free(outlines);

@@ -109,7 +109,7 @@ export function Longest<Row extends Interval>(props: Props<Row>): JSX.Element {
   }
 
   const chart = shown && (
-    <Histogram
+    <Histogram<PowerBin>
       {...{ label, noun }}
       bins={padded(shown.histogram)}
       chosen={bar}

@@ -16,7 +16,9 @@ typedef struct {
     uint64_t next_limit; /* Becomes the limit when the round ends. */
     uint64_t last_limit;
     size_t prefetched; /* How many more events may be made before prefetching again. */
-    bool may_pass_over;
+    /* Waiting for a deferred callchain makes the scan run ahead, which can move a late event. So
+     * that all passes agree, each must then look at every sample's chain. */
+    bool defers_chains;
     bool has_passed_over; /* Since then, segments that have begun may be parked. */
     bool is_releasing;
     bool has_scanned_all;
@@ -77,7 +79,7 @@ typedef enum { GO_ON, STOP_AFTER, STOP_BEFORE } verdict;
 static verdict join_user_frames(perf_reader *reader, const pd_segment *segment, pd_event *event) {
     bool swap = reader->perf->swap;
     uint64_t cookie = pd_event_chain_entry(event, pd_event_chain_length(event));
-    bool may_wait = !reader->has_scanned_all &&
+    bool may_wait = reader->defers_chains && !reader->has_scanned_all &&
                     reader->scanner.scanned_size - segment->arrival < LONGEST_WAIT_FOR_CHAIN;
     reader->awaits_chain =
         may_wait && pd_deferred_is_awaited(&reader->deferred, event, cookie, reader->limit);
@@ -142,12 +144,11 @@ static pd_step end_release(perf_reader *reader) {
     return pd_task_out_of_memory(reader->base.task);
 }
 
-/* Waiting for a deferred callchain makes the scan run ahead, which can move a late event. */
-static bool may_pass_over(const pd_perf *perf) {
+static bool defers_chains(const pd_perf *perf) {
     for (size_t i = 0; i < perf->trace->types.count; i++) {
-        if (pd_attr_flag(pd_perf_attr(perf, i), PD_FLAG_DEFER_CALLCHAIN)) return false;
+        if (pd_attr_flag(pd_perf_attr(perf, i), PD_FLAG_DEFER_CALLCHAIN)) return true;
     }
-    return true;
+    return false;
 }
 
 static pd_step make_events(perf_reader *reader, pd_event *events, size_t capacity, size_t *count) {
@@ -166,7 +167,7 @@ static pd_step make_events(perf_reader *reader, pd_event *events, size_t capacit
             break;
         }
         if (stripe < reader->base.first_wanted_stripe && segment->entries &&
-            reader->may_pass_over) {
+            !reader->defers_chains) {
             pd_merge_pass_over(merge, bound);
             reader->has_passed_over = true;
             continue;
@@ -223,7 +224,8 @@ pd_reader *pd_perf_new_reader(pd_trace *trace, pd_read_options options) {
     if (!reader) return NULL;
     reader->base = (pd_reader){.next = next_events, .free = free_reader};
     reader->perf = pd_perf_of(trace);
-    reader->may_pass_over = may_pass_over(reader->perf);
+    reader->defers_chains = defers_chains(reader->perf);
+    options.ignores_payload &= !reader->defers_chains;
     pd_scanner_init(&reader->scanner, reader->perf, options.all_records);
     reader->scanner.deferred = &reader->deferred;
     reader->merge = (pd_merge){.scanner = &reader->scanner, .options = options};

@@ -8,6 +8,10 @@ import { collect } from '../support/reading.js';
 const PATH = fixture('stacks/deferred.data');
 const userFrames = ({ stack }) => stack.filter(({ isKernel }) => !isKernel);
 
+const [SAMPLE_ID_ALL, DEFER_CALLCHAIN] = [18, 38];
+const [DEFERRED, cookie] = [-640, 77];
+const w = new ProfileWriter([{ flags: [SAMPLE_ID_ALL, DEFER_CALLCHAIN] }]);
+
 describe('deferred callchains', () => {
   it('give each sample the next user stack that the kernel wrote', async () => {
     const trace = await openAlone(PATH);
@@ -41,8 +45,6 @@ describe('deferred callchains', () => {
   }
 
   it("wait for a mapping that another CPU's buffer brings later", async () => {
-    const w = new ProfileWriter();
-    const [DEFERRED, cookie] = [-640, 77];
     const file = w.pipe([
       w.map('/old', 0x1000, 0x1000, { time: 1 }),
       w.kernelStack([], { ip: -5000, time: 10, callchain: [KERNEL, -5000, DEFERRED, cookie] }),
@@ -56,5 +58,24 @@ describe('deferred callchains', () => {
     const binaries = [];
     for (const sample of await openAlone(file)) binaries.push(userFrames(sample)[0].binary);
     assert.deepEqual(binaries, ['/new']);
+  });
+
+  it('put a late sample in the same place whatever a loop selects', async () => {
+    const trace = await openAlone(
+      w.file([
+        w.kernelStack([], { ip: -5000, time: 10, callchain: [KERNEL, -5000, DEFERRED, cookie] }),
+        w.stack([0x1000], { time: 20 }),
+        w.round(),
+        w.stack([0x1000], { time: 30 }),
+        w.round(),
+        w.stack([0x1000], { time: 15 }),
+        w.kernelRecord(22, [cookie, 1, 0x1010].map(u64), { time: 40 }),
+        w.round(),
+      ]),
+    );
+    for (const select of [undefined, []]) {
+      const times = Array.from(trace.events({ select }), ({ time }) => Number(time));
+      assert.deepEqual(times, [10, 15, 20, 30]);
+    }
   });
 });

@@ -29,19 +29,25 @@ function runOnce({ command, reportsTime, writes }) {
   return reportsTime ? { ...result, ...JSON.parse(stdout) } : result;
 }
 
+/** A library job is compared by its time from open(), and a command by its process's. */
+export const timeOf = (result) => result?.innerMs ?? result?.wallMs;
+
 /**
- * The quickest of `runs` runs of a job, as `{ wallMs, innerMs, cpuMs, peakMb }` or `{ failure }`.
+ * Maps each job to the quickest of its runs, as `{ wallMs, innerMs, cpuMs, peakMb }`, or to
+ * `{ failure }`. The jobs take turns, so that a slow spell of the machine falls on all of them.
  * A job is `{ command }`, with `reportsTime` if it prints some of those figures itself, as JSON, and
  * with `writes` if it leaves a file or folder. `prepare` is a command to run first, untimed.
  */
-export function measure(job, runs) {
-  let best;
-  if (job.prepare) spawnSync(job.prepare[0], job.prepare.slice(1));
-  for (let i = 0; i < runs; i++) {
-    const result = runOnce(job);
-    if (result.failure !== undefined) return result;
-    const time = ({ innerMs, wallMs }) => innerMs ?? wallMs;
-    if (!best || time(result) < time(best)) best = result;
+export function measure(jobs, runs) {
+  for (const { prepare } of jobs) if (prepare) spawnSync(prepare[0], prepare.slice(1));
+  const best = new Map();
+  for (let turn = 0; turn < runs; turn++) {
+    for (const job of jobs) {
+      if (best.get(job)?.failure !== undefined) continue;
+      const result = runOnce(job);
+      const isSlower = timeOf(result) > timeOf(best.get(job));
+      if (!isSlower) best.set(job, result);
+    }
   }
   return best;
 }

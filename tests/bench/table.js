@@ -1,12 +1,9 @@
 // Measures jobs and prints their figures.
-import { measure } from './measure.js';
+import { measure, timeOf } from './measure.js';
 
 function printRow(name, ...cells) {
   console.log((name.padEnd(20) + cells.map((cell) => cell.padStart(11)).join('')).trimEnd());
 }
-
-/** A library job is compared by its time from open(), and a command by its process's. */
-const timeOf = (result) => result?.innerMs ?? result?.wallMs;
 
 function report(job, result, baselineMs, peerMs) {
   if (result.failure !== undefined) {
@@ -25,17 +22,16 @@ export function printTable(title, jobs, { runs, baseline, peers = [] }) {
   console.log(`\n${title}`);
   printRow('job', 'process ms', 'inside ms', 'CPU ms', 'peak MB', 'vs first', 'vs peer');
 
-  let first;
-  if (baseline) {
-    first = baseline.installed ? measure(baseline, runs) : { failure: 'not installed' };
-    if (first.failure === undefined) report(baseline, first);
-    else console.log(`${baseline.name.padEnd(20)}cannot be compared: ${first.failure}`);
-  }
-  for (const job of jobs) {
-    const rivals = peers.filter((peer) => peer.job === job.name);
-    const results = rivals.map((peer) => measure(peer, runs));
-    const peerMs = Math.min(...results.map((result) => timeOf(result) ?? Infinity));
-    report(job, measure(job, runs), timeOf(first), peerMs);
-    for (const [i, peer] of rivals.entries()) report(peer, results[i], timeOf(first));
+  const rivalsOf = (job) => peers.filter((peer) => peer.job === job.name);
+  const timed = jobs.flatMap((job) => [job, ...rivalsOf(job)]);
+  const results = measure(baseline?.installed ? [baseline, ...timed] : timed, runs);
+
+  const first = baseline && (results.get(baseline) ?? { failure: 'not installed' });
+  if (first?.failure !== undefined) {
+    console.log(`${baseline.name.padEnd(20)}cannot be compared: ${first.failure}`);
+  } else if (first) report(baseline, first);
+  for (const job of timed) {
+    const peerMs = Math.min(...rivalsOf(job).map((peer) => timeOf(results.get(peer)) ?? Infinity));
+    report(job, results.get(job), timeOf(first), peerMs);
   }
 }

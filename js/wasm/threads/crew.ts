@@ -9,7 +9,7 @@ import type { PassState, Sharer } from '../run.js';
 import type { Session } from '../session.js';
 import type { StripeBindings } from './bindings.js';
 import { State } from './board.js';
-import { type Mark, stretchFor, threadsFor } from './pace.js';
+import { type Mark, nextMarkTime, threadsFor } from './pace.js';
 import { Team } from './team.js';
 
 /** With this option of `open`, tests have small stripes, and know that workers do them. */
@@ -128,7 +128,7 @@ class Crew implements Sharer {
     const count = this.#threadCount;
     const time = Date.now();
     const last = this.#mark;
-    if (!isSteady || time < last.time + stretchFor(count)) return count;
+    if (!isSteady || time < nextMarkTime(last)) return count;
     const size = parts.reduce((sum: number, part: ByteSource): number => sum + (part.size ?? 0), 0);
     // Compressed stripes are larger than their bytes, and some files are read before any stripe.
     const progress = Math.min(bytesRead, this.#stripe * core.stripeSize(job)) / size;

@@ -1,10 +1,11 @@
 // Judges from the pace of a pass how many threads would help it. Times are in milliseconds.
 
-const FIRST_STRETCH = 30;
-/** A stretch with workers is longer, so that their start does not decide it. */
-const SHARED_STRETCH = 120;
+/** The start of a pass loads files and runs unoptimized code, so its pace is not judged. */
+const WARM_UP = 30;
+/** It is long, so that neither the compiler's last work nor a worker's start decides it. */
+const STRETCH = 120;
 /** More threads are wanted only while the first has this much left that they could take over. */
-const WORTH_SHARING = 250;
+const WORTH_SHARING = 450;
 /** And only if that is this share of its time. The rest is its scan, and the caller's own work. */
 const LEAST_SHARE = 1 / 8;
 
@@ -13,13 +14,13 @@ export interface Mark {
   readonly time: number;
   /** The part of `time` in which the first thread did stripes itself, or waited for a worker. */
   readonly ownTime: number;
-  /** From 0 to 1. */
+  /** From 0 to 1, or NaN at the start. */
   readonly progress: number;
 }
 
-/** The least time from one mark to the next. */
-export const stretchFor = (threadCount: number): number =>
-  threadCount === 1 ? FIRST_STRETCH : SHARED_STRETCH;
+/** The earliest time for the mark after this one. */
+export const nextMarkTime = ({ time, progress }: Mark): number =>
+  time + (Number.isNaN(progress) ? WARM_UP : STRETCH);
 
 /**
  * Every thread scans the whole recording, so one that is not needed only takes memory bandwidth from

@@ -172,6 +172,12 @@ export function fragmentOf(page) {
   return Object.fromEntries(fragment);
 }
 
+/** The range that the page is filtered to. The driver learns of a new address a moment late. */
+export async function filteredRange(page) {
+  await eventually(() => 'from' in fragmentOf(page), true);
+  return fragmentOf(page);
+}
+
 export function button(page, name) {
   return page.getByRole('button', { name, exact: true });
 }

@@ -10,6 +10,7 @@ import {
   eventually,
   factsOf,
   filter,
+  filteredRange,
   fragmentOf,
   reads,
   rowsOf,
@@ -65,7 +66,7 @@ describe('viewer: choices', () => {
     await settled(page);
     await dragAcross(page, '.range-strip', 0.02, 0.5);
     await reads(page, '#count', / of /);
-    const { from, to } = fragmentOf(page);
+    const { from, to } = await filteredRange(page);
     const inRange = inMain.filter(({ time }) => time >= BigInt(from) && time <= BigInt(to));
     await eventually(() => shown(page), ['main', grouped(inRange.length)]);
     const again = await reopen(viewer, page, [example('profile.data'), example('symbols/opt')]);

@@ -16,7 +16,7 @@ import {
   button,
   dragAcross,
   eventually,
-  fragmentOf,
+  filteredRange,
   reads,
   settled,
   useViewer,
@@ -198,7 +198,7 @@ describe('viewer: looking into a profile', () => {
     await page.locator('.flame').press('w');
     await eventually(async () => Math.abs((await inView()) - whole / 1.5) < 1, true);
     await dragAcross(page, '.flame', 0.2, 0.7);
-    const { from, to } = fragmentOf(page);
+    const { from, to } = await filteredRange(page);
     const inside = waiterSamples.filter(({ time }) => time >= BigInt(from) && time <= BigInt(to));
     await eventually(() => selectedBox(page), ['all', inside.length]);
   });

@@ -6,7 +6,7 @@ import {
   button,
   eventually,
   factsOf,
-  fragmentOf,
+  filteredRange,
   reads,
   rowsOf,
   settled,
@@ -195,7 +195,7 @@ describe('viewer: timeline', () => {
     await reads(page, '.events h2', new RegExp(`^${Samples} events?$`));
     await button(page, 'Show stacks').click();
     await reads(page, '[aria-current]', 'Flame graph');
-    const { from, to } = fragmentOf(page);
+    const { from, to } = await filteredRange(page);
     const own = samples.filter(
       (one) => `${one.tid}` === tid && one.time >= BigInt(from) && one.time <= BigInt(to),
     );
